@@ -1,0 +1,45 @@
+import type { DeviceReport } from '../profile/device';
+import type { Diagnostic } from '../profile/errors';
+import type { BlockRef } from '../profile/launch';
+import type { Profile } from '../profile/profile';
+import type { RunRequest, Source, TunedShape } from '../profile/request';
+import type { Study, StudyRequest } from '../profile/study';
+import type { BlockTrace } from '../profile/trace';
+
+export interface Progress {
+  /** What is being done, such as `Timing`. */
+  label: string;
+  /** From 0 to 1, over the whole job. */
+  fraction: number;
+  /** True while times are measured: nothing else should use the GPU. */
+  measuring: boolean;
+}
+
+export interface JobOptions<Part = never> {
+  /** Cancels the job, even in a kernel that never ends. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Called with the result so far, each time it gains a part. */
+  onPart?: (part: Part) => void;
+  /** Launch shapes to prefer where a request names none. */
+  tuned?: TunedShape[];
+  /** How long the GPU may stay silent before the job is stopped: 30 s, or no limit with `force`. */
+  deadlineMs?: number;
+}
+
+/**
+ * A request in, a Profile out. Jobs run one at a time, in the order they were asked for. Each rejects with a
+ * `Failure`, and the next job works whatever the last one did to the device.
+ */
+export interface Engine {
+  /** The device that runs the jobs. */
+  device(): Promise<DeviceReport>;
+  /** The compiler's messages for a shader. */
+  compile(source: Source): Promise<Diagnostic[]>;
+  run(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile>;
+  /** Traces more blocks of a request that has been run. */
+  trace(request: RunRequest, blocks: BlockRef[], options?: JobOptions): Promise<BlockTrace[]>;
+  /** Its profiles hold timings; pass a point's request to `run` for the rest. */
+  study(request: StudyRequest, options?: JobOptions<Study>): Promise<Study>;
+  dispose(): void;
+}

@@ -1,0 +1,34 @@
+/**
+ * `input`: the user asked for something that cannot be done. `device`: no usable device, or a lost one.
+ * `confirm`: the launch would hold the GPU for seconds; repeat it with `force`. `cancelled`: the user stopped it.
+ */
+export type FailureKind = 'input' | 'device' | 'confirm' | 'cancelled';
+
+/** A message about a place in a shader. Lines and columns count from 1, in the user's own text. */
+export interface Diagnostic {
+  severity: 'error' | 'warning';
+  message: string;
+  line: number;
+  column: number;
+  length: number;
+}
+
+/** A failure that is shown to the user as it stands: the message gives the cause and the way out. */
+export class Failure extends Error {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly diagnostics: Diagnostic[] = [],
+  ) {
+    super(message);
+    this.name = 'Failure';
+  }
+}
+
+export function badInput(message: string): Failure {
+  return new Failure('input', message);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,51 @@
+import type { BlockRef } from '../profile/launch';
+import type { Profile } from '../profile/profile';
+import type { Recording } from '../profile/study';
+import type { Theme } from './theme';
+
+/** A block, and perhaps one of its threads. */
+export interface Selection extends BlockRef {
+  thread?: number;
+}
+
+/** A stretch of a timeline, in its unit. */
+export type TimeRange = readonly [from: number, to: number];
+
+export type ColourBy = 'duration' | 'start' | 'partial' | 'sm';
+
+export interface TimelineLayout {
+  rows: 'blocks' | 'lanes' | 'sm';
+  sort: 'id' | 'start' | 'duration';
+}
+
+/** What a picture shows. Whatever is absent takes the chart's default. */
+export interface Subject {
+  recording: Recording;
+  baseline?: Profile;
+  selection?: Selection;
+  /** The stage of the tree; the last by default. */
+  stage?: number;
+  /** The visible part of the timeline; all of it by default. */
+  range?: TimeRange;
+  layout?: TimelineLayout;
+  colourBy?: ColourBy;
+}
+
+export interface Frame {
+  width: number;
+  height: number;
+  theme: Theme;
+}
+
+/** A picture that can be exported. The exporter draws the paper, the title and the device around it. */
+export interface Chart {
+  /** The value of `--chart`. */
+  id: string;
+  label: string;
+  /** Why this subject has no such picture, or nothing if it has. */
+  unavailable(subject: Subject): string | undefined;
+  /** A sentence under the title: what is shown, and by which clock or method. */
+  caption(subject: Subject): string;
+  /** Draws within the frame, with attributes alone: no CSS, scripts or outside references. */
+  draw(root: SVGGElement, subject: Subject, frame: Frame): void | Promise<void>;
+}

@@ -1,0 +1,67 @@
+import type { Dim3 } from '../profile/launch';
+import type { BufferContents, Check, Combination, Note } from '../profile/profile';
+import type { Source } from '../profile/request';
+
+/** What a plan may ask of the device. */
+export interface Capabilities {
+  software: boolean;
+  subgroups: boolean;
+  /** Threads in a block. */
+  maxThreads: number;
+  /** Blocks in one dimension of a dispatch. */
+  maxBlocks: number;
+  maxBindingBytes: number;
+}
+
+export interface BufferPlan {
+  name: string;
+  byteLength: number;
+  /**
+   * The starting contents, in consecutive pieces, so that a large input need never be whole in host memory. A
+   * piece may be overwritten once the next is asked for. Without it the buffer starts as zeros.
+   */
+  contents?: () => Iterable<ArrayBufferView<ArrayBuffer>>;
+  /** Identifies the contents, so that the next run can keep the buffer on the device. */
+  key?: string;
+}
+
+export interface PassPlan {
+  entry: string;
+  blocks: Dim3;
+  /** By their WGSL names. */
+  overrides: Record<string, number>;
+  /** The buffer for a binding, where it is not the buffer of the binding's own name. */
+  bindings?: Record<string, string>;
+}
+
+/** Reads a buffer back from the device: all of it, or `length` bytes from `offset`. */
+export type ReadBuffer = (name: string, offset?: number, length?: number) => Promise<ArrayBuffer>;
+
+/** What a plan makes of the buffers after one launch. */
+export interface Outcome {
+  check?: Check;
+  combination?: Combination;
+  buffers?: BufferContents[];
+}
+
+/** A request made concrete for one device: all that the engine needs to run, check and profile a kernel. */
+export interface Plan {
+  title: string;
+  variant?: string;
+  n?: number;
+  source: Source;
+  buffers: BufferPlan[];
+  passes: PassPlan[];
+  /** The buffers that hold the result: reading them is the read-back, and instrumented runs must match them. */
+  outputs: { name: string; float: boolean }[];
+  /** The bytes one launch must move; absent for kernels that only compute. */
+  bytes?: number;
+  notes: Note[];
+  inspect(read: ReadBuffer): Promise<Outcome>;
+  /** Times the same work in a warmed JavaScript loop, in ns. */
+  timeCpu?: () => number;
+  /** Where blocks add their results atomically, so that the engine can collect each block's share. */
+  accumulator?: { name: string; decode(bytes: ArrayBuffer): bigint };
+  /** The same launch over less work, for the pilot run; `scale` is the full work over the pilot's. */
+  pilot?: () => { plan: Plan; scale: number };
+}
