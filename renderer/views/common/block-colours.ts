@@ -1,0 +1,107 @@
+/** The colour of each block, the same in the grid and on the timeline. */
+import { formatCount, formatFigure, formatTime } from '../../profile/format';
+import { volume, type BlockRef } from '../../profile/launch';
+import type { Profile } from '../../profile/profile';
+import type { Timeline } from '../../profile/timeline';
+import type { ColourBy } from '../chart';
+import type { Theme } from '../theme';
+import type { RampLegend } from './legend';
+import { RAMP_STEPS, rampOf, rampStep } from './ramp';
+
+export const COLOUR_BY_LABELS: Record<ColourBy, string> = {
+  duration: 'Duration',
+  start: 'Start',
+  partial: 'Partial sum',
+  sm: 'Multiprocessor',
+};
+
+export interface BlockColours {
+  /** What was asked for, or the first choice that the profile can give; none if it can give none. */
+  by: ColourBy | undefined;
+  /** The ramp, and then the colour of a block that has no value. */
+  palette: string[];
+  /** For each bar of the timeline, an index into `palette`. */
+  bars: Uint8Array;
+  /** An index into `palette`. */
+  indexOf(ref: BlockRef): number;
+  legend?: RampLegend;
+}
+
+const NO_VALUE = RAMP_STEPS;
+
+/** What this profile's blocks can be coloured by. */
+export function colourChoices({ timeline, combination }: Profile): ColourBy[] {
+  const offered: Record<ColourBy, boolean> = {
+    duration: timeline !== undefined,
+    start: timeline !== undefined && timeline.clock !== 'replay',
+    partial: (combination?.partials.length ?? 0) > 0,
+    sm: timeline?.sm !== undefined,
+  };
+  return (Object.keys(offered) as ColourBy[]).filter((by) => offered[by]);
+}
+
+export function blockColours(profile: Profile, wanted: ColourBy | undefined, theme: Theme): BlockColours {
+  const choices = colourChoices(profile);
+  const by = choices.find((choice) => choice === wanted) ?? choices[0];
+  const ramp = rampOf(theme);
+  const palette = [...ramp, theme.idle];
+  const { timeline } = profile;
+  if (!by) return { by, palette, bars: new Uint8Array(), indexOf: () => NO_VALUE };
+
+  const values = by === 'partial' ? blockPartials(profile) : barValues(timeline!, by);
+  const { steps, min, max } = toSteps(values);
+  const format = formatterFor(by, timeline);
+  const legend = { title: COLOUR_BY_LABELS[by], colours: ramp, low: format(min), high: format(max) };
+  if (by !== 'partial') {
+    return { by, palette, legend, bars: steps, indexOf: (ref) => steps[findBar(timeline!, ref)] ?? NO_VALUE };
+  }
+  const indexOf = ({ pass, block }: BlockRef): number => (pass === 0 ? (steps[block] ?? NO_VALUE) : NO_VALUE);
+  const bars = Uint8Array.from(timeline?.block ?? [], (block, bar) =>
+    indexOf({ pass: timeline!.pass[bar]!, block }),
+  );
+  return { by, palette, legend, bars, indexOf };
+}
+
+function barValues({ start, end, sm }: Timeline, by: Exclude<ColourBy, 'partial'>): ArrayLike<number> {
+  if (by === 'duration') return end.map((time, bar) => time - start[bar]!);
+  return by === 'start' ? start : sm!;
+}
+
+/** The partial result of each block of the first pass: its own, or the sum of its threads'. */
+function blockPartials({ combination, passes }: Profile): Float64Array {
+  const { partials, per } = combination!;
+  if (per === 'block') return partials;
+  const threads = volume(passes[0]?.threads ?? [1, 1, 1]);
+  const sums = new Float64Array(Math.ceil(partials.length / threads));
+  partials.forEach((partial, thread) => (sums[Math.floor(thread / threads)]! += partial));
+  return sums;
+}
+
+function toSteps(values: ArrayLike<number>): { steps: Uint8Array; min: number; max: number } {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i]! < min) min = values[i]!;
+    if (values[i]! > max) max = values[i]!;
+  }
+  const steps = new Uint8Array(values.length);
+  for (let i = 0; i < values.length; i++) steps[i] = rampStep(values[i]!, min, max);
+  return { steps, min, max };
+}
+
+function formatterFor(by: ColourBy, timeline: Timeline | undefined): (value: number) => string {
+  if (by === 'sm') return formatCount;
+  if (by === 'partial')
+    return (value) => (Number.isInteger(value) ? formatCount(value) : formatFigure(value));
+  return (value) => formatTime(value, timeline!.unit);
+}
+
+function findBar({ pass, block }: Timeline, ref: BlockRef): number {
+  let [low, high] = [0, block.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((pass[middle]! - ref.pass || block[middle]! - ref.block) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return pass[low] === ref.pass && block[low] === ref.block ? low : -1;
+}
