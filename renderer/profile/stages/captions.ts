@@ -1,0 +1,139 @@
+/** Puts a step into words. Every verb is checked against the recorded values: "add" is said only of sums. */
+import { countOf, formatCount } from '../format';
+import { WARP } from './log';
+import { bandOf, nameOf, type Move, type Stage, type Step } from './stage';
+
+/** The relative error allowed to a sum of f32 values. */
+const ROUNDING = 1e-5;
+
+type Wording = Pick<Stage, 'label' | 'caption' | 'adds'>;
+
+/** A verb in its plain form, and the rest of its clause. */
+type Deed = [verb: string, rest: string];
+
+function writesOf({ moves }: Step): (Move & { to: number })[] {
+  return moves.filter((move): move is Move & { to: number } => move.to !== undefined);
+}
+
+function isSum(step: Step): boolean {
+  const writes = writesOf(step);
+  const matches = ({ from, to }: Move & { to: number }): boolean => {
+    const terms = from.map((cell) => step.source.values[cell]!);
+    const error = Math.abs(terms.reduce((sum, term) => sum + term, 0) - step.target.values[to]!);
+    const size = terms.reduce((sum, term) => sum + Math.abs(term), 0);
+    const exact = size < 2 ** 24 && terms.every(Number.isInteger);
+    return error % 2 ** 32 <= (exact ? 0 : size * ROUNDING);
+  };
+  return writes.some(({ from }) => from.length > 1) && writes.every(matches);
+}
+
+/** How far from its own slot each thread reaches, where all that reach do so equally and for one slot. */
+function commonOffset(step: Step): number | undefined {
+  if (step.source.axis !== step.target.axis) return undefined;
+  const reaches = writesOf(step).map(({ from, to }) =>
+    from.filter((cell) => cell !== to).map((cell) => cell - to),
+  );
+  const offsets = new Set(reaches.flat());
+  const own = writesOf(step).every(({ from, to }) => from.includes(to));
+  return own && offsets.size === 1 ? [...offsets][0] : undefined;
+}
+
+/** The most cells that one thread reads, or writes. */
+function mostPerThread(step: Step, cellsOf: (move: Move) => number[]): number {
+  const cells = new Map<number | undefined, Set<number>>();
+  for (const move of step.moves) {
+    const seen = cells.get(move.thread) ?? new Set();
+    for (const cell of cellsOf(move)) seen.add(cell);
+    cells.set(move.thread, seen);
+  }
+  return Math.max(0, ...[...cells.values()].map(({ size }) => size));
+}
+
+/** `2 slots of sums`, or the cell's own name where the whole step has but one. */
+function cellsPhrase(step: Step, side: 'source' | 'target'): string | undefined {
+  const { axis } = step[side];
+  const cellsOf = ({ from, to }: Move): number[] => (side === 'source' ? from : to === undefined ? [] : [to]);
+  const cells = [...new Set(step.moves.flatMap(cellsOf))];
+  if (cells.length === 0 || axis.kind === 'threads') return undefined;
+  const most = mostPerThread(step, cellsOf);
+  if (axis.kind === 'partials') return countOf(most, 'partial result');
+  if (cells.length === 1) return nameOf(axis, cells[0]!);
+  const names = [...new Set(cells.map((cell) => bandOf(axis, cell).name))].join(' and ');
+  return `${countOf(most, axis.kind === 'memory' ? 'slot' : 'element')} of ${names}`;
+}
+
+function readDeeds(step: Step, capped: boolean): Deed[] {
+  const { loads, source } = step;
+  const loaded =
+    loads &&
+    source.axis.kind !== 'partials' &&
+    `${capped ? 'at least ' : ''}${countOf(loads.most, 'element')} of ${loads.names.join(' and ')}`;
+  const parts = [loaded, cellsPhrase(step, 'source')].filter(Boolean);
+  return parts.length > 0 ? [['read', parts.join(' and ')]] : [];
+}
+
+function writeDeeds(step: Step): Deed[] {
+  const joined = step.kind === 'output' && step.target.axis.kind !== 'buffers';
+  const cells = joined ? step.written?.join(' and ') : cellsPhrase(step, 'target');
+  if (!cells) return [];
+  return [step.atomic ? ['update', `${cells} atomically`] : ['write', cells]];
+}
+
+function subgroupDeed({ operation, moves }: Step): Deed {
+  const lanes = Math.max(...moves.map(({ from }) => from.length));
+  const folding = `, which turns ${countOf(lanes, 'value')} into one in ${moves.length > 1 ? `each of ${formatCount(moves.length)} subgroups` : 'one subgroup'}`;
+  return ['call', `${operation}${lanes > 1 ? folding : ''}`];
+}
+
+function offsetDeed(offset: number, adds: boolean, alone: boolean): Deed {
+  const their = alone ? 'its' : 'their';
+  const slot = `the slot ${formatCount(Math.abs(offset))} to ${their} ${offset > 0 ? 'right' : 'left'}`;
+  return adds ? ['add', slot] : ['combine', `${their} slot with ${slot}`];
+}
+
+/** `6 of 8 warps are idle`; nothing where the block is one warp, or every lane works. */
+function warpClause(active: Uint8Array): string | undefined {
+  const warps = Math.ceil(active.length / WARP);
+  let idle = 0;
+  let partial = 0;
+  for (let first = 0; first < active.length; first += WARP) {
+    const lanes = active.subarray(first, first + WARP);
+    if (!lanes.includes(1)) idle++;
+    else if (lanes.includes(0)) partial++;
+  }
+  if (warps === 1 || idle + partial === 0) return undefined;
+  const be = (count: number): string => (count === 1 ? 'is' : 'are');
+  if (idle === 0)
+    return `${partial === warps ? 'all' : `${partial} of`} ${warps} warps ${be(partial)} partly idle`;
+  return `${idle} of ${warps} warps ${be(idle)} idle${partial > 1 ? `, and ${partial} partly` : ''}`;
+}
+
+function sentence(deeds: Deed[], active: Uint8Array): string {
+  const working = active.reduce((sum, flag) => sum + flag, 0);
+  if (working === 0 || deeds.length === 0) return 'No thread touches workgroup memory before this barrier.';
+  const all = countOf(active.length, 'thread');
+  const some = working === active.length ? `All ${all}` : `${formatCount(working)} of ${all}`;
+  const who = working === 1 ? `Thread ${active.indexOf(1)}` : some;
+  const what = deeds.map(([verb, rest]) => `${verb}${working === 1 ? 's' : ''} ${rest}`).join(' and ');
+  return `${[`${who} ${what}`, warpClause(active)].filter(Boolean).join('; ')}.`;
+}
+
+function labelOf(step: Step, offset: number | undefined): string {
+  if (step.operation) return step.operation;
+  if (offset !== undefined) return `offset ${formatCount(Math.abs(offset))}`;
+  if (step.kind === 'read') return step.moves.length > 0 ? 'read' : 'barrier';
+  if (step.kind === 'output') return 'store';
+  if (step.atomic) return 'atomic';
+  if (step.source.axis === step.target.axis) return `line ${step.line}`;
+  return step.loads ? 'load' : 'write';
+}
+
+export function wordsFor(step: Step, active: Uint8Array, capped: boolean): Wording {
+  const adds = isSum(step);
+  const offset = step.kind === 'memory' ? commonOffset(step) : undefined;
+  const deeds: Deed[] =
+    offset === undefined
+      ? [...readDeeds(step, capped), ...(step.operation ? [subgroupDeed(step)] : writeDeeds(step))]
+      : [offsetDeed(offset, adds, step.moves.length === 1)];
+  return { adds, label: labelOf(step, offset), caption: sentence(deeds, active) };
+}

@@ -1,0 +1,5 @@
+export { WARP } from './log';
+export { describeRace, racesOf, type Race } from './races';
+export type { Stage } from './stage';
+export { clampStage, hasTree, stagesOf, traceOf } from './stages';
+export { bankConflicts, coalescing, divergence, type LineCost } from './warp-costs';
