@@ -1,0 +1,47 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'electron-vite';
+import { cpSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Plugin } from 'vite';
+
+/** With the recordings beside it and every library bundled, out/ is the whole app. */
+const copyRecordings: Plugin = {
+  name: 'copy-recordings',
+  closeBundle: () => cpSync('recordings', 'out/recordings', { recursive: true }),
+};
+
+/** Electron 41, the oldest that Gridfold runs on. */
+const NODE = 'node24';
+const CHROME = 'chrome146';
+
+const PAGES = ['index', 'print'];
+
+export default defineConfig({
+  main: {
+    plugins: [copyRecordings],
+    build: { target: NODE, externalizeDeps: false, lib: { entry: 'main/index.ts', formats: ['es'] } },
+  },
+  preload: {
+    // A sandboxed preload script cannot be an ES module.
+    build: {
+      target: NODE,
+      externalizeDeps: false,
+      minify: true,
+      lib: { entry: 'preload/index.ts', formats: ['cjs'] },
+    },
+  },
+  renderer: {
+    root: resolve('renderer'),
+    plugins: [svelte({ configFile: false })],
+    worker: { format: 'es' },
+    build: {
+      target: CHROME,
+      minify: true,
+      reportCompressedSize: false,
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: {
+        input: Object.fromEntries(PAGES.map((page) => [page, resolve('renderer', `${page}.html`)])),
+      },
+    },
+  },
+});

@@ -1,0 +1,57 @@
+/**
+ * Chromium reaches a GPU only with the right switches, which differ between systems and are fixed once it has
+ * started. The wrong ones either end the GPU process or give the software adapter without a word.
+ */
+import type { AdapterPreference } from '../../renderer/profile/device';
+
+/** The window draws on a display; the command line does not. */
+export type Mode = 'window' | 'headless';
+
+export interface SwitchSet {
+  /** The name under which the config remembers it. */
+  id: string;
+  switches: string[];
+}
+
+const COMMON = [
+  '--enable-unsafe-webgpu',
+  // Timestamps at the timer's own resolution, and the adapter's full name.
+  '--enable-webgpu-developer-features',
+  // Cancel ends the GPU process, and Chromium would give up on the GPU after the third time.
+  '--disable-gpu-process-crash-limit',
+  // Gridfold has its own deadline for a long kernel, which the user can lift.
+  '--disable-gpu-watchdog',
+];
+
+export const SOFTWARE: SwitchSet = {
+  id: 'software',
+  switches: ['--enable-unsafe-swiftshader', '--use-angle=swiftshader', '--use-webgpu-adapter=swiftshader'],
+};
+
+const VULKAN = ['--ignore-gpu-blocklist', '--use-angle=vulkan'];
+const VULKAN_OFFSCREEN: SwitchSet = {
+  id: 'vulkan-offscreen',
+  switches: [...VULKAN, '--enable-features=Vulkan', '--disable-vulkan-surface', '--disable-gpu-compositing'],
+};
+const VULKAN_X11: SwitchSet = {
+  id: 'vulkan-x11',
+  switches: ['--ozone-platform=x11', ...VULKAN, '--enable-features=Vulkan,VulkanFromANGLE'],
+};
+const PLAIN: SwitchSet = { id: 'plain', switches: ['--enable-unsafe-swiftshader'] };
+const UNBLOCKED: SwitchSet = { id: 'unblocked', switches: [...PLAIN.switches, '--ignore-gpu-blocklist'] };
+
+/** The sets that may reach a hardware adapter, the likeliest first. */
+export function hardwareSets(platform: NodeJS.Platform, mode: Mode): SwitchSet[] {
+  if (platform !== 'linux') return [PLAIN, UNBLOCKED];
+  return mode === 'headless' ? [VULKAN_OFFSCREEN, UNBLOCKED] : [VULKAN_X11, VULKAN_OFFSCREEN, UNBLOCKED];
+}
+
+/** On Windows, Chromium opens one card as it starts and ignores a page's power preference. */
+export function cardSwitches(platform: NodeJS.Platform, preference: AdapterPreference): string[] {
+  if (platform !== 'win32') return [];
+  return [preference === 'low-power' ? '--force_low_power_gpu' : '--force_high_performance_gpu'];
+}
+
+export function allSwitches(set: SwitchSet, preference: AdapterPreference): string[] {
+  return [...COMMON, ...set.switches, ...cardSwitches(process.platform, preference)];
+}

@@ -1,0 +1,74 @@
+/** Reading and writing users' files, with failures put in plain words. */
+import { writeFile } from 'atomically';
+import { access, constants, readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { badInput, messageOf } from '../../renderer/profile/errors';
+import { formatBytes } from '../../renderer/profile/format';
+
+/** Node reads at most 2 GiB at once. */
+const MAX_FILE_BYTES = 2e9;
+
+const READ_CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file. Check its name and folder.',
+  ENOTDIR: 'there is no such file. Check its name and folder.',
+  EISDIR: 'it is a folder. Name a file inside it.',
+  EACCES: 'you may not read it. Check its permissions.',
+  EPERM: 'you may not read it. Check its permissions.',
+};
+
+const WRITE_CAUSES: Record<string, string> = {
+  ENOENT: 'its folder does not exist. Create the folder, or choose another.',
+  ENOTDIR: 'its folder does not exist. Create the folder, or choose another.',
+  EISDIR: 'it is a folder. Choose another name.',
+  EACCES: 'you may not write there. Choose another folder or name.',
+  EPERM: 'you may not write there. Choose another folder or name.',
+  EROFS: 'the disk is read-only. Choose another folder.',
+  ENOSPC: 'the disk is full. Free some space, or choose another disk.',
+  EDQUOT: 'your disk quota is used up. Free some space, or choose another disk.',
+  EFBIG: 'the disk does not take a file so large. Choose another disk.',
+};
+
+export function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException | undefined)?.code ?? '';
+}
+
+export function writeFailure(path: string, error: unknown): Error {
+  return badInput(`Cannot write ${path}: ${WRITE_CAUSES[codeOf(error)] ?? messageOf(error)}`);
+}
+
+export async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
+  try {
+    const { size } = await stat(path);
+    if (size > MAX_FILE_BYTES) {
+      throw new Error(`it holds ${formatBytes(size)}, and the limit is ${formatBytes(MAX_FILE_BYTES)}.`);
+    }
+    return await readFile(path);
+  } catch (error) {
+    throw badInput(`Cannot read ${path}: ${READ_CAUSES[codeOf(error)] ?? messageOf(error)}`);
+  }
+}
+
+/** Fails as writing would, where that can be known beforehand. */
+export async function checkWritable(path: string): Promise<void> {
+  try {
+    await access(dirname(path), constants.W_OK);
+    const existing = await stat(path).catch((error) => {
+      if (codeOf(error) !== 'ENOENT') throw error;
+    });
+    if (existing?.isDirectory()) throw Object.assign(new Error(), { code: 'EISDIR' });
+    // Renaming over a read-only file would succeed, against its owner's wish.
+    if (existing) await access(path, constants.W_OK);
+  } catch (error) {
+    throw writeFailure(path, error);
+  }
+}
+
+/** Writes beside the file and renames, so that a crash or a full disk leaves the old contents whole. */
+export async function writeBytes(path: string, bytes: Uint8Array): Promise<void> {
+  await checkWritable(path);
+  try {
+    await writeFile(path, bytes, { timeout: 1000 });
+  } catch (error) {
+    throw writeFailure(path, error);
+  }
+}

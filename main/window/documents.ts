@@ -1,0 +1,133 @@
+import { dialog, type BrowserWindow, type FileFilter } from 'electron';
+import { existsSync } from 'node:fs';
+import { basename, dirname, extname, join } from 'node:path';
+import type { ChosenFile, Draft, Input, OpenedFile } from '../../preload/contract';
+import { badInput } from '../../renderer/profile/errors';
+import type { Config, DraftFile } from '../config/config';
+import { ChosenFiles } from '../files/chosen-files';
+import { readBytes, writeBytes } from '../files/disk';
+import { findExample } from '../files/examples';
+
+const RECENT_COUNT = 10;
+
+const KERNELS = { name: 'WGSL kernels', extensions: ['wgsl'] };
+const FILTERS: Record<Input<'openFile'>, FileFilter[]> = {
+  any: [
+    {
+      name: 'Profiles, traces and kernels',
+      extensions: ['gridfold', 'csv', 'tsv', 'txt', 'json', 'gz', 'wgsl'],
+    },
+    { name: 'Gridfold profiles', extensions: ['gridfold'] },
+    KERNELS,
+  ],
+  kernel: [KERNELS],
+  data: [{ name: 'Numbers', extensions: ['csv', 'tsv', 'txt', 'npy', 'bin'] }],
+};
+
+/** A name that a page suggests, made safe to put in a folder on any system. */
+function plainName(name: string): string {
+  return name.replace(/[\\/:*?"<>|\p{Cc}]/gu, '-').replace(/^\.+/, '') || 'untitled';
+}
+
+/** The window's files: dialogs, the recent list, examples and the draft. */
+export class Documents {
+  readonly files = new ChosenFiles();
+  #folder?: string;
+
+  constructor(
+    private readonly window: BrowserWindow,
+    private readonly config: Config,
+    private readonly drafts: DraftFile,
+    private readonly onRecentChange: () => void,
+  ) {}
+
+  async open(path: string): Promise<OpenedFile> {
+    try {
+      return await this.files.open(path);
+    } finally {
+      this.#noteRecent(path);
+    }
+  }
+
+  async openByDialog(kind: Input<'openFile'>): Promise<OpenedFile | undefined> {
+    const { filePaths } = await dialog.showOpenDialog(this.window, {
+      defaultPath: this.#folder,
+      filters: [...FILTERS[kind], { name: 'All files', extensions: ['*'] }],
+      properties: ['openFile'],
+    });
+    const [path] = filePaths;
+    if (!path) return undefined;
+    this.#folder = dirname(path);
+    return kind === 'data' ? this.files.open(path) : this.open(path);
+  }
+
+  /** An example gets no id that could be written to. */
+  async openExample(name: string): Promise<OpenedFile> {
+    const example = findExample(name);
+    if (!example) throw badInput(`There is no example called ${name}.`);
+    return { id: '', name: example.file, bytes: await readBytes(example.path), example: example.label };
+  }
+
+  async chooseSaveFile({ name, filters }: Input<'chooseSaveFile'>): Promise<ChosenFile | undefined> {
+    const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
+      defaultPath: join(this.#folder ?? '', plainName(name)),
+      filters,
+      properties: ['createDirectory', 'showOverwriteConfirmation'],
+    });
+    if (canceled || !filePath) return undefined;
+    this.#folder = dirname(filePath);
+    // Linux dialogs add no ending. One is added only where it replaces no file that the user was not asked about.
+    const ended = `${filePath}.${plainName(filters[0]?.extensions[0] ?? '')}`;
+    return this.files.choose(extname(filePath) || !filters[0] || existsSync(ended) ? filePath : ended);
+  }
+
+  async write({ id, bytes }: Input<'writeFile'>): Promise<void> {
+    await this.files.write(id, bytes);
+    const path = this.files.pathOf(id);
+    if (/\.(gridfold|wgsl)$/i.test(path)) this.#noteRecent(path);
+  }
+
+  async saveToFolder(files: Input<'saveToFolder'>): Promise<string | undefined> {
+    const { filePaths } = await dialog.showOpenDialog(this.window, {
+      defaultPath: this.#folder,
+      buttonLabel: 'Save Here',
+      properties: ['openDirectory', 'createDirectory'],
+    });
+    const [folder] = filePaths;
+    if (!folder) return undefined;
+    const targets = files.map(({ name, bytes }) => ({ path: join(folder, plainName(name)), bytes }));
+    const taken = targets.find(({ path }) => existsSync(path));
+    if (taken) throw badInput(`${taken.path} exists already, so nothing was written. Choose another folder.`);
+    for (const { path, bytes } of targets) await writeBytes(path, bytes);
+    return basename(folder);
+  }
+
+  draft(): Draft | undefined {
+    const { draft } = this.drafts.value;
+    if (!draft) return undefined;
+    const { path, ...text } = draft;
+    return { ...text, fileId: path && this.files.choose(path).id };
+  }
+
+  keepDraft(draft: Draft | undefined): void {
+    if (!draft) return this.drafts.update(() => ({ draft }));
+    const { fileId, ...text } = draft;
+    this.drafts.update(() => ({ draft: { ...text, path: fileId ? this.files.pathOf(fileId) : undefined } }));
+  }
+
+  clearRecent(): void {
+    this.config.update(() => ({ recent: [] }));
+    this.onRecentChange();
+  }
+
+  /** Puts a file first in the list, or takes it off if it has gone. */
+  #noteRecent(path: string): void {
+    this.config.update(({ recent }) => ({
+      recent: [...(existsSync(path) ? [path] : []), ...recent.filter((other) => other !== path)].slice(
+        0,
+        RECENT_COUNT,
+      ),
+    }));
+    this.onRecentChange();
+  }
+}

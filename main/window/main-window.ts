@@ -1,0 +1,207 @@
+import { app, BrowserWindow, dialog, nativeTheme } from 'electron';
+import type { Calls, Events, MenuCommand, OpenedFile, Startup } from '../../preload/contract';
+import type { Settings } from '../../preload/settings';
+import type { Restriction } from '../../renderer/profile/device';
+import { messageOf } from '../../renderer/profile/errors';
+import { keepTunedShape, type Config, type DraftFile } from '../config/config';
+import { cardSwitches } from '../devices/switches';
+import { EXAMPLES } from '../files/examples';
+import { restartGpu } from '../gpu-process';
+import { emit, serve, type Handlers } from '../ipc';
+import { PRELOAD } from '../paths';
+import { svgToPdf } from '../pdf';
+import { ORIGIN } from '../protocol';
+import { SAFE_PREFERENCES } from '../security';
+import { MINIMUM_SIZE, rememberBounds, startingBounds } from './bounds';
+import { Documents } from './documents';
+import { showMenu, type MenuState } from './menu';
+import type { Notices } from './notices';
+
+/** How long the page has to stop a run by itself before the native Cancel ends the GPU process. */
+const CANCEL_GRACE_MS = 2000;
+/** A page that ends again this soon would do so for ever, so the user is asked. */
+const CRASH_LOOP_MS = 3000;
+
+export interface WindowOptions {
+  config: Config;
+  drafts: DraftFile;
+  notices: Notices;
+  restrictions: Restriction[];
+}
+
+/** The one window: it answers the page's calls, and passes the menus' commands on to it. */
+export class MainWindow {
+  readonly #window: BrowserWindow;
+  readonly #documents: Documents;
+  #menu: Pick<MenuState, 'disabled' | 'kernels'> = { disabled: [], kernels: [] };
+  #started = false;
+  #fileToOpen?: string;
+  #gpuBusy = false;
+  #cancelTimer?: NodeJS.Timeout;
+  #lastCrash = -Infinity;
+
+  constructor(private readonly options: WindowOptions) {
+    const { config, drafts } = options;
+    nativeTheme.themeSource = config.value.settings.theme;
+    this.#window = new BrowserWindow({
+      ...startingBounds(config),
+      minWidth: MINIMUM_SIZE.width,
+      minHeight: MINIMUM_SIZE.height,
+      title: app.name,
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#0e1116' : '#eef0f4',
+      webPreferences: { ...SAFE_PREFERENCES, preload: PRELOAD, backgroundThrottling: false },
+    });
+    this.#documents = new Documents(this.#window, config, drafts, () => this.#showMenu());
+    rememberBounds(this.#window, config);
+    serve(this.#window.webContents, this.#handlers());
+    this.#window.webContents.on('render-process-gone', (_, { reason }) => void this.#recover(reason));
+    this.#window.on('closed', () => app.quit());
+    void this.#window.loadURL(`${ORIGIN}/index.html`);
+    this.#showMenu();
+  }
+
+  /** Comes to the front, with the file that another program asked for. */
+  present(path?: string): void {
+    if (this.#window.isMinimized()) this.#window.restore();
+    this.#window.focus();
+    if (path === undefined) return;
+    if (this.#started) void this.#deliver(this.#documents.open(path));
+    else this.#fileToOpen = path;
+  }
+
+  #handlers(): Handlers<keyof Calls> {
+    const { config } = this.options;
+    const documents = this.#documents;
+    const card = (): string => String(cardSwitches(process.platform, config.value.settings.device));
+    const cardAtStart = card();
+    return {
+      startup: () => this.#startup(),
+      updateSettings: (change) => this.#updateSettings(change),
+      keepTunedShape: (shape) => keepTunedShape(config, shape),
+      keepDraft: (draft) => documents.keepDraft(draft),
+      chooseDevice: (device) => {
+        this.#updateSettings({ device });
+        return { needsRestart: card() !== cardAtStart };
+      },
+      openFile: (kind) => documents.openByDialog(kind),
+      openPath: (path) => documents.open(path),
+      openExample: (name) => documents.openExample(name),
+      chooseSaveFile: (suggestion) => documents.chooseSaveFile(suggestion),
+      writeFile: (file) => documents.write(file),
+      saveToFolder: (files) => documents.saveToFolder(files),
+      watchFile: (id) => documents.files.watch(id, (file) => this.#emit('changed', file)),
+      svgToPdf,
+      setMenu: ({ disabled = this.#menu.disabled, kernels = this.#menu.kernels }) => {
+        this.#menu = { disabled, kernels };
+        this.#showMenu();
+      },
+      setGpuBusy: (busy) => this.#setGpuBusy(busy),
+      restartGpu: () => {
+        clearTimeout(this.#cancelTimer);
+        return restartGpu();
+      },
+    };
+  }
+
+  async #startup(): Promise<Startup> {
+    const { config, notices, restrictions } = this.options;
+    const path = this.#fileToOpen;
+    this.#fileToOpen = undefined;
+    const file = path === undefined ? undefined : await this.#orNotice(this.#documents.open(path));
+    this.#started = true;
+    return {
+      version: app.getVersion(),
+      settings: config.value.settings,
+      tuned: config.value.tuned,
+      restrictions,
+      notices: notices.connect((note) => this.#emit('notice', note)),
+      examples: EXAMPLES,
+      draft: this.#documents.draft(),
+      file,
+    };
+  }
+
+  #updateSettings(change: Partial<Settings>): void {
+    const named = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
+    this.options.config.update(({ settings }) => ({ settings: { ...settings, ...named } }));
+    if (!change.theme) return;
+    nativeTheme.themeSource = change.theme;
+    this.#showMenu();
+  }
+
+  #showMenu(): void {
+    const { recent, settings } = this.options.config.value;
+    const documents = this.#documents;
+    showMenu(
+      { ...this.#menu, recent, theme: settings.theme },
+      {
+        command: (command) => this.#command(command),
+        open: () => void this.#deliver(documents.openByDialog('any')),
+        openRecent: (path) => void this.#deliver(documents.open(path)),
+        clearRecent: () => documents.clearRecent(),
+        openExample: (file) => void this.#deliver(documents.openExample(file)),
+        openKernel: (id) => this.#emit('kernel', id),
+      },
+    );
+  }
+
+  #command(command: MenuCommand): void {
+    this.#emit('command', command);
+    if (command !== 'cancel' || !this.#gpuBusy) return;
+    // A page that is waiting on a hung GPU process hears nothing until that process has gone.
+    clearTimeout(this.#cancelTimer);
+    this.#cancelTimer = setTimeout(restartGpu, CANCEL_GRACE_MS);
+  }
+
+  #setGpuBusy(busy: boolean): void {
+    this.#gpuBusy = busy;
+    clearTimeout(this.#cancelTimer);
+  }
+
+  async #recover(reason: string): Promise<void> {
+    const { notices } = this.options;
+    this.#started = false;
+    notices.disconnect();
+    if (this.#gpuBusy) await restartGpu();
+    this.#setGpuBusy(false);
+    const looping = performance.now() - this.#lastCrash < CRASH_LOOP_MS;
+    if (looping && !(await this.#wantsReload(reason))) return app.quit();
+    this.#lastCrash = performance.now();
+    notices.add({
+      id: 'window-restarted',
+      level: 'warning',
+      message: `The window stopped (${reason}) and was started again. Your settings and kernel text were kept.`,
+    });
+    // Reloading from inside the event that reports the crash can crash the main process too.
+    setImmediate(() => this.#window.isDestroyed() || this.#window.reload());
+  }
+
+  async #wantsReload(reason: string): Promise<boolean> {
+    const { response } = await dialog.showMessageBox(this.#window, {
+      type: 'error',
+      message: `The window keeps stopping (${reason}).`,
+      detail:
+        'Your settings and kernel text are kept. If this goes on, start Gridfold with --device software.',
+      buttons: ['Try Again', 'Quit'],
+    });
+    return response === 0;
+  }
+
+  async #deliver(opening: Promise<OpenedFile | undefined>): Promise<void> {
+    const file = await this.#orNotice(opening);
+    if (file) this.#emit('open', file);
+  }
+
+  async #orNotice(opening: Promise<OpenedFile | undefined>): Promise<OpenedFile | undefined> {
+    try {
+      return await opening;
+    } catch (error) {
+      this.options.notices.add({ id: 'open-failed', level: 'warning', message: messageOf(error) });
+      return undefined;
+    }
+  }
+
+  #emit<Name extends keyof Events>(event: Name, payload: Events[Name]): void {
+    if (!this.#window.isDestroyed()) emit(this.#window.webContents, event, payload);
+  }
+}

@@ -1,0 +1,156 @@
+/**
+ * Everything that crosses between the main process and a page. The bridge (`window.gridfold`) and the main
+ * process's handlers are both derived from these tables, and every call's input is checked against its schema.
+ */
+import * as z from 'zod';
+import type { Restriction } from '../renderer/profile/device';
+import type { Note } from '../renderer/profile/profile';
+import type { TunedShape } from '../renderer/profile/request';
+import { draftSchema, preferenceSchema, settingsSchema, tunedShapeSchema, type Settings } from './settings';
+
+/** The items of the native menus that the window carries out. */
+export const MENU_COMMANDS = [
+  'new-kernel',
+  'save',
+  'save-kernel',
+  'export',
+  'run',
+  'cancel',
+  'ladder',
+  'sweep',
+  'tune',
+  'precision',
+  'devices',
+  'examples',
+  'theme-system',
+  'theme-light',
+  'theme-dark',
+  'tour',
+  'shortcuts',
+] as const;
+export type MenuCommand = (typeof MENU_COMMANDS)[number];
+
+/** A file that the user chose. The page knows it by an id, and can reach no other. */
+export interface ChosenFile {
+  id: string;
+  name: string;
+}
+
+export interface OpenedFile extends ChosenFile {
+  bytes: Uint8Array<ArrayBuffer>;
+  /** The label of a recording that ships with Gridfold. */
+  example?: string;
+}
+
+export interface Example {
+  file: string;
+  label: string;
+}
+
+/** `fileId` is the file that the draft is an edit of. */
+const draft = draftSchema.extend({ fileId: z.string().optional() });
+export type Draft = z.infer<typeof draft>;
+
+export interface Startup {
+  version: string;
+  settings: Settings;
+  tuned: TunedShape[];
+  restrictions: Restriction[];
+  /** To be shown: no GPU was found, the settings were damaged, the window had to be reloaded. */
+  notices: Note[];
+  examples: Example[];
+  draft?: Draft;
+  /** The file named on the command line. */
+  file?: OpenedFile;
+}
+
+interface Call<Schema, Result> {
+  input: Schema;
+  /** Only its type is used. */
+  output: Result;
+}
+
+function call<Result = void>(): <Schema extends z.ZodType>(input: Schema) => Call<Schema, Result> {
+  return (input) => ({ input, output: undefined as Result });
+}
+
+const nothing = z.void();
+const id = z.string().max(100);
+const name = z.string().max(1000);
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
+const pixels = z.number().min(1).max(20_000);
+const filters = z.array(z.object({ name, extensions: z.array(name) }));
+
+/** A call that fails rejects with an Error whose message is fit to show. */
+export const calls = {
+  startup: call<Startup>()(nothing),
+  /** Changes only the settings that are named. */
+  updateSettings: call()(settingsSchema.partial()),
+  /** Gives all the shapes that are now kept. */
+  keepTunedShape: call<TunedShape[]>()(tunedShapeSchema),
+  /** Stores the draft at once; `undefined` forgets it. */
+  keepDraft: call()(draft.optional()),
+  /** Stores the choice. Where the system needs a restart to change cards, says so. */
+  chooseDevice: call<{ needsRestart: boolean }>()(preferenceSchema),
+
+  /** A native dialog; nothing if it is cancelled. `any` offers profiles, traces and kernels. */
+  openFile: call<OpenedFile | undefined>()(z.enum(['any', 'kernel', 'data'])),
+  openExample: call<OpenedFile>()(name),
+  /** A native dialog; nothing if it is cancelled. Follow it with `writeFile`. */
+  chooseSaveFile: call<ChosenFile | undefined>()(z.object({ name, filters })),
+  /** Atomic: the file is either replaced whole or left as it was. */
+  writeFile: call()(z.object({ id, bytes })),
+  /** Asks for a folder, and writes new files into it. Gives the folder's name; nothing if it is cancelled. */
+  saveToFolder: call<string | undefined>()(z.array(z.object({ name, bytes }))),
+  /** Reports changes that other programs make to this file, in place of the last one watched. */
+  watchFile: call()(id.optional()),
+  /** One vector page of the picture's size, in CSS pixels. */
+  svgToPdf: call<Uint8Array<ArrayBuffer>>()(z.object({ svg: z.string(), width: pixels, height: pixels })),
+
+  /** Greys out menu items, and lists example kernels in the Examples menu. */
+  setMenu: call()(
+    z.object({
+      disabled: z.array(z.enum(MENU_COMMANDS)).optional(),
+      kernels: z.array(z.object({ id, label: name })).optional(),
+    }),
+  ),
+  /** While the GPU is busy, the native Cancel ends its process unless the page answers first. */
+  setGpuBusy: call()(z.boolean()),
+  /** Ends the GPU process, which is the only way to stop a kernel that never ends. */
+  restartGpu: call()(nothing),
+};
+
+/** Called by the preload script alone, which turns a dropped `File` into its path. */
+export const privateCalls = {
+  openPath: call<OpenedFile>()(z.string().min(1)),
+};
+
+export interface Events {
+  command: MenuCommand;
+  /** From Open, Open Recent, Examples, or another program. */
+  open: OpenedFile;
+  /** The id of an example kernel chosen in the Examples menu. */
+  kernel: string;
+  /** The watched file, as it now is. */
+  changed: OpenedFile;
+  notice: Note;
+}
+
+export type Calls = typeof calls & typeof privateCalls;
+export type Input<Name extends keyof Calls> = z.infer<Calls[Name]['input']>;
+export type Output<Name extends keyof Calls> = Calls[Name]['output'];
+
+/** Electron would wrap a thrown error's message in its own words, so failures travel as values. */
+export type Reply<Value> = { value: Value } | { failure: string };
+
+export type Bridge = { [Name in keyof typeof calls]: (input: Input<Name>) => Promise<Output<Name>> } & {
+  openDropped(file: File): Promise<OpenedFile>;
+  /** Gives a function that ends the subscription. */
+  on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void;
+};
+
+declare global {
+  interface Window {
+    gridfold: Bridge;
+  }
+}

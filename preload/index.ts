@@ -1,0 +1,27 @@
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import { calls, type Bridge, type Calls, type Output, type Reply } from './contract';
+
+async function invoke<Name extends keyof Calls>(name: Name, input: unknown): Promise<Output<Name>> {
+  const reply: Reply<Output<Name>> = await ipcRenderer.invoke(name, input);
+  if ('failure' in reply) throw new Error(reply.failure);
+  return reply.value;
+}
+
+const names = Object.keys(calls) as (keyof typeof calls)[];
+const methods = Object.fromEntries(names.map((name) => [name, (input: unknown) => invoke(name, input)]));
+
+const bridge: Bridge = {
+  ...(methods as Pick<Bridge, keyof typeof calls>),
+  async openDropped(file) {
+    const path = webUtils.getPathForFile(file);
+    if (!path) throw new Error(`${file.name} is not a file on this computer. Save it first, then open it.`);
+    return invoke('openPath', path);
+  },
+  on(event, listener) {
+    const relay = (_: unknown, payload: Parameters<typeof listener>[0]): void => listener(payload);
+    ipcRenderer.on(`event:${event}`, relay);
+    return () => void ipcRenderer.off(`event:${event}`, relay);
+  },
+};
+
+contextBridge.exposeInMainWorld('gridfold', bridge);

@@ -1,0 +1,39 @@
+import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { ROOT, run, say } from './project.js';
+
+const SOURCES = [
+  'main',
+  'preload',
+  'renderer',
+  'shaders',
+  'recordings',
+  'electron.vite.config.ts',
+  'package.json',
+];
+const STAMP = join(ROOT, 'out', '.built');
+
+function changedAt(path) {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.mtimeMs ?? 0;
+  return Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => changedAt(join(path, name))));
+}
+
+/** The script of a package's command, to be run by Node itself, which needs no shell on any system. */
+export function toolScript(name, command = name) {
+  const require = createRequire(import.meta.url);
+  const manifest = require.resolve(`${name}/package.json`);
+  return join(dirname(manifest), require(manifest).bin[command]);
+}
+
+/** Builds out/ if a source is newer than it. An installed package has no sources, and comes built. */
+export function build() {
+  if (!existsSync(join(ROOT, 'electron.vite.config.ts'))) return;
+  if (SOURCES.every((source) => changedAt(join(ROOT, source)) < changedAt(STAMP))) return;
+  say('building');
+  const started = new Date();
+  run(process.execPath, [toolScript('electron-vite'), 'build', '--logLevel', 'warn']);
+  writeFileSync(STAMP, '');
+  utimesSync(STAMP, started, started);
+}
