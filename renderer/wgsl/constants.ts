@@ -1,0 +1,216 @@
+/** Evaluates const and override expressions: as much of them as sizes, indices and attributes need. */
+import type { Failure } from '../profile/errors';
+import { declarationOf, type Call, type Expression, type Module, type Name, type Variable } from './syntax';
+import { failureAt } from './text';
+
+/** A shader with the values given to its overrides, by their WGSL names. */
+export interface Specialised {
+  module: Module;
+  overrides: Readonly<Record<string, number>>;
+}
+
+type Kind = 'int' | 'u32' | 'float';
+
+interface Numeric {
+  value: number;
+  kind: Kind;
+}
+
+/** A scalar, or the components of a vector, an array or a struct. */
+type Constant = Numeric | { parts: Constant[]; names?: string[] };
+
+const KINDS: Record<string, Kind> = { i32: 'int', bool: 'int', u32: 'u32', f32: 'float', f16: 'float' };
+
+const BINARY: Record<string, (a: number, b: number) => number | boolean> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+  '<<': (a, b) => a * 2 ** b,
+  '>>': (a, b) => Math.floor(a / 2 ** b),
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '&&': (a, b) => a && b,
+  '||': (a, b) => a || b,
+  '==': (a, b) => a === b,
+  '!=': (a, b) => a !== b,
+  '<': (a, b) => a < b,
+  '>': (a, b) => a > b,
+  '<=': (a, b) => a <= b,
+  '>=': (a, b) => a >= b,
+};
+
+const FUNCTIONS: Record<string, (...args: number[]) => number> = {
+  abs: Math.abs,
+  min: Math.min,
+  max: Math.max,
+  ceil: Math.ceil,
+  floor: Math.floor,
+  trunc: Math.trunc,
+  sqrt: Math.sqrt,
+  log2: Math.log2,
+  pow: Math.pow,
+  exp2: (x) => 2 ** x,
+  round: (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
+  clamp: (x, low, high) => Math.min(Math.max(x, low), high),
+  select: (otherwise, then, condition) => (condition ? then : otherwise),
+  countLeadingZeros: Math.clz32,
+  countTrailingZeros: (x) => (x === 0 ? 32 : 31 - Math.clz32(x & -x)),
+  countOneBits: (x) => (x >>> 0).toString(2).replaceAll('0', '').length,
+  firstLeadingBit: (x) => 31 - Math.clz32(x),
+  firstTrailingBit: (x) => 31 - Math.clz32(x & -x),
+};
+
+function numeric(value: number, kind: Kind): Numeric {
+  return { kind, value: kind === 'float' ? value : kind === 'u32' ? value >>> 0 : Math.trunc(value) };
+}
+
+function commonKind(operands: Numeric[]): Kind {
+  return (['float', 'u32'] as const).find((kind) => operands.some((each) => each.kind === kind)) ?? 'int';
+}
+
+export function isFloatLiteral(text: string): boolean {
+  return /^0x/i.test(text) ? /[.p]/i.test(text) : /^[\d.]/.test(text) && /[.efh]/i.test(text);
+}
+
+function literal(text: string): Numeric {
+  if (text === 'true' || text === 'false') return numeric(Number(text === 'true'), 'int');
+  if (!isFloatLiteral(text))
+    return numeric(Number(text.replace(/[iu]$/, '')), text.endsWith('u') ? 'u32' : 'int');
+  const [, whole, fraction = '', exponent = '0'] =
+    /^0x([\da-f]*)\.?([\da-f]*)(?:p([+-]?\d+))?/i.exec(text) ?? [];
+  if (whole === undefined) return numeric(parseFloat(text), 'float');
+  return numeric(parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length), 'float');
+}
+
+/** The position of a vector's component, such as 2 for `z` or `b`. */
+export function componentIndex(letter: string): number {
+  return 'xyzwrgba'.indexOf(letter) % 4;
+}
+
+class Evaluator {
+  readonly #known = new Map<Variable, Constant | undefined>();
+
+  constructor(readonly shader: Specialised) {}
+
+  scalar(expression: Expression): Numeric {
+    const constant = this.#evaluate(expression);
+    if ('parts' in constant) throw this.#unknown(expression);
+    return constant;
+  }
+
+  variable(variable: Variable): Constant {
+    const known = this.#known.get(variable);
+    if (known) return known;
+    const { module, overrides } = this.shader;
+    const { name, type, value, keyword } = variable;
+    if (this.#known.has(variable)) throw failureAt(module.code, variable, `${name} is defined by itself.`);
+    this.#known.set(variable, undefined);
+    const given = keyword === 'override' && Object.hasOwn(overrides, name) ? overrides[name] : undefined;
+    if (given === undefined && !value) {
+      throw failureAt(
+        module.code,
+        variable,
+        `the override ${name} has no value. Give it one: --set ${name}=VALUE.`,
+      );
+    }
+    const kind = this.#kindOf(type);
+    const constant =
+      given === undefined
+        ? this.#evaluate(value!)
+        : numeric(given, kind ?? (value ? this.scalar(value).kind : 'float'));
+    const converted = kind && 'value' in constant ? numeric(constant.value, kind) : constant;
+    this.#known.set(variable, converted);
+    return converted;
+  }
+
+  #evaluate(expression: Expression): Constant {
+    switch (expression.kind) {
+      case 'literal':
+        return literal(expression.text);
+      case 'group':
+        return this.#evaluate(expression.inner);
+      case 'name':
+        return this.#name(expression);
+      case 'call':
+        return this.#call(expression);
+      case 'unary': {
+        const { value, kind } = this.scalar(expression.operand);
+        const { operator } = expression;
+        return numeric(operator === '-' ? -value : operator === '~' ? ~value : Number(!value), kind);
+      }
+      case 'binary': {
+        const [left, right] = [this.scalar(expression.left), this.scalar(expression.right)];
+        const result = BINARY[expression.operator]!(left.value, right.value);
+        return numeric(Number(result), typeof result === 'boolean' ? 'int' : commonKind([left, right]));
+      }
+      case 'index':
+      case 'member': {
+        const base = this.#evaluate(expression.base);
+        if ('value' in base) throw this.#unknown(expression);
+        const index =
+          expression.kind === 'index'
+            ? this.scalar(expression.index).value
+            : (base.names?.indexOf(expression.member) ?? componentIndex(expression.member));
+        const part = base.parts[base.parts.length === 1 ? 0 : index];
+        if (!part) throw this.#unknown(expression);
+        return part;
+      }
+    }
+  }
+
+  #name(name: Name): Constant {
+    const declaration = declarationOf(this.shader.module, name);
+    const isConstant =
+      declaration?.kind === 'variable' && ['const', 'override'].includes(declaration.keyword);
+    if (!isConstant) throw this.#unknown(name);
+    return this.variable(declaration);
+  }
+
+  #call(call: Call): Constant {
+    const { callee, args } = call;
+    const kind = this.#kindOf(callee);
+    if (kind) return numeric(args[0] ? this.scalar(args[0]).value : 0, kind);
+    const declaration = declarationOf(this.shader.module, callee);
+    if (!declaration && Object.hasOwn(FUNCTIONS, callee.name)) {
+      const operands = args.map((argument) => this.scalar(argument));
+      return numeric(FUNCTIONS[callee.name]!(...operands.map(({ value }) => value)), commonKind(operands));
+    }
+    const parts = args.map((argument) => this.#evaluate(argument));
+    if (declaration?.kind === 'struct') return { parts, names: declaration.members.map(({ name }) => name) };
+    if (callee.name === 'array') return { parts };
+    if (!/^vec[234]/.test(callee.name)) throw this.#unknown(call);
+    return { parts: parts.flatMap((part) => ('parts' in part ? part.parts : [part])) };
+  }
+
+  /** Follows one alias. */
+  #kindOf(type: Expression | undefined): Kind | undefined {
+    if (type?.kind !== 'name') return undefined;
+    const declaration = declarationOf(this.shader.module, type);
+    const { name } =
+      declaration?.kind === 'alias' && declaration.type.kind === 'name' ? declaration.type : type;
+    return Object.hasOwn(KINDS, name) ? KINDS[name] : undefined;
+  }
+
+  #unknown(expression: Expression): Failure {
+    const { code } = this.shader.module;
+    const text = code.slice(expression.start, expression.end);
+    return failureAt(
+      code,
+      expression,
+      `Gridfold cannot work out the value of ${text}. Write it as plain arithmetic.`,
+    );
+  }
+}
+
+export function evaluateConstant(shader: Specialised, expression: Expression): number {
+  return new Evaluator(shader).scalar(expression).value;
+}
+
+/** The value that an override takes: the one given, or else its default. */
+export function evaluateOverride(shader: Specialised, override: Variable): number {
+  const constant = new Evaluator(shader).variable(override);
+  return 'value' in constant ? constant.value : NaN;
+}
