@@ -1,0 +1,7 @@
+export { parseCommandLine, type CommandLine } from './command-line';
+export { optionsInComments, withComments } from './comments';
+export { dataFilesOf, mapDataFiles } from './data-files';
+export { evaluate, evaluateCount, evaluateDimensions, type Scope } from './expression';
+export { helpText } from './help';
+export { runRequestOf, studyRequestOf } from './requests';
+export { parseCount, parseValues, splitList } from './values';
