@@ -1,0 +1,82 @@
+/** What each clock can and cannot show. Every statistic of a timeline asks here first. */
+import { formatTime } from '../format';
+import type { Clock, Timeline } from '../timeline';
+
+/** Whether a bar's length is a time. */
+export function showsDurations({ unit }: Timeline): boolean {
+  return unit !== 'steps';
+}
+
+/** Whether bars that overlap stand for blocks that ran together. */
+export function showsOverlap({ clock, unaligned }: Timeline): boolean {
+  return clock !== 'replay' && !unaligned;
+}
+
+/** Whether latest end minus earliest start is a time that really passed. */
+export function showsSpan(timeline: Timeline): boolean {
+  return showsDurations(timeline) && showsOverlap(timeline);
+}
+
+/** False where clocking changed the kernel's time so much that the bars may not describe the plain run. */
+export function isFaithful({ agreement }: Timeline): boolean {
+  return agreement?.agrees ?? true;
+}
+
+export interface ClockDescription {
+  /** Such as `Ticker clock`. */
+  name: string;
+  /** How the times were taken, as a sentence. */
+  method: string;
+  /** What must not be read from this timeline, a sentence each. */
+  caveats: string[];
+  /** The name, the step and what the bars are, for a caption: `Ticker clock, steps of 290 ns: real overlap`. */
+  summary: string;
+}
+
+const CLOCKS: Record<Clock, { name: string; shows: string; method: string; caveat?: string }> = {
+  ticker: {
+    name: 'Ticker clock',
+    shows: 'real overlap',
+    method: 'One extra block counts in a loop, and every other block reads the count as it starts and ends.',
+  },
+  replay: {
+    name: 'Replay clock',
+    shows: 'solo durations, laid end to end',
+    method: 'Each block was run and timed alone.',
+    caveat: 'The bars show no overlap, and their total is a sum of solo durations, not a span.',
+  },
+  order: {
+    name: 'Order clock',
+    shows: 'real order and overlap, but no time',
+    method: 'Each block draws a number from one counter as it starts and ends.',
+    caveat: "A bar's length counts other blocks' starts and ends; it is not a time.",
+  },
+  hardware: {
+    name: 'Hardware clock',
+    shows: 'real overlap',
+    method: "The kernel read the GPU's clock registers as each block started and ended.",
+  },
+};
+
+function caveatsOf({ clock, unaligned, sm, joined, agreement }: Timeline): string[] {
+  const drawnFrom = sm
+    ? "each multiprocessor's bars are drawn from its own first start"
+    : 'each bar is drawn from 0';
+  return [
+    CLOCKS[clock].caveat,
+    unaligned && `Cycle counters are not aligned across multiprocessors, so ${drawnFrom}.`,
+    joined &&
+      clock !== 'replay' &&
+      'The passes were clocked one by one: the gaps between them were not measured.',
+    agreement?.agrees === false &&
+      `The clocked run took ${agreement.ratio.toFixed(2)} times as long as the plain run, so it may not show the plain run's schedule.`,
+  ].filter((caveat) => typeof caveat === 'string');
+}
+
+export function describeClock(timeline: Timeline): ClockDescription {
+  const { name, shows, method } = CLOCKS[timeline.clock];
+  const { resolution, unit, unaligned } = timeline;
+  const step = resolution && showsDurations(timeline) ? `, steps of ${formatTime(resolution, unit)}` : '';
+  const summary = `${name}${step}: ${unaligned ? 'durations only, from unaligned cycle counters' : shows}`;
+  return { name, method, caveats: caveatsOf(timeline), summary };
+}

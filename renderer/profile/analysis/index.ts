@@ -1,0 +1,16 @@
+export {
+  barOf,
+  byDuration,
+  byStart,
+  durationsOf,
+  extentOf,
+  passTimelines,
+  refOf,
+  spanOf,
+  totalOf,
+} from './bars';
+export { describeClock, isFaithful, showsDurations, showsOverlap, showsSpan } from './clock';
+export { compare, isRegression, type Comparison } from './compare';
+export { imbalance, type Imbalance } from './imbalance';
+export { inFlight, inFlightAt, peakInFlight, tailOf, type InFlight } from './in-flight';
+export { packLanes, packLanesBySm, type Lanes, type SmLanes } from './lanes';
