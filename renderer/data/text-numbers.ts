@@ -1,0 +1,53 @@
+import { badInput } from '../profile/errors';
+import { Column } from './column';
+import { findLayout } from './layout';
+import { located } from './located';
+import { numeralReader } from './numerals';
+import { ARRAY_TYPES, fits, misfit, type Arrays, type NumberType } from './scalars';
+import { quoted, Table } from './table';
+
+/** `[3, 1, 4]`, as Python and JavaScript print a list, is one row however it is wrapped. */
+export function withoutBrackets(text: string): string {
+  return /^\s*\[[^[\]]*\]\s*$/.test(text) ? text.replace(/[[\],\s]+/g, ' ') : text;
+}
+
+/** Reads one column of CSV, TSV or plain text. */
+export function readTextNumbers(
+  text: string,
+  wanted: string | undefined,
+  type: NumberType,
+): Arrays[NumberType] {
+  const { table, headerLine, column } = findLayout(new Table(withoutBrackets(text)), wanted);
+  const readNumeral = numeralReader(table, headerLine);
+  const values = new Column<Arrays[NumberType]>(ARRAY_TYPES[type]);
+  let line = 0;
+  /** A column may be shorter than its neighbours, so an empty cell is an error only if a number follows it. */
+  let firstGap: number | undefined;
+
+  const take = (cell: string | undefined): void => {
+    if (!cell) return void (firstGap ??= line);
+    if (firstGap !== undefined) {
+      line = firstGap;
+      throw badInput('A value is missing. Fill it in, or remove the row.');
+    }
+    const numeral = readNumeral(cell);
+    if (numeral === undefined) throw badInput(`${quoted(cell)} is not a number.`);
+    const value = Number(numeral);
+    if (!fits(value, type)) throw misfit(cell, value, type);
+    values.push(value);
+  };
+
+  const widest = table.sample.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  located(
+    () => `line ${line}`,
+    () =>
+      table.forEachRow(headerLine, (row) => {
+        line = row.line;
+        if (column === 'all') return row.cells.forEach(take);
+        if (row.cells.length > widest)
+          throw badInput('It has more cells than the rows above. Check its separators.');
+        take(row.cells[column]);
+      }),
+  );
+  return values.finish();
+}
