@@ -40,7 +40,7 @@ const WRAPPER_BUILTINS = {
 };
 const SUBGROUP_BUILTINS = ['subgroup_invocation_id', 'subgroup_size', 'subgroup_id', 'num_subgroups'];
 
-function freePrefix(code: string): string {
+export function freePrefix(code: string): string {
   let prefix = 'gf_';
   for (let attempt = 0; code.includes(prefix); attempt++) prefix = `gf${attempt}_`;
   return prefix;

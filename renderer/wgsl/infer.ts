@@ -92,7 +92,8 @@ function callType(shader: Specialised, { callee, args }: Call): Inferred {
   }
   if (callee.name.startsWith('mat')) return undefined;
   const special = RESULTS.find(([name]) => name.test(callee.name));
-  if (special) return special[1]({ ...first, abstract: false } as DataType);
+  const concrete = { ...first, abstract: false };
+  if (special) return special[1](concrete);
   return combine(callee.name === 'select' ? operands.slice(0, 2) : operands);
 }
 

@@ -36,6 +36,8 @@ export interface Variable extends Span {
   kind: 'variable';
   keyword: 'var' | 'let' | 'const' | 'override' | 'parameter' | 'member';
   name: string;
+  /** The offset of its name. */
+  nameAt: number;
   attributes: Attribute[];
   /** The address space and access mode of `var<storage, read_write>`. */
   qualifiers: string[];

@@ -48,10 +48,20 @@ function parseDeclaration(cursor: Cursor): Declaration {
 function parseTyped(cursor: Cursor, keyword: 'parameter' | 'member'): Variable {
   const first = cursor.token;
   const attributes = parseAttributes(cursor);
+  const nameAt = cursor.token.start;
   const name = cursor.name();
   cursor.expect(':');
   const type = parseName(cursor);
-  return { kind: 'variable', keyword, name, attributes, qualifiers: [], type, ...cursor.since(first) };
+  return {
+    kind: 'variable',
+    keyword,
+    name,
+    nameAt,
+    attributes,
+    qualifiers: [],
+    type,
+    ...cursor.since(first),
+  };
 }
 
 function parseFunction(cursor: Cursor, attributes: Attribute[]): FunctionDeclaration {

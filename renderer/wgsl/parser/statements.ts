@@ -23,6 +23,7 @@ export function parseVariable(cursor: Cursor, attributes: Attribute[] = []): Var
   const first = attributes[0] ?? cursor.token;
   const keyword = cursor.next().text as Variable['keyword'];
   const qualifiers = parseTemplateList(cursor).map(({ start, end }) => cursor.code.slice(start, end));
+  const nameAt = cursor.token.start;
   const name = cursor.name();
   const type = cursor.accept(':') ? parseName(cursor) : undefined;
   const value = cursor.accept('=') ? parseExpression(cursor) : undefined;
@@ -31,6 +32,7 @@ export function parseVariable(cursor: Cursor, attributes: Attribute[] = []): Var
     kind: 'variable',
     keyword,
     name,
+    nameAt,
     attributes,
     qualifiers,
     type,
