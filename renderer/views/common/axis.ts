@@ -42,11 +42,11 @@ export function timeTicks(
   from: number,
   to: number,
   unit: TimeUnit,
-  plot: Box,
+  plot: Pick<Box, 'x' | 'width'>,
 ): { ticks: Tick[]; symbol: string } {
   const [factor, symbol] = unit === 'ns' ? timeScale(to) : [1, unit];
   const values = roundValues(from / factor, to / factor, plot.width / 90).filter(
-    ({ value }) => unit === 'ns' || Number.isInteger(value),
+    ({ value }) => value >= 0 && (unit === 'ns' || Number.isInteger(value)),
   );
   const place = (value: number): number => plot.x + ((value * factor - from) / (to - from)) * plot.width;
   return {
@@ -68,7 +68,7 @@ export function drawBottomAxis(target: Element | Painter, plot: Box, axis: AxisO
     if (axis.grid) painter.line([x, plot.y, x, bottom], { stroke: theme.gridline });
     painter.line([x, bottom, x, bottom + 4], { stroke: theme.border });
     const half = textWidth(label) / 2;
-    if (x - half < free) continue;
+    if (!label || x - half < free) continue;
     painter.text(x, bottom + 12, label, { fill: theme.muted, anchor: 'middle' });
     free = x + half + LABEL_GAP;
   }

@@ -1,4 +1,5 @@
 /** The colour of each block, the same in the grid and on the timeline. */
+import { barOf, durationsOf, showsOverlap } from '../../profile/analysis';
 import { formatCount, formatFigure, formatTime } from '../../profile/format';
 import { volume, type BlockRef } from '../../profile/launch';
 import type { Profile } from '../../profile/profile';
@@ -33,7 +34,7 @@ const NO_VALUE = RAMP_STEPS;
 export function colourChoices({ timeline, combination }: Profile): ColourBy[] {
   const offered: Record<ColourBy, boolean> = {
     duration: timeline !== undefined,
-    start: timeline !== undefined && timeline.clock !== 'replay',
+    start: timeline !== undefined && showsOverlap(timeline),
     partial: (combination?.partials.length ?? 0) > 0,
     sm: timeline?.sm !== undefined,
   };
@@ -51,9 +52,16 @@ export function blockColours(profile: Profile, wanted: ColourBy | undefined, the
   const values = by === 'partial' ? blockPartials(profile) : barValues(timeline!, by);
   const { steps, min, max } = toSteps(values);
   const format = formatterFor(by, timeline);
-  const legend = { title: COLOUR_BY_LABELS[by], colours: ramp, low: format(min), high: format(max) };
+  const title = by === 'duration' && timeline!.unit === 'steps' ? 'Length' : COLOUR_BY_LABELS[by];
+  const legend = { title, colours: ramp, low: format(min), high: format(max) };
   if (by !== 'partial') {
-    return { by, palette, legend, bars: steps, indexOf: (ref) => steps[findBar(timeline!, ref)] ?? NO_VALUE };
+    return {
+      by,
+      palette,
+      legend,
+      bars: steps,
+      indexOf: (ref) => steps[barOf(timeline!, ref) ?? -1] ?? NO_VALUE,
+    };
   }
   const indexOf = ({ pass, block }: BlockRef): number => (pass === 0 ? (steps[block] ?? NO_VALUE) : NO_VALUE);
   const bars = Uint8Array.from(timeline?.block ?? [], (block, bar) =>
@@ -62,9 +70,9 @@ export function blockColours(profile: Profile, wanted: ColourBy | undefined, the
   return { by, palette, legend, bars, indexOf };
 }
 
-function barValues({ start, end, sm }: Timeline, by: Exclude<ColourBy, 'partial'>): ArrayLike<number> {
-  if (by === 'duration') return end.map((time, bar) => time - start[bar]!);
-  return by === 'start' ? start : sm!;
+function barValues(timeline: Timeline, by: Exclude<ColourBy, 'partial'>): ArrayLike<number> {
+  if (by === 'duration') return durationsOf(timeline);
+  return by === 'start' ? timeline.start : timeline.sm!;
 }
 
 /** The partial result of each block of the first pass: its own, or the sum of its threads'. */
@@ -94,14 +102,4 @@ function formatterFor(by: ColourBy, timeline: Timeline | undefined): (value: num
   if (by === 'partial')
     return (value) => (Number.isInteger(value) ? formatCount(value) : formatFigure(value));
   return (value) => formatTime(value, timeline!.unit);
-}
-
-function findBar({ pass, block }: Timeline, ref: BlockRef): number {
-  let [low, high] = [0, block.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((pass[middle]! - ref.pass || block[middle]! - ref.block) < 0) low = middle + 1;
-    else high = middle;
-  }
-  return pass[low] === ref.pass && block[low] === ref.block ? low : -1;
 }

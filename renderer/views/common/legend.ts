@@ -1,5 +1,5 @@
 import type { Theme } from '../theme';
-import { painterOn, type Painter } from './painter';
+import { painterOn, type Box, type Painter } from './painter';
 import { textWidth } from './text';
 
 /** A continuous scale, from its lowest value to its highest. */
@@ -99,4 +99,22 @@ function drawRamp(
     );
   });
   painter.text(x + RAMP_WIDTH + 2 * GAP, y, high, { fill: theme.muted });
+}
+
+const LEGEND_GAP = 24;
+
+/** The first of several legends that fit side by side, and the width they take. */
+export function fitLegends(legends: Legend[], width: number): { legends: Legend[]; width: number } {
+  const taken = legends.reduce((sum, legend) => sum + legendWidth(legend) + LEGEND_GAP, -LEGEND_GAP);
+  return taken <= width || legends.length <= 1
+    ? { legends, width: taken }
+    : fitLegends(legends.slice(0, -1), width);
+}
+
+export function drawLegends(target: Element, legends: Legend[], box: Box, theme: Theme): void {
+  let { x } = box;
+  for (const legend of fitLegends(legends, box.width).legends) {
+    drawLegend(target, legend, x, box.y + box.height / 2, theme);
+    x += legendWidth(legend) + LEGEND_GAP;
+  }
 }

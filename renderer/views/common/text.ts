@@ -2,11 +2,11 @@
 import { TEXT_SIZE } from './svg';
 
 function glyphWidth(glyph: string): number {
-  if (" .,:;'|!ijl".includes(glyph)) return 0.3;
+  if (" .,:;'|!ijl".includes(glyph)) return 0.32;
   if ('()[]-/frt'.includes(glyph)) return 0.39;
   if ('mwMW%…'.includes(glyph)) return 0.92;
   if (glyph >= 'A' && glyph <= 'Z') return 0.7;
-  return glyph.codePointAt(0)! >= 0x2e80 ? 1 : 0.6;
+  return glyph.codePointAt(0)! >= 0x2e80 ? 1 : 0.635;
 }
 
 export function textWidth(text: string, size = TEXT_SIZE): number {

@@ -1,0 +1,75 @@
+<!-- A sweep, a ladder or another study, finished or still growing. -->
+<script lang="ts">
+  import type { Study, StudyPoint } from '../../profile/study';
+  import { provenance } from '../../export/provenance';
+  import { picturesFor } from '../../views/charts/study-charts';
+  import { studyTable } from '../../views/charts/study-table';
+  import Empty from '../ui/Empty.svelte';
+  import Pane from '../ui/Pane.svelte';
+  import Segmented from '../ui/Segmented.svelte';
+  import LadderStep from './LadderStep.svelte';
+  import PointTable from './PointTable.svelte';
+  import StudyChart from './StudyChart.svelte';
+
+  let { study, onOpenPoint }: { study: Study; onOpenPoint: (point: StudyPoint) => void } = $props();
+  let pictureId = $state<string>();
+  /** By index, since a growing study arrives as new objects. */
+  let pointed = $state<number>();
+
+  const pictures = $derived(picturesFor(study));
+  const picture = $derived(pictures.find(({ id }) => id === pictureId) ?? pictures[0]!);
+  const table = $derived(studyTable(study));
+  const hasSteps = $derived(study.points.some(({ step }) => step));
+  /** A ladder starts at its second step: the first that changes something. */
+  const current = $derived(
+    study.points[pointed ?? -1] ?? (hasSteps ? (study.points[1] ?? study.points[0]) : undefined),
+  );
+
+  function onpoint(point: StudyPoint): void {
+    pointed = study.points.indexOf(point);
+  }
+</script>
+
+<Pane title={study.title} subtitle={study.points.length > 0 ? provenance(study) : undefined}>
+  {#snippet toolbar()}
+    {#if pictures.length > 1}
+      <Segmented
+        label="Chart"
+        options={pictures.map(({ id, label }) => ({ value: id, label }))}
+        value={picture.id}
+        onchange={(id) => (pictureId = id)}
+      />
+    {/if}
+  {/snippet}
+
+  {#if study.points.length === 0}
+    <Empty title="No runs yet" message="Each point appears here as soon as it has been measured." />
+  {:else}
+    <p class="caption muted">{picture.caption(study)}</p>
+    <StudyChart {study} {picture} {table} {current} {onpoint} onopen={onOpenPoint} />
+    <div class="below" class:steps={hasSteps}>
+      <div class="table"><PointTable {table} {current} {onpoint} onopen={onOpenPoint} /></div>
+      {#if hasSteps && current}<LadderStep {study} point={current} {onpoint} />{/if}
+    </div>
+  {/if}
+</Pane>
+
+<style>
+  .caption {
+    padding: 8px 14px 0;
+    font-size: 12px;
+  }
+  .below {
+    display: flex;
+    flex: 1.3;
+    min-height: 0;
+    border-top: 1px solid var(--border);
+  }
+  .steps {
+    flex: 2.6;
+  }
+  .table {
+    flex: 1;
+    overflow: auto;
+  }
+</style>

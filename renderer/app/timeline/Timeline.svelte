@@ -1,0 +1,121 @@
+<!-- The pane of a profile that has bars. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { describeClock } from '../../profile/analysis';
+  import type { TimelineLayout } from '../../views/chart';
+  import { rowChoices } from '../../views/timeline/bands';
+  import { baselineCaveat } from '../../views/timeline/model';
+  import { getFocus } from '../state/focus.svelte';
+  import IconButton from '../ui/IconButton.svelte';
+  import Pane from '../ui/Pane.svelte';
+  import Segmented from '../ui/Segmented.svelte';
+  import Legends from './Legends.svelte';
+  import Minimap from './Minimap.svelte';
+  import { Player } from './player.svelte';
+  import Plot from './Plot.svelte';
+  import Statistics from './Statistics.svelte';
+  import { TimelineView } from './timeline-view.svelte';
+
+  const ROWS = {
+    blocks: { label: 'Blocks', title: 'A row for each block' },
+    lanes: { label: 'Lanes', title: 'Blocks packed into as few rows as hold them' },
+    sm: { label: 'SMs', title: 'Blocks grouped by multiprocessor' },
+  };
+  const SORTS: TimelineLayout['sort'][] = ['id', 'start', 'duration'];
+
+  let { extra }: { extra?: Snippet } = $props();
+  const focus = getFocus();
+  const view = new TimelineView(focus);
+  const player = new Player(view);
+  let statistics = $state(true);
+
+  const layout = $derived(view.model.main.layout);
+  const clock = $derived(describeClock(view.timeline));
+  const caveats = $derived.by(() => {
+    // A replay's own caveat is in its ruler, and would take a line from every run without a GPU.
+    const ofClock = view.timeline.clock === 'replay' ? [] : clock.caveats;
+    return [...ofClock, baselineCaveat(view.model.main.profile, focus.baseline)].join(' ').trim();
+  });
+</script>
+
+<Pane title="Timeline" subtitle={clock.summary}>
+  {#snippet toolbar()}
+    {@render extra?.()}
+    <IconButton
+      icon={player.playing ? 'pause' : 'play'}
+      label={player.playing ? 'Pause the run' : 'Play the run'}
+      shortcut="Space"
+      disabled={!view.playable}
+      onclick={() => player.toggle()}
+    />
+    <IconButton
+      icon="stop"
+      label="Remove the playhead"
+      shortcut="Esc"
+      disabled={focus.playhead === undefined}
+      onclick={() => player.stop()}
+    />
+    <Segmented
+      label="Rows"
+      options={rowChoices(view.timeline).map((value) => ({ value, ...ROWS[value] }))}
+      value={layout.rows}
+      onchange={(rows) => (focus.layout = { ...layout, rows })}
+    />
+    <select
+      aria-label="Sort by"
+      disabled={layout.rows === 'lanes'}
+      bind:value={() => layout.sort, (sort) => (focus.layout = { ...layout, sort })}
+    >
+      {#each SORTS as sort (sort)}<option value={sort}>By {sort}</option>{/each}
+    </select>
+    <IconButton icon="zoom-in" label="Zoom in on the timeline" shortcut="W" onclick={() => view.zoom(2)} />
+    <IconButton
+      icon="fit"
+      label="Show the whole run"
+      shortcut="0"
+      disabled={!view.zoomedIn}
+      onclick={() => view.reset()}
+    />
+    <IconButton
+      icon="chart"
+      label="Statistics"
+      pressed={statistics}
+      onclick={() => (statistics = !statistics)}
+    />
+  {/snippet}
+
+  {#if caveats}<p class="caveat small warning" role="note">{caveats}</p>{/if}
+  <div class="split">
+    <div class="main">
+      <Plot {view} {player} />
+      <div class="foot" style:padding-left="{view.scene.plot.x + 1}px">
+        <Minimap {view} />
+        <Legends {view} />
+      </div>
+    </div>
+    {#if statistics || view.marked}<Statistics {view} />{/if}
+  </div>
+</Pane>
+
+<style>
+  .caveat {
+    padding: 2px 10px;
+    background: var(--raised);
+  }
+  .split {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  .main {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+  }
+  .foot {
+    display: flex;
+    gap: 16px;
+    padding: 2px 14px 5px 0;
+  }
+</style>

@@ -1,0 +1,41 @@
+import { countOf, formatCount, formatDim } from '../profile/format';
+import { volume, type Pass } from '../profile/launch';
+import type { Origin, Profile } from '../profile/profile';
+import { isProfile, type Recording } from '../profile/study';
+
+const MOST_PASSES_NAMED = 3;
+
+function describeShape({ blocks, threads }: Pass): string {
+  const grid = `${formatDim(blocks)} ${volume(blocks) === 1 ? 'block' : 'blocks'}`;
+  return threads ? `${grid} of ${formatDim(threads)} ${volume(threads) === 1 ? 'thread' : 'threads'}` : grid;
+}
+
+/** `1,024 blocks of 256 threads, then 1 block of 1,024 threads`. */
+export function describeLaunch(passes: Pass[]): string {
+  if (passes.length <= MOST_PASSES_NAMED) return passes.map(describeShape).join(', then ');
+  const blocks = passes.reduce((sum, pass) => sum + volume(pass.blocks), 0);
+  return `${countOf(blocks, 'block')} in ${countOf(passes.length, 'pass', 'passes')}`;
+}
+
+function describeDevice(origin: Origin, device: Profile['device']): string {
+  const name = device && `${device.name}${device.software ? ' (software adapter)' : ''}`;
+  if (origin === 'recording') return name ? `Recording from ${name}` : 'Recording from another device';
+  if (origin === 'import') return name ? `Imported trace from ${name}` : 'Imported trace, device not named';
+  return name ?? 'Device not named';
+}
+
+/** Where the figures come from: the device, whether they are a recording, the size and the launch. */
+export function provenance(recording: Recording): string {
+  const profiles = isProfile(recording)
+    ? [recording]
+    : recording.points.flatMap(({ profile }) => profile ?? []);
+  const sizes = new Set(profiles.map(({ parameters }) => parameters?.n));
+  const [n] = sizes;
+  return [
+    describeDevice(recording.origin, profiles[0]?.device),
+    sizes.size === 1 && n !== undefined && `n = ${formatCount(n)}`,
+    isProfile(recording) ? describeLaunch(recording.passes) : countOf(profiles.length, 'run'),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}

@@ -1,0 +1,125 @@
+/** Time over two axes, such as blocks × threads. */
+import { extent, group } from 'd3';
+import { formatNs } from '../../profile/format';
+import type { AxisValue, Study, StudyPoint } from '../../profile/study';
+import type { Frame } from '../chart';
+import { drawBottomAxis, drawLeftAxis, leftAxisWidth, TITLED_AXIS_HEIGHT } from '../common/axis';
+import { drawLegend } from '../common/legend';
+import { painterOn, type Box, type Painter } from '../common/painter';
+import { inkOn, rampOf, rampStep } from '../common/ramp';
+import { fitText, textWidth } from '../common/text';
+import type { Theme } from '../theme';
+import { axisTitle, pointLabel, shortValueLabel, variedAxes } from './study-axes';
+import type { Mark, StudyPicture } from './study-picture';
+import { fastest, isWrong, kernelNs, methodOf, timingsOf } from './study-points';
+
+const LEGEND_HEIGHT = 26;
+
+/** The axes across and up: the launch shape first, and the longer of the two across. */
+function cellAxes(study: Study): [number, number] {
+  const isShape = (axis: number): number => Number(['blocks', 'threads'].includes(study.axes[axis]!.name));
+  const [a, b] = variedAxes(study).sort((p, q) => isShape(q) - isShape(p)) as [number, number];
+  return study.axes[a]!.values.length >= study.axes[b]!.values.length ? [a, b] : [b, a];
+}
+
+function ordered(values: AxisValue[]): AxisValue[] {
+  return values.toSorted((a, b) => (typeof a === 'number' && typeof b === 'number' ? a - b : 0));
+}
+
+/** A point for each cell that has any: the fastest, where further axes give it several. */
+function cellPoints(study: Study): StudyPoint[] {
+  const [across, up] = cellAxes(study);
+  const cells = group(study.points, ({ at }) => `${at[across]} ${at[up]}`);
+  return [...cells.values()].map((points) => fastest(points) ?? points[0]!);
+}
+
+function drawCell(
+  painter: Painter,
+  point: StudyPoint,
+  box: Box,
+  fill: string | undefined,
+  theme: Theme,
+): void {
+  painter.rect(box, { fill: fill ?? theme.raised });
+  const ns = kernelNs(point);
+  const text = ns === undefined ? 'refused' : isWrong(point) ? 'wrong' : formatNs(ns);
+  const size = [13, 11, 9].find((size) => textWidth(text, size) <= box.width - 4 && size < box.height - 2);
+  if (!size) return;
+  const ink = fill ? inkOn(fill) : isWrong(point) ? theme.bad : theme.muted;
+  painter.text(box.x + box.width / 2, box.y + box.height / 2, text, { fill: ink, size, anchor: 'middle' });
+}
+
+/** Draws both axes, and returns the left edge and where each point's cell lies. */
+function drawAxes(
+  painter: Painter,
+  study: Study,
+  frame: Frame,
+): { left: number; cellOf(point: StudyPoint): Box } {
+  const [across, up] = cellAxes(study);
+  const columns = ordered(study.axes[across]!.values);
+  const rows = ordered(study.axes[up]!.values).reverse();
+  const rowLabels = rows.map((value) => fitText(shortValueLabel(value), frame.width / 5));
+  const left = leftAxisWidth(rowLabels);
+  const height = frame.height - LEGEND_HEIGHT - TITLED_AXIS_HEIGHT;
+  const plot = { x: left, y: LEGEND_HEIGHT, width: frame.width - left - 2, height };
+  const [cellWidth, cellHeight] = [plot.width / columns.length, height / rows.length];
+
+  const xTicks = columns.map((value, index) => ({
+    at: left + (index + 0.5) * cellWidth,
+    label: typeof value === 'number' ? shortValueLabel(value) : fitText(value, cellWidth - 8),
+  }));
+  const yTicks = rowLabels.map((label, index) => ({ at: plot.y + (index + 0.5) * cellHeight, label }));
+  drawBottomAxis(painter, plot, { ticks: xTicks, title: axisTitle(study.axes[across]!.name) }, frame.theme);
+  drawLeftAxis(painter, plot, { ticks: yTicks, title: axisTitle(study.axes[up]!.name) }, frame.theme);
+  return {
+    left,
+    cellOf: ({ at }) => ({
+      x: left + columns.indexOf(at[across]!) * cellWidth + 1,
+      y: plot.y + rows.indexOf(at[up]!) * cellHeight + 1,
+      width: Math.max(1, cellWidth - 2),
+      height: Math.max(1, cellHeight - 2),
+    }),
+  };
+}
+
+function draw(root: SVGGElement, study: Study, frame: Frame): Mark[] {
+  const { theme } = frame;
+  const painter = painterOn(root);
+  const { left, cellOf } = drawAxes(painter, study, frame);
+  const points = cellPoints(study);
+  const timeOf = (point: StudyPoint): number | undefined => (isWrong(point) ? undefined : kernelNs(point));
+  const [low = 1, high = 1] = extent(points, timeOf);
+  const colours = rampOf(theme);
+  const marks = points.map((point) => ({ point, box: cellOf(point) }));
+  for (const { point, box } of marks) {
+    const ns = timeOf(point);
+    const fill = ns ? colours[rampStep(Math.log(ns), Math.log(low), Math.log(high))] : undefined;
+    drawCell(painter, point, box, fill, theme);
+  }
+  const best = fastest(points);
+  if (best) {
+    painter.rect(cellOf(best), { stroke: theme.selected, width: 3 });
+    const legend = { title: 'Kernel time (logarithmic)', colours, low: formatNs(low), high: formatNs(high) };
+    drawLegend(painter, legend, left, 9, theme);
+  }
+  return marks;
+}
+
+export const heatMapPicture: StudyPicture = {
+  id: 'heat-map',
+  label: 'Heat map',
+  needs: 'a sweep over two things, such as blocks and threads',
+  suits: (study) => variedAxes(study).length >= 2,
+  draw,
+
+  caption(study) {
+    const best = fastest(study.points);
+    return [
+      `Median kernel time (${methodOf(timingsOf(study))}).`,
+      variedAxes(study).length > 2 && 'Each cell shows its fastest run over the other axes.',
+      best && `The fastest is outlined: ${pointLabel(study, best)}, at ${formatNs(kernelNs(best)!)}.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+  },
+};

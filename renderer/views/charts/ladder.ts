@@ -1,0 +1,151 @@
+/** A row a step, with its time, bandwidth and speed-up side by side. */
+import { max } from 'd3';
+import { formatFigure, formatNs } from '../../profile/format';
+import { bytesPerSecond } from '../../profile/profile';
+import type { Study, StudyPoint } from '../../profile/study';
+import type { Frame } from '../chart';
+import { painterOn, type Box, type Painter } from '../common/painter';
+import { fitText, widestText } from '../common/text';
+import type { Theme } from '../theme';
+import { pointLabel, variedAxes } from './study-axes';
+import type { Mark, StudyPicture } from './study-picture';
+import { fastest, isWrong, kernelNs, methodOf, timingsOf } from './study-points';
+
+const HEADING_HEIGHT = 28;
+const FOOT_HEIGHT = 18;
+const MOST_ROWS = 24;
+const TALLEST_ROW = 52;
+const PANEL_GAP = 18;
+
+interface Panel {
+  title: string;
+  values: (number | undefined)[];
+  format(value: number): string;
+  limit?: { value: number; label: string };
+}
+
+/** How many times faster a point is than the study's first that ran. */
+export function speedUp({ points }: Study, point: StudyPoint): number | undefined {
+  const [first, own] = [kernelNs(points.find(kernelNs)), kernelNs(point)];
+  return first && own ? first / own : undefined;
+}
+
+/** Always in GB/s, so that the bars’ labels can be compared at a glance. */
+function formatGigabytes(bytesPerSecond: number): string {
+  return `${formatFigure(bytesPerSecond / 1e9)} GB/s`;
+}
+
+function panelsOf(study: Study): Panel[] {
+  const ceiling = max(timingsOf(study), (timing) => timing.ceilingBytesPerSecond);
+  const panels: Panel[] = [
+    { title: 'Kernel time', values: study.points.map(kernelNs), format: formatNs },
+    {
+      title: 'Bandwidth',
+      values: study.points.map(({ profile }) => profile?.timing && bytesPerSecond(profile.timing)),
+      format: formatGigabytes,
+      limit: ceiling ? { value: ceiling, label: `ceiling ${formatGigabytes(ceiling)}` } : undefined,
+    },
+    {
+      title: 'Speed-up over the first',
+      values: study.points.map((point) => speedUp(study, point)),
+      format: (ratio) => `${formatFigure(ratio)}×`,
+    },
+  ];
+  return panels.filter(({ values }) => values.some((value) => value !== undefined));
+}
+
+function drawPanel(
+  painter: Painter,
+  panel: Panel,
+  box: Box,
+  rows: Box[],
+  fills: string[],
+  theme: Theme,
+): void {
+  const size = Math.min(12, rows[0]!.height - 2);
+  const labels = panel.values.map((value) => (value === undefined ? '' : panel.format(value)));
+  const longest = max([...panel.values, panel.limit?.value], (value) => value)!;
+  const scale = Math.max(8, box.width - widestText(labels, size) - 8) / longest;
+  painter.text(box.x, 11, fitText(panel.title, box.width / 1.1, 12), {
+    fill: theme.text,
+    size: 12,
+    bold: true,
+  });
+  painter.line([box.x + 0.5, box.y, box.x + 0.5, box.y + box.height], { stroke: theme.border });
+  const limitX = panel.limit && box.x + panel.limit.value * scale;
+  if (limitX) {
+    const bottom = box.y + box.height;
+    painter.line([limitX, box.y, limitX, bottom + 3], { stroke: theme.muted, dash: [2, 3] });
+    painter.text(limitX, bottom + 11, panel.limit!.label, { fill: theme.muted, anchor: 'middle' });
+  }
+  panel.values.forEach((value, index) => {
+    if (value === undefined) return;
+    const { y, height } = rows[index]!;
+    const width = Math.max(1.5, value * scale);
+    painter.rect({ x: box.x, y: y + height * 0.18, width, height: height * 0.64 }, { fill: fills[index] });
+    const x = box.x + width + 6;
+    const struckThrough = limitX && x < limitX + 4 && x + widestText([labels[index]!], size) > limitX - 2;
+    painter.text(struckThrough ? limitX + 6 : x, y + height / 2, labels[index]!, { fill: theme.text, size });
+  });
+}
+
+function rowLabel(study: Study, point: StudyPoint): string {
+  const label = pointLabel(study, point);
+  return isWrong(point) ? `${label} (wrong)` : label;
+}
+
+function draw(root: SVGGElement, study: Study, { width, height, theme }: Frame): Mark[] {
+  const painter = painterOn(root);
+  const { points } = study;
+  const expected = Math.max(
+    points.length,
+    study.axes.reduce((count, { values }) => count * values.length, 1),
+  );
+  const pitch = Math.min(TALLEST_ROW, (height - HEADING_HEIGHT - FOOT_HEIGHT) / expected);
+  const size = Math.min(12, pitch - 2);
+  const labels = points.map((point) => rowLabel(study, point));
+  const left = Math.min(width / 3, widestText(labels, size)) + 16;
+  const rows = points.map((_, index) => ({ x: 0, y: HEADING_HEIGHT + index * pitch, width, height: pitch }));
+
+  rows.forEach((row, index) => {
+    const middle = row.y + pitch / 2;
+    if (index % 2 === 0) painter.rect(row, { fill: theme.raised });
+    painter.text(left - 10, middle, fitText(labels[index]!, left - 15, size), {
+      fill: theme.text,
+      size,
+      anchor: 'end',
+    });
+    const { refusal } = points[index]!;
+    if (refusal)
+      painter.text(left + 6, middle, fitText(refusal, width - left - 6, size), { fill: theme.muted, size });
+  });
+  const panels = panelsOf(study);
+  const panelWidth = (width - left + PANEL_GAP) / panels.length;
+  panels.forEach((panel, index) => {
+    const box = {
+      x: left + index * panelWidth,
+      y: HEADING_HEIGHT,
+      width: panelWidth - PANEL_GAP,
+      height: pitch * rows.length,
+    };
+    const fills = points.map((point) => (isWrong(point) ? theme.idle : theme.series[index]!));
+    drawPanel(painter, panel, box, rows, fills, theme);
+  });
+  return points.map((point, index) => ({ point, box: rows[index]! }));
+}
+
+export const ladderPicture: StudyPicture = {
+  id: 'ladder',
+  label: 'Bars',
+  needs: `a ladder, or a sweep of at most ${MOST_ROWS} runs`,
+  suits: (study) => study.points.length <= MOST_ROWS || variedAxes(study).length <= 1,
+  draw,
+
+  caption(study) {
+    const best = fastest(study.points);
+    const gain = best && speedUp(study, best);
+    const method = `Median kernel time (${methodOf(timingsOf(study))}), with the bandwidth and speed-up derived from it.`;
+    if (!gain || gain === 1) return method;
+    return `${method} The fastest is “${pointLabel(study, best)}”, at ${formatFigure(gain)}× the speed of the first.`;
+  },
+};

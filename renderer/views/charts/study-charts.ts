@@ -1,0 +1,42 @@
+import { isProfile, type Study } from '../../profile/study';
+import type { Chart } from '../chart';
+import { heatMapPicture } from './heat-map';
+import { ladderPicture } from './ladder';
+import { precisionPicture } from './precision';
+import { scalingPicture } from './scaling';
+import { isNumeric, variedAxes } from './study-axes';
+import type { StudyPicture } from './study-picture';
+import { timingsOf } from './study-points';
+
+const PICTURES = [precisionPicture, scalingPicture, heatMapPicture, ladderPicture];
+
+function preferred(study: Study): StudyPicture | undefined {
+  if (study.kind === 'ladder') return ladderPicture;
+  const numeric = variedAxes(study).filter((axis) => isNumeric(study, axis));
+  if (numeric.length === 0) return ladderPicture;
+  const overSize = numeric.some((axis) => study.axes[axis]!.name === 'n');
+  return numeric.length >= 2 && !overSize ? heatMapPicture : undefined;
+}
+
+/** The ways to draw a study, the best first. There is always one. */
+export function picturesFor(study: Study): StudyPicture[] {
+  const first = preferred(study);
+  return PICTURES.filter((picture) => picture.suits(study)).sort(
+    (a, b) => Number(b === first) - Number(a === first),
+  );
+}
+
+function asChart(picture: StudyPicture): Chart {
+  return {
+    id: picture.id,
+    label: picture.label,
+    unavailable({ recording }) {
+      if (isProfile(recording) || !picture.suits(recording)) return `This chart needs ${picture.needs}.`;
+      return timingsOf(recording).length > 0 ? undefined : 'No run of this study was timed.';
+    },
+    caption: ({ recording }) => picture.caption(recording as Study),
+    draw: (root, { recording }, frame) => void picture.draw(root, recording as Study, frame),
+  };
+}
+
+export const STUDY_CHARTS: Chart[] = PICTURES.map(asChart);

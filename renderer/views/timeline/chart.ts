@@ -1,0 +1,47 @@
+import { describeClock } from '../../profile/analysis';
+import type { Profile } from '../../profile/profile';
+import { isProfile } from '../../profile/study';
+import type { Chart, Frame, Subject } from '../chart';
+import { drawLegends } from '../common/legend';
+import { drawTimeline, legendsOf } from './draw';
+import { hasBars, sharesAxis, timelineModel } from './model';
+import { layOut } from './scene';
+import { svgSurface } from './svg-surface';
+
+const LEGEND_HEIGHT = 26;
+/** About as many bars as a picture has room for side by side. */
+const MOST_APART = 500;
+
+export function noTimeline({ recording }: Subject): string | undefined {
+  if (!isProfile(recording)) return 'A sweep has no timeline of its own.';
+  return hasBars(recording) ? undefined : 'This profile has no block clocks.';
+}
+
+function caption({ recording, baseline }: Subject): string {
+  const profile = recording as Profile;
+  const timeline = profile.timeline!;
+  const { summary, caveats } = describeClock(timeline);
+  return [
+    `A bar for each block. ${summary}.`,
+    ...caveats,
+    timeline.start.length > MOST_APART && 'Where bars crowd together, the longest is drawn on top.',
+    sharesAxis(profile, baseline) && `The baseline, in grey, is “${baseline!.title}”.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function draw(root: SVGGElement, subject: Subject, { width, height, theme }: Frame): void {
+  const model = timelineModel(subject.recording as Profile, subject, theme);
+  const scene = layOut(model, { range: subject.range }, { width, height: height - LEGEND_HEIGHT });
+  drawTimeline(svgSurface(root, model.main.bands.length + (model.baseline?.bands.length ?? 0)), scene);
+  drawLegends(root, legendsOf(scene), { ...scene.plot, y: height - 16, height: 16 }, theme);
+}
+
+export const timelineChart: Chart = {
+  id: 'timeline',
+  label: 'Timeline',
+  unavailable: noTimeline,
+  caption,
+  draw,
+};

@@ -1,0 +1,58 @@
+/** The graph of how many blocks are in flight. */
+import { inFlight, type InFlight } from '../../profile/analysis';
+import { firstWhere } from '../../profile/analysis/order';
+import { formatCount } from '../../profile/format';
+import type { TimeRange } from '../chart';
+import type { Box, Painter } from '../common/painter';
+import { baselineColour } from './draw-bars';
+import type { Scene } from './scene';
+
+/** The most blocks in flight during each of `columns` equal parts of a range. */
+export function peaksByColumn(
+  { time, count }: InFlight,
+  [from, to]: TimeRange,
+  columns: number,
+): Uint32Array {
+  const peaks = new Uint32Array(columns);
+  const edge = (column: number): number => from + ((to - from) * column) / columns;
+  for (let column = 0; column < columns; column++) {
+    const first = firstWhere(time.length, (step) => time[step]! > edge(column)) - 1;
+    const last = firstWhere(time.length, (step) => time[step]! >= edge(column + 1));
+    let peak = 0;
+    for (let step = Math.max(0, first); step < last; step++) if (count[step]! > peak) peak = count[step]!;
+    peaks[column] = peak;
+  }
+  return peaks;
+}
+
+function outline(flight: InFlight, range: TimeRange, box: Box, top: number): number[] {
+  const peaks = peaksByColumn(flight, range, Math.ceil(box.width));
+  const bottom = box.y + box.height;
+  const yOf = (count: number): number => bottom - (count / top) * box.height;
+  const points = [box.x, bottom];
+  for (let column = 0; column <= peaks.length; column++) {
+    const [before, after] = [peaks[column - 1] ?? 0, peaks[column] ?? 0];
+    const x = box.x + (column * box.width) / peaks.length;
+    if (before !== after) points.push(x, yOf(before), x, yOf(after));
+  }
+  return points;
+}
+
+export function drawFlight(painter: Painter, { model, range }: Scene, box: Box): void {
+  const { theme } = model;
+  const flight = inFlight(model.main.timeline)!;
+  const baseline = model.baseline && inFlight(model.baseline.timeline);
+  const top = Math.max(flight.peak, baseline?.peak ?? 0);
+  const points = outline(flight, range, box, top);
+  painter.line(points, { fill: theme.accent, opacity: 0.22 });
+  if (baseline)
+    painter.line(outline(baseline, range, box, top), { stroke: baselineColour(theme), width: 1.25 });
+  painter.line(points, { stroke: theme.accent, width: 1.25 });
+  painter.text(box.x - 8, box.y + 3, formatCount(top), { fill: theme.muted, anchor: 'end' });
+  painter.text(box.x - 8, box.y + Math.max(16, box.height / 2), 'In flight', {
+    fill: theme.text,
+    anchor: 'end',
+  });
+  if (box.height > 50)
+    painter.text(box.x - 8, box.y + box.height - 3, '0', { fill: theme.muted, anchor: 'end' });
+}

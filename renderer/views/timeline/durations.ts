@@ -1,0 +1,71 @@
+/** The histogram of the blocks' durations, in the colours that duration gives them elsewhere. */
+import { describeClock, durationsOf, imbalance, showsDurations } from '../../profile/analysis';
+import { countOf, formatCount } from '../../profile/format';
+import type { Profile } from '../../profile/profile';
+import type { Timeline } from '../../profile/timeline';
+import type { Chart, Frame, Subject, TimeRange } from '../chart';
+import { drawBottomAxis, leftAxisWidth, timeTicks, TITLED_AXIS_HEIGHT } from '../common/axis';
+import { drawColumns, drawCountAxis } from '../common/columns';
+import { binsFor, histogram, type Histogram } from '../common/histogram';
+import type { Box } from '../common/painter';
+import { rampOf, rampStep } from '../common/ramp';
+import type { Theme } from '../theme';
+import { noTimeline } from './chart';
+import { durationFigures } from './describe';
+
+/** Of all blocks, or of those that run within a range; the bins are the same either way. */
+export function durationHistogram(timeline: Timeline, bins: number, range?: TimeRange): Histogram {
+  const { shortest, longest } = imbalance(timeline)!;
+  const { start, end, resolution } = timeline;
+  const all = durationsOf(timeline);
+  const durations = range ? all.filter((_, bar) => start[bar]! < range[1] && end[bar]! > range[0]) : all;
+  return histogram(durations, binsFor(shortest, longest, bins, resolution));
+}
+
+export function drawDurations(
+  root: Element,
+  timeline: Timeline,
+  { from, to, counts }: Histogram,
+  plot: Box,
+  theme: Theme,
+): void {
+  const { shortest, longest } = imbalance(timeline)!;
+  const ramp = rampOf(theme);
+  const middleOf = (bin: number): number => from + ((to - from) * (bin + 0.5)) / counts.length;
+  drawColumns(root, plot, counts, (bin) => ramp[rampStep(middleOf(bin), shortest, longest)]!);
+}
+
+export function noDurations(subject: Subject): string | undefined {
+  const timeless = (): boolean => !showsDurations((subject.recording as Profile).timeline!);
+  return noTimeline(subject) ?? (timeless() ? 'The order clock measures no durations.' : undefined);
+}
+
+function draw(root: SVGGElement, { recording }: Subject, { width, height, theme }: Frame): void {
+  const timeline = (recording as Profile).timeline!;
+  const bins = durationHistogram(
+    timeline,
+    Math.round(Math.min(width / 14, 4 * Math.sqrt(timeline.start.length))),
+  );
+  const left = leftAxisWidth([formatCount(Math.max(...bins.counts))]);
+  const plot = { x: left, y: 8, width: width - left - 20, height: height - 8 - TITLED_AXIS_HEIGHT };
+  const { ticks, symbol } = timeTicks(bins.from, bins.to, timeline.unit, plot);
+  drawCountAxis(root, plot, bins.counts, 'Blocks', theme);
+  drawDurations(root, timeline, bins, plot, theme);
+  drawBottomAxis(root, plot, { ticks, title: `Duration of a block (${symbol})` }, theme);
+}
+
+export const durationsChart: Chart = {
+  id: 'durations',
+  label: 'Block durations',
+  unavailable: noDurations,
+  draw,
+
+  caption({ recording }) {
+    const timeline = (recording as Profile).timeline!;
+    const spread = imbalance(timeline)!;
+    const figures = durationFigures(spread, timeline).map(
+      ({ label, value }) => `${label.toLowerCase()} ${value}`,
+    );
+    return `${describeClock(timeline).summary}. ${countOf(spread.blocks, 'block')}: ${figures.join(', ')}.`;
+  },
+};
