@@ -209,8 +209,8 @@ export function evaluateConstant(shader: Specialised, expression: Expression): n
   return new Evaluator(shader).scalar(expression).value;
 }
 
-/** The value that an override takes: the one given, or else its default. */
-export function evaluateOverride(shader: Specialised, override: Variable): number {
-  const constant = new Evaluator(shader).variable(override);
-  return 'value' in constant ? constant.value : NaN;
+/** The value of a const, or of an override: the one given, or else its default. None for a composite. */
+export function evaluateVariable(shader: Specialised, variable: Variable): number | undefined {
+  const constant = new Evaluator(shader).variable(variable);
+  return 'value' in constant ? constant.value : undefined;
 }

@@ -1,7 +1,7 @@
 import { badInput, Failure } from '../profile/errors';
 import type { Dim3 } from '../profile/launch';
 import type { Scalar } from '../profile/trace';
-import { evaluateConstant, evaluateOverride, type Specialised } from './constants';
+import { evaluateConstant, evaluateVariable, type Specialised } from './constants';
 import { typeOfVariable } from './infer';
 import { parse } from './parser/module';
 import { attributeOf, usedBy, type FunctionDeclaration, type Module, type Variable } from './syntax';
@@ -20,6 +20,8 @@ export interface Entry {
   unsupported: Resource[];
   /** True where no override can change the workgroup size. */
   literalSize: boolean;
+  /** The override that is its thread count, as in `@workgroup_size(WG)` or `@workgroup_size(WG, 1, 1)`. */
+  sizeOverride?: string;
 }
 
 export interface Resource {
@@ -89,10 +91,10 @@ function reflectResource(module: Module, variable: Variable, line: number): Reso
   return { ...resource, space, writable: access === 'read_write', type, minBytes };
 }
 
-/** The value of an override; none where it, or one that it depends on, still needs a value. */
-export function overrideValue(module: Module, name: string, overrides: Overrides): number | undefined {
+/** The value of a scalar const or override; none where it cannot be worked out from these overrides. */
+export function constantValue(module: Module, name: string, overrides: Overrides): number | undefined {
   try {
-    return evaluateOverride({ module, overrides }, module.declarations.get(name) as Variable);
+    return evaluateVariable({ module, overrides }, module.declarations.get(name) as Variable);
   } catch (error) {
     if (error instanceof Failure) return undefined;
     throw error;
@@ -107,7 +109,7 @@ function reflectOverride(module: Module, variable: Variable, line: number): Over
     id: numberAttribute(module, variable, 'id'),
     scalar: isData(type) ? firstScalar(type).scalar : 'f32',
     required: !variable.value,
-    default: overrideValue(module, variable.name, {}),
+    default: constantValue(module, variable.name, {}),
   };
 }
 
@@ -126,6 +128,8 @@ function reflectEntry(
   const isUsed = ({ name }: { name: string }): boolean => used.has(module.declarations.get(name)!);
   const overrides = variablesOf(module).filter(({ keyword }) => keyword === 'override');
   const usedBySize = usedBy(module, size);
+  const [only, ...others] = size.filter((each) => each.kind !== 'literal' || parseInt(each.text) !== 1);
+  const sizeName = only?.kind === 'name' && others.length === 0 ? only.name : undefined;
   return {
     name: entry.name,
     line,
@@ -133,6 +137,7 @@ function reflectEntry(
     overrides: overrides.filter(isUsed).map(({ name }) => name),
     unsupported: resources.filter((each) => isUsed(each) && !isBinding(each)),
     literalSize: !overrides.some((override) => usedBySize.has(override)),
+    sizeOverride: overrides.find(({ name }) => name === sizeName)?.name,
   };
 }
 
