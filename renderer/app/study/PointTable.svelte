@@ -21,12 +21,12 @@
   </thead>
   <tbody>
     {#each table.rows as { point, label, cells }, index (index)}
-      <tr class:current={point === current} onpointerenter={() => onpoint(point)}>
+      <tr class={{ current: point === current }} onpointerenter={() => onpoint(point)}>
         {#if point.profile}
           <th scope="row">
             <button class="link" onfocus={() => onpoint(point)} onclick={() => onopen(point)}>{label}</button>
           </th>
-          {#each cells as cell, column (column)}<td class="number" class:bad={cell === 'Wrong'}>
+          {#each cells as cell, column (column)}<td class={['number', { bad: cell === 'Wrong' }]}>
               {cell}
             </td>{/each}
         {:else}

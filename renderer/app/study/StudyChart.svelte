@@ -30,6 +30,16 @@
   let tip = $state.raw<{ point: StudyPoint; x: number; y: number }>();
   const tipRow = $derived(table.rows.find(({ point }) => point === tip?.point));
 
+  const tipFigures = $derived(
+    table.headings.map((label, column) => ({ label, value: tipRow?.cells[column] ?? '' })),
+  );
+  const tabStop = $derived(
+    Math.max(
+      0,
+      marks.findIndex(({ point }) => point === current),
+    ),
+  );
+
   const chart = drawing<SVGSVGElement>(focus, () => {
     const [shown, how, frame] = [study, picture, { width, height, theme: focus.theme }];
     if (Math.min(width, height) < LEAST_SIZE) return undefined;
@@ -61,16 +71,10 @@
   <svg role="img" aria-label={picture.caption(study)} {@attach chart}></svg>
   {#each marks as { point, box }, index (index)}
     <button
-      class:current={point === current}
+      class={{ current: point === current }}
       aria-label="Open {pointLabel(study, point)}"
       aria-disabled={!point.profile}
-      tabindex={index ===
-      Math.max(
-        0,
-        marks.findIndex((mark) => mark.point === current),
-      )
-        ? 0
-        : -1}
+      tabindex={index === tabStop ? 0 : -1}
       style:left="{box.x}px"
       style:top="{box.y}px"
       style:width="{box.width}px"
@@ -86,11 +90,10 @@
 </div>
 
 {#if tip && tipRow && !focus.frozen}
-  {@const figures = table.headings.map((label, column) => ({ label, value: tipRow.cells[column]! }))}
   <Tooltip x={tip.x} y={tip.y}>
     <strong>{tipRow.label}</strong>
     {#if tip.point.profile}
-      <Figures figures={figures.filter(({ value }) => value)} />
+      <Figures figures={tipFigures.filter(({ value }) => value)} />
       <p class="muted">Click to open its profile</p>
     {:else}
       <p>{tip.point.refusal}</p>

@@ -47,7 +47,7 @@
   {:else}
     <p class="caption muted">{picture.caption(study)}</p>
     <StudyChart {study} {picture} {table} {current} {onpoint} onopen={onOpenPoint} />
-    <div class="below" class:steps={hasSteps}>
+    <div class={['below', { steps: hasSteps }]}>
       <div class="table"><PointTable {table} {current} {onpoint} onopen={onOpenPoint} /></div>
       {#if hasSteps && current}<LadderStep {study} point={current} {onpoint} />{/if}
     </div>

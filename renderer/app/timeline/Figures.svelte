@@ -7,16 +7,18 @@
 
 <dl>
   {#each figures as { label, value, meaning }, index (index)}
-    <dt class="muted ellipsis" title={meaning}>{label}</dt>
-    <dd class="number">{value}</dd>
+    <div>
+      <dt class="muted ellipsis" title={meaning}>{label}</dt>
+      <dd class="number">{value}</dd>
+    </div>
   {/each}
 </dl>
 
 <style>
-  dl {
-    display: grid;
-    grid-template-columns: minmax(0, auto) auto;
-    column-gap: 10px;
+  div {
+    display: flex;
+    justify-content: space-between;
+    gap: 10px;
   }
   dd {
     white-space: nowrap;

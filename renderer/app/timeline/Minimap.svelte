@@ -72,8 +72,7 @@
 >
   <canvas aria-hidden="true" {@attach picture}></canvas>
   <div
-    class="window"
-    class:whole={to - from >= extent}
+    class={['window', { whole: to - from >= extent }]}
     style:left="{(100 * from) / extent}%"
     style:width="{(100 * (to - from)) / extent}%"
   ></div>
@@ -92,8 +91,6 @@
   }
   canvas {
     position: absolute;
-    width: 100%;
-    height: 100%;
     opacity: 0.75;
   }
   .window {

@@ -7,6 +7,7 @@
   import { barFigures, blockName, describeTimeline } from '../../views/timeline/describe';
   import { drawTimeline } from '../../views/timeline/draw';
   import { drawOverlay } from '../../views/timeline/draw-overlay';
+  import { getFocus } from '../state/focus.svelte';
   import Tooltip from '../ui/Tooltip.svelte';
   import { drawing } from './drawing.svelte';
   import Figures from './Figures.svelte';
@@ -14,11 +15,11 @@
   import type { Player } from './player.svelte';
   import { Pointer } from './pointer.svelte';
   import type { TimelineView } from './timeline-view.svelte';
-  import { getFocus } from '../state/focus.svelte';
 
   let { view, player }: { view: TimelineView; player: Player } = $props();
   const focus = getFocus();
   const pointer = $derived(new Pointer(view, player));
+  const tip = $derived(pointer.hovered);
   const profile = $derived(view.model.main.profile);
 
   const bars = drawing<HTMLCanvasElement>(focus, () => {
@@ -73,11 +74,10 @@
 </div>
 <p class="visually-hidden" aria-live="polite">{announcement}</p>
 
-{#if pointer.hovered && pointer.hovered.bar < view.timeline.start.length && !focus.frozen}
-  {@const { bar, x, y } = pointer.hovered}
-  <Tooltip {x} {y}>
-    <strong>{blockName(profile, refOf(view.timeline, bar))}</strong>
-    <Figures figures={barFigures(view.timeline, bar)} />
+{#if tip && tip.bar < view.timeline.start.length && !focus.frozen}
+  <Tooltip x={tip.x} y={tip.y}>
+    <strong>{blockName(profile, refOf(view.timeline, tip.bar))}</strong>
+    <Figures figures={barFigures(view.timeline, tip.bar)} />
   </Tooltip>
 {/if}
 
@@ -94,9 +94,11 @@
   canvas,
   svg {
     position: absolute;
+    pointer-events: none;
+  }
+  svg {
     width: 100%;
     height: 100%;
-    pointer-events: none;
   }
   .plot:focus-visible::after {
     position: absolute;

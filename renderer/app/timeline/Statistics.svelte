@@ -23,6 +23,8 @@
   const { timeline, marked } = $derived(view);
   const whole = $derived(imbalance(timeline));
   const spread = $derived(marked ? imbalance(timeline, marked) : whole);
+  const loads = $derived(spread?.multiprocessors);
+  const bins = $derived(whole && durationHistogram(timeline, BINS, marked));
   const time = (value: number): string => formatTime(value, timeline.unit);
 
   const figures = $derived.by(() => {
@@ -36,12 +38,12 @@
   });
 
   const histogram = drawing<SVGSVGElement>(focus, () => {
-    const [of, range, { theme }] = [timeline, marked, focus];
-    return (svg) => drawDurations(freshRoot(svg), of, durationHistogram(of, BINS, range), PLOT, theme);
+    const [of, counted, { theme }] = [timeline, bins, focus];
+    return counted && ((svg) => drawDurations(freshRoot(svg), of, counted, PLOT, theme));
   });
 
   const busy = drawing<SVGSVGElement>(focus, () => {
-    const [times, { accent }] = [spread?.multiprocessors?.map((load) => load.busy) ?? [], focus.theme];
+    const [times, { accent }] = [loads?.map((load) => load.busy) ?? [], focus.theme];
     return (svg) => drawColumns(freshRoot(svg), PLOT, times, () => accent);
   });
 </script>
@@ -65,14 +67,14 @@
       />
     {/if}
   </header>
-  {#if whole}
+  {#if bins}
     <svg
       role="img"
       aria-label="Histogram of durations"
       viewBox="0 0 {PLOT.width} {PLOT.height}"
       {@attach histogram}
     ></svg>
-    <p class="ends muted"><span>{time(whole.shortest)}</span><span>{time(whole.longest)}</span></p>
+    <p class="ends muted"><span>{time(Math.max(0, bins.from))}</span><span>{time(bins.to)}</span></p>
   {/if}
   <Figures {figures} />
   {#if spread && spread.blocks > 1}
@@ -88,8 +90,7 @@
       {/each}
     </ol>
   {/if}
-  {#if spread?.multiprocessors}
-    {@const loads = spread.multiprocessors}
+  {#if loads}
     <h3>Busy time</h3>
     <svg
       role="img"
@@ -104,7 +105,7 @@
 
 <style>
   section {
-    flex: 0 0 clamp(176px, 16%, 280px);
+    flex: 0 0 clamp(188px, 17%, 280px);
     min-width: 0;
     padding: 2px 10px 8px;
     overflow-y: auto;

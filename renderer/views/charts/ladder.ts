@@ -5,7 +5,7 @@ import { bytesPerSecond } from '../../profile/profile';
 import type { Study, StudyPoint } from '../../profile/study';
 import type { Frame } from '../chart';
 import { painterOn, type Box, type Painter } from '../common/painter';
-import { fitText, widestText } from '../common/text';
+import { fitText, textWidth, widestText } from '../common/text';
 import type { Theme } from '../theme';
 import { pointLabel, variedAxes } from './study-axes';
 import type { Mark, StudyPicture } from './study-picture';
@@ -65,7 +65,7 @@ function drawPanel(
   const size = Math.min(12, rows[0]!.height - 2);
   const labels = panel.values.map((value) => (value === undefined ? '' : panel.format(value)));
   const longest = max([...panel.values, panel.limit?.value], (value) => value)!;
-  const scale = Math.max(8, box.width - widestText(labels, size) - 8) / longest;
+  const scale = Math.max(8, box.width - widestText(labels, size) - 14) / longest;
   painter.text(box.x, 11, fitText(panel.title, box.width / 1.1, 12), {
     fill: theme.text,
     size: 12,
@@ -75,7 +75,7 @@ function drawPanel(
   const limitX = panel.limit && box.x + panel.limit.value * scale;
   if (limitX) {
     const bottom = box.y + box.height;
-    painter.line([limitX, box.y, limitX, bottom + 3], { stroke: theme.muted, dash: [2, 3] });
+    painter.line([limitX, bottom, limitX, bottom + 4], { stroke: theme.muted });
     painter.text(limitX, bottom + 11, panel.limit!.label, { fill: theme.muted, anchor: 'middle' });
   }
   panel.values.forEach((value, index) => {
@@ -84,8 +84,11 @@ function drawPanel(
     const width = Math.max(1.5, value * scale);
     painter.rect({ x: box.x, y: y + height * 0.18, width, height: height * 0.64 }, { fill: fills[index] });
     const x = box.x + width + 6;
-    const struckThrough = limitX && x < limitX + 4 && x + widestText([labels[index]!], size) > limitX - 2;
-    painter.text(struckThrough ? limitX + 6 : x, y + height / 2, labels[index]!, { fill: theme.text, size });
+    painter.text(x, y + height / 2, labels[index]!, { fill: theme.text, size });
+    // The limit's line gives way to a label.
+    if (limitX && (limitX < x - 3 || limitX > x + textWidth(labels[index]!, size) + 2)) {
+      painter.line([limitX, y, limitX, y + height], { stroke: theme.muted, dash: [2, 3] });
+    }
   });
 }
 

@@ -2,7 +2,7 @@
 import { ascending } from 'd3';
 import type { StudyPoint } from '../../profile/study';
 import type { Frame } from '../chart';
-import { drawBottomAxis, drawLeftAxis, leftAxisWidth, TITLED_AXIS_HEIGHT } from '../common/axis';
+import { drawBottomAxis, drawLeftAxis, leftAxisWidth, TITLED_AXIS_HEIGHT, type Tick } from '../common/axis';
 import { drawLegend, legendRows, type Swatch } from '../common/legend';
 import { painterOn, type Box } from '../common/painter';
 import { add } from '../common/svg';
@@ -50,7 +50,8 @@ export function drawLinePlot(root: SVGGElement, spec: LinePlot, frame: Frame): M
   const values = lines.flatMap(({ dots }) => dots.map(({ y }) => y));
   const steps = logSteps(values.filter((value) => value > 0));
   const left = leftAxisWidth(steps.map(spec.yLabel));
-  const top = drawLegendRows(root, lines, left, frame) + 10;
+  const rules = spec.rules ?? [];
+  const top = drawLegendRows(root, lines, left, frame) + rules.length * LEGEND_ROW + 10;
   const plot = {
     x: left,
     y: top,
@@ -68,7 +69,12 @@ export function drawLinePlot(root: SVGGElement, spec: LinePlot, frame: Frame): M
   drawLeftAxis(root, plot, { ticks: yTicks, title: spec.yTitle, grid: true }, theme);
   drawBottomAxis(root, plot, { ticks: xTicks, title: spec.xTitle, grid: true }, theme);
 
-  spec.rules?.forEach(({ x, label }, row) => drawRule(root, plot, placeX(x), row, label, theme));
+  drawRules(
+    root,
+    plot,
+    rules.map(({ x, label }) => ({ at: placeX(x), label })),
+    theme,
+  );
   return lines.flatMap((line) => drawLine(root, line, placeX, placeY, theme));
 }
 
@@ -95,18 +101,18 @@ function drawLegendRows(
   return rows.length * LEGEND_ROW;
 }
 
-function drawRule(root: SVGGElement, plot: Box, x: number, row: number, label: string, theme: Theme): void {
+/** The remarks stand above the plot, all to one side and in an order in which none crosses another's rule. */
+function drawRules(root: SVGGElement, plot: Box, rules: Tick[], theme: Theme): void {
   const painter = painterOn(root);
-  const y = plot.y + 12 + row * 20;
-  const width = textWidth(label, 12);
-  const fitsLeft = x - width - 7 >= plot.x;
-  const fitsRight = x + width + 7 <= plot.x + plot.width;
-  // Times rise with n, so the upper left is where the plot is empty.
-  const onLeft = fitsLeft || !fitsRight;
-  painter.line([x, y - 8, x, plot.y + plot.height], { stroke: theme.muted, dash: [2, 3] });
-  const textX = onLeft ? Math.max(x - 7, plot.x + width) : x + 7;
-  painter.rect({ x: onLeft ? textX - width : textX, y: y - 8, width, height: 16 }, { fill: theme.surface });
-  painter.text(textX, y, label, { fill: theme.text, size: 12, anchor: onLeft ? 'end' : 'start' });
+  const toRight = rules.every(({ at, label }) => at + textWidth(label, 12) + 6 <= plot.x + plot.width);
+  const lowestFirst = rules.toSorted((a, b) => (toRight ? b.at - a.at : a.at - b.at));
+  lowestFirst.forEach(({ at, label }, row) => {
+    const y = plot.y - (row + 0.6) * LEGEND_ROW;
+    const fits = toRight || at - textWidth(label, 12) - 6 >= 0;
+    painter.line([at, fits ? y - 6 : y + 8, at, plot.y + plot.height], { stroke: theme.muted, dash: [2, 3] });
+    const x = !fits ? 0 : toRight ? at + 6 : at - 6;
+    painter.text(x, y, label, { fill: theme.text, size: 12, anchor: fits && !toRight ? 'end' : 'start' });
+  });
 }
 
 function drawLine(root: SVGGElement, line: Line, placeX: Placement, placeY: Placement, theme: Theme): Mark[] {

@@ -116,7 +116,7 @@ export const scalingPicture: StudyPicture = {
     return [
       `Median time of one launch (${methodOf(timingsOf(study))}), on logarithmic axes.`,
       study.axes[axis]!.name === 'n' && 'Time with transfers is derived: upload + kernel + read-back.',
-      ...found.map(({ label }) => `${label}.`),
+      ...found.filter(({ x }) => !x).map(({ label }) => `${label}.`),
       found.some(({ x }) => x) && 'Crossings are interpolated.',
     ]
       .filter(Boolean)

@@ -5,10 +5,10 @@ export const RAMP_STEPS = 32;
 
 /**
  * Viridis, which is even in lightness and safe for colour-blind eyes, less the end that would vanish against
- * the theme's surface. Higher values are lighter in both themes.
+ * the theme's surface. Higher values stand out more: they are darker on light and lighter on dark.
  */
 export function rampOf(theme: Theme): string[] {
-  const [from, to] = theme.name === 'light' ? [0.12, 0.88] : [0.27, 1];
+  const [from, to] = theme.name === 'light' ? [0.8, 0.04] : [0.27, 1];
   return quantize((t) => rgb(interpolateViridis(from + (to - from) * t)).formatHex(), RAMP_STEPS);
 }
 

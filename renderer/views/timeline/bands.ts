@@ -94,7 +94,7 @@ function blockRows(part: Timeline, sort: TimelineLayout['sort'], namePass: boole
 
 function laneRows(part: Timeline): Rows {
   const { lane, count } = packLanes(part);
-  return { rowOf: lane, rows: count, groups: singleRows(count, (row) => `Lane ${formatCount(row + 1)}`) };
+  return { rowOf: lane, rows: count, groups: singleRows(count, (row) => `Lane ${formatCount(row)}`) };
 }
 
 /** Multiprocessors by id, by first start, or with the one that holds the longest block first. */

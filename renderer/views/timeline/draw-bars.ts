@@ -10,6 +10,8 @@ import type { Surface } from './surface';
 
 const LEAST_LABELLED_HEIGHT = 11;
 const LEAST_PHASED_ROW = 4;
+const LEAST_APART_ROW = 1;
+const LEAST_SEAMED_BAR = 12;
 
 export function baselineColour(theme: Theme): string {
   return theme.series.at(-1)!;
@@ -52,6 +54,19 @@ function drawPhases(surface: Surface, scene: Scene, { timeline }: Track, placed:
   }
 }
 
+/** Where rows share pixels, neighbours cover the gaps between a row's bars. Drawn again on top, they show the waves. */
+function drawSeams(surface: Surface, scene: Scene, placed: PlacedBand, visible: number[]): void {
+  const { row, start, end } = placed.band.bars;
+  for (const at of visible) {
+    const { x, y, width } = boxIn(scene, placed, row[at]!, start[at]!, end[at]!)!;
+    if (width < LEAST_SEAMED_BAR || end[at]! > scene.range[1]) continue;
+    surface.rect(
+      { x: x + width - 0.5, y, width: 1.5, height: Math.max(0.5, placed.rowHeight) },
+      { fill: scene.model.theme.surface },
+    );
+  }
+}
+
 /** Whether a band's rows are thick enough for its bars to show their phases. */
 export function showsPhases({ timeline, colours }: Track, { rowHeight }: PlacedBand): boolean {
   return timeline.phases !== undefined && colours !== undefined && rowHeight >= LEAST_PHASED_ROW;
@@ -79,5 +94,7 @@ export function drawBars(surface: Surface, scene: Scene, track: Track, placed: P
     surface.bar(box, fill);
     if (!phased) labelBox(surface, box, fill, () => barWordings(track, bar));
   }
+  if (rowHeight < LEAST_APART_ROW && track.layout.rows !== 'blocks')
+    drawSeams(surface, scene, placed, visible);
   if (phased) drawPhases(surface, scene, track, placed);
 }

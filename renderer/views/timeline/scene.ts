@@ -152,7 +152,7 @@ export function boxIn(
   const length = scene.xOf(Math.min(end, to)) - left;
   const gap = rowHeight >= 4 ? Math.max(1, Math.round(rowHeight * 0.16)) : 0;
   // A row of its own makes a hairline of a bar hard to find; among neighbours it must not cover them.
-  const least = placed.band.rowsWithin ? 2 : 1;
+  const least = placed.band.rowsWithin ? 2.5 : 1;
   const width = Math.max(least, length > 6 && !placed.band.rowsWithin && end <= to ? length - 1 : length);
   const y = box.y + (row - firstRow) * rowHeight + Math.floor(gap / 2);
   return { x: left, y, width, height: Math.max(width === least ? least : 0.75, rowHeight - gap) };
