@@ -6,6 +6,8 @@ import type { Source } from '../profile/request';
 export interface Capabilities {
   software: boolean;
   subgroups: boolean;
+  /** The fewest threads that a subgroup can have. */
+  minSubgroupSize: number;
   /** Threads in a block. */
   maxThreads: number;
   /** Blocks in one dimension of a dispatch. */
@@ -40,6 +42,8 @@ export type ReadBuffer = (name: string, offset?: number, length?: number) => Pro
 /** What a plan makes of the buffers after one launch. */
 export interface Outcome {
   check?: Check;
+  /** The time of the warmed JavaScript loop that gave the reference. */
+  cpuNs?: number;
   combination?: Combination;
   buffers?: BufferContents[];
 }
@@ -58,10 +62,8 @@ export interface Plan {
   bytes?: number;
   notes: Note[];
   inspect(read: ReadBuffer): Promise<Outcome>;
-  /** Times the same work in a warmed JavaScript loop, in ns. */
-  timeCpu?: () => number;
   /** Where blocks add their results atomically, so that the engine can collect each block's share. */
   accumulator?: { name: string; decode(bytes: ArrayBuffer): bigint };
-  /** The same launch over less work, for the pilot run; `scale` is the full work over the pilot's. */
-  pilot?: () => { plan: Plan; scale: number };
+  /** Roughly how many turns of its loops a built-in kernel makes in all: a long one gets a pilot run first. */
+  steps?: number;
 }
