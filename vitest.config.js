@@ -11,6 +11,7 @@ export default defineConfig({
         test: {
           name: 'gpu',
           include: ['tests/gpu/**/*.test.ts'],
+          globalSetup: ['tests/gpu/setup.ts'],
           testTimeout: 180_000,
           hookTimeout: 60_000,
           // A software adapter uses every core, and the clock tests need them quiet.

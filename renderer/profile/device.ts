@@ -24,7 +24,5 @@ export type Restriction = (typeof RESTRICTIONS)[number];
 /** Which adapter the engine opens, and how. */
 export interface DeviceChoice {
   preference: AdapterPreference;
-  /** The card's name where the caller knows it better than WebGPU does, which often gives only the vendor. */
-  name?: string;
   restrictions?: Restriction[];
 }

@@ -64,6 +64,8 @@ export interface Combination {
   /** Read back from the GPU, by flat id; empty where there were too many to collect. */
   partials: Float64Array;
   total: string;
+  /** Where a workgroup vector holds one wide number: `scale` × the sum of limb k × 2^(`limbBits` × k). */
+  slots?: { limbBits: number; scale: number };
 }
 
 /** A buffer after the run, as flat slots. */

@@ -12,12 +12,17 @@ import type { Precision, RunRequest, Source } from '../../profile/request';
 import type { Capabilities, Plan } from '../plan';
 import { adaptThreads, blockOverrides, blocksOf, fittedBlocks, sizeOf, threadsOf } from '../shape';
 import { blockFold, compose } from '../sources';
-import { fromWords } from '../words';
+import { fromWords, LIMB_BITS } from '../words';
 import type { Variant, Workload } from '../workload';
 import { referenceOf } from './reference';
 
 /** 2i + 1 must fit a u32. */
 const MOST_STRIPS = 2 ** 31;
+
+/** The area of a strip whose height is 1 in extended.wgsl's fixed point. */
+function heightUnit(n: number): number {
+  return 2 ** -61 / n;
+}
 
 interface Arithmetic {
   files: string[];
@@ -43,8 +48,8 @@ const ARITHMETIC: Record<Precision, Arithmetic> = {
     sumBytes: 16,
     areas: (bytes, n) =>
       Float64Array.from({ length: bytes.byteLength / 16 }, (_, index) => {
-        const heights = fromWords(new Uint32Array(bytes, index * 16, 4), 22n);
-        return Number(heights) / 2 ** 61 / n;
+        const heights = fromWords(new Uint32Array(bytes, index * 16, 4), LIMB_BITS);
+        return Number(heights) * heightUnit(n);
       }),
     tolerance: () => 1e-12,
     digits: 16,
@@ -126,11 +131,12 @@ function plan(request: RunRequest, variant: Variant, device: Capabilities): Plan
       const partials = arithmetic.areas(await read('blockSums'), n);
       const reference = referenceOf(n);
       const additions = Math.ceil(n / (blocks * threads)) + Math.floor(blocks / secondThreads);
+      const slots = precision === 'extended' ? { limbBits: LIMB_BITS, scale: heightUnit(n) } : undefined;
       const check = checkArea(area!, reference.area, arithmetic, additions);
       return {
         check,
         cpuNs: reference.cpuNs,
-        combination: { by: 'second-pass', per: 'block', partials, total: check.result },
+        combination: { by: 'second-pass', per: 'block', partials, total: check.result, slots },
       };
     },
   };

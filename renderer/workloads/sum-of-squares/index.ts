@@ -6,7 +6,7 @@ import { bindingsOf, paddedBytes, partsOf, sizeParams, type Part } from '../piec
 import type { BufferPlan, Capabilities, Plan, ReadBuffer } from '../plan';
 import { blockOverrides, blocksOf, fittedBlocks, inRows, threadsOf } from '../shape';
 import type { Workload } from '../workload';
-import { unsignedOf } from '../words';
+import { LIMB_BITS, unsignedOf } from '../words';
 import { inputOf } from './input';
 import { checkSum, referenceOf } from './reference';
 import { tunedSource, VARIANTS, type SumVariant } from './variants';
@@ -23,7 +23,13 @@ const atomicTotal: Result = {
   accumulator: { name: 'total', decode: unsignedOf },
   async read(read) {
     const total = String(unsignedOf(await read('total')));
-    return { by: 'atomic', per: 'block', partials: new Float64Array(), total };
+    return {
+      by: 'atomic',
+      per: 'block',
+      partials: new Float64Array(),
+      total,
+      slots: { limbBits: LIMB_BITS, scale: 1 },
+    };
   },
 };
 

@@ -1,0 +1,42 @@
+import { encodePass } from '../gpu/stopwatch';
+import { download, withBuffers } from '../gpu/transfer';
+import { volume } from '../profile/launch';
+import type { Launch } from './launch';
+import { withSoloBlocks } from './solo';
+
+const MOST_BLOCKS = 8192;
+const MOST_NS = 5e8;
+
+/** How many blocks may have run side by side in the plain run, and must now run one after another. */
+const MOST_PARALLEL = { hardware: 1024, software: 4 };
+
+/**
+ * What each block adds to an atomic total. Nothing keeps that in a plain run, so the blocks run one at a time,
+ * and the total is copied after each. Gives nothing for a launch where that would take long.
+ */
+export async function collectBlockShares(launch: Launch, plainNs: number): Promise<Float64Array | undefined> {
+  const { gpu } = launch.session;
+  const { accumulator } = launch.plan;
+  const count = volume(launch.kernels[0]!.blocks);
+  const serialNs = plainNs * Math.min(count, MOST_PARALLEL[gpu.report.software ? 'software' : 'hardware']);
+  if (!accumulator || launch.kernels.length > 1 || count > MOST_BLOCKS || serialNs > MOST_NS)
+    return undefined;
+
+  const total = launch.buffers.get(accumulator.name);
+  const { size } = total;
+  return withBuffers(gpu, [count * size], ([copies]) =>
+    withSoloBlocks(launch, 0, async (blocks) => {
+      gpu.submit((encoder) => {
+        launch.buffers.reset(encoder);
+        blocks.forEach((body, block) => {
+          encodePass(encoder, body);
+          encoder.copyBufferToBuffer(total, 0, copies!, block * size, size);
+        });
+      });
+      const bytes = await download(gpu, copies!);
+      const after = (block: number): bigint =>
+        block < 0 ? 0n : accumulator.decode(bytes.slice(block * size, (block + 1) * size));
+      return Float64Array.from(blocks, (_, block) => Number(after(block) - after(block - 1)));
+    }),
+  );
+}

@@ -1,0 +1,138 @@
+import { cancelled } from '../gpu/gpu';
+import type { DeviceChoice } from '../profile/device';
+import { Failure } from '../profile/errors';
+import type { Engine, JobOptions } from './engine';
+import type { Call, FromWorker, ToWorker } from './messages';
+
+/** How long a cancelled job may take to finish the work in hand, before it is ended by force. */
+const GRACE_MS = 1500;
+
+export interface EngineHost {
+  choice: DeviceChoice;
+  /** Ends the GPU process, which is the only way to stop a kernel. Resolves when a new one can be used. */
+  restartGpu(): Promise<void>;
+}
+
+type Heard = FromWorker | { type: 'ended' };
+
+/** How a job ended, and what must be replaced before the next. */
+interface Ending {
+  value?: unknown;
+  failure?: Failure;
+  replace?: 'worker' | 'gpu';
+}
+
+/** A worker, and the one listener that hears it, or hears that it has ended. */
+class Line {
+  listener?: (message: Heard) => void;
+  ended = false;
+  private readonly worker = new Worker(new URL('./worker.ts', import.meta.url), {
+    type: 'module',
+    name: 'engine',
+  });
+
+  constructor() {
+    this.worker.onerror = () => this.end();
+    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      if (data.type === 'alive') void navigator.locks.request(data.lock, () => this.end());
+      else this.listener?.(data);
+    };
+  }
+
+  send(message: ToWorker): void {
+    this.worker.postMessage(message);
+  }
+
+  end(): void {
+    this.ended = true;
+    this.worker.terminate();
+    this.listener?.({ type: 'ended' });
+  }
+}
+
+/** Follows one job on a line to its end. */
+function follow<Part>(line: Line, { signal, onProgress, onPart }: JobOptions<Part>): Promise<Ending> {
+  return new Promise((resolve) => {
+    let waitingForGpu = false;
+    let grace: ReturnType<typeof setTimeout> | undefined;
+    const finish = (ending: Ending): void => {
+      clearTimeout(grace);
+      signal?.removeEventListener('abort', cancel);
+      line.listener = undefined;
+      resolve(ending);
+    };
+    const cancel = (): void => {
+      line.send({ type: 'cancel' });
+      grace = setTimeout(
+        () => finish({ failure: cancelled(), replace: waitingForGpu ? 'gpu' : 'worker' }),
+        GRACE_MS,
+      );
+    };
+    signal?.addEventListener('abort', cancel);
+
+    line.listener = (message) => {
+      if (message.type === 'stopping') waitingForGpu = true;
+      else if (message.type === 'progress' && !signal?.aborted) onProgress?.(message.progress);
+      else if (message.type === 'part' && !signal?.aborted) onPart?.(message.part as Part);
+      else if (message.type === 'done') finish({ value: message.value });
+      else if (message.type === 'failed') {
+        const failure = new Failure(message.kind, message.message, message.diagnostics);
+        finish({ failure, replace: message.hung ? 'gpu' : message.kind === 'device' ? 'worker' : undefined });
+      } else if (message.type === 'ended') {
+        // Its kernel may still be running.
+        const failure = new Failure(
+          'device',
+          'The worker that runs kernels ended. Run again to start a new one.',
+        );
+        finish({ failure, replace: 'gpu' });
+      }
+    };
+  });
+}
+
+/** The engine in a worker, which is replaced whenever a job leaves it or the GPU in doubt. */
+export function createEngine({ choice, restartGpu }: EngineHost): Engine {
+  let line: Line | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+  const disposal = new AbortController();
+
+  async function perform<Part>(call: Call, options: JobOptions<Part>): Promise<unknown> {
+    if (options.signal?.aborted) throw cancelled();
+    if (!line || line.ended) line = new Line();
+    line.send({
+      type: 'start',
+      call,
+      choice,
+      options: { tuned: options.tuned, deadlineMs: options.deadlineMs },
+    });
+    const { value, failure, replace } = await follow(line, options);
+    if (replace) line.end();
+    if (replace === 'gpu') await restartGpu();
+    if (failure) throw failure;
+    return value;
+  }
+
+  /** A cancelled job rejects at once; the next one waits until the device is really free. */
+  function enqueue<Value, Part>(call: Call, options: JobOptions<Part> = {}): Promise<Value> {
+    const signal = AbortSignal.any([disposal.signal, ...(options.signal ? [options.signal] : [])]);
+    const job = queue.then(() => perform(call, { ...options, signal }) as Promise<Value>);
+    queue = job.then(() => undefined).catch(() => undefined);
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(cancelled());
+      signal.addEventListener('abort', abort);
+      job.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    });
+  }
+
+  return {
+    device: () => enqueue({ method: 'device' }),
+    compile: (source) => enqueue({ method: 'compile', source }),
+    run: (request, options) => enqueue({ method: 'run', request }, options),
+    trace: (request, blocks, options) => enqueue({ method: 'trace', request, blocks }, options),
+    study: (request, options) => enqueue({ method: 'study', request }, options),
+    dispose() {
+      disposal.abort();
+      void queue.then(() => line?.end());
+    },
+  };
+}

@@ -1,0 +1,29 @@
+import { Failure } from '../../profile/errors';
+import type { Note } from '../../profile/profile';
+import type { Launch } from '../launch';
+
+/** One kernel's blocks by flat id, timed from the earliest start. */
+export interface Bars {
+  start: Float64Array;
+  end: Float64Array;
+  resolution?: number;
+  /** The kernel's time with the clock in it and without, where the clock can disturb it. */
+  lengths?: { clockedNs: number; plainNs: number };
+  notes?: Note[];
+}
+
+export interface ClockRun {
+  launch: Launch;
+  /** The kernel to clock. */
+  index: number;
+  /** The whole launch's plain time. */
+  plainNs: number;
+  /** Call it while the buffers hold the output of the clocked kernel, with all of its blocks run. */
+  verify(): Promise<void>;
+  onProgress(fraction: number): void;
+}
+
+/** A clock cannot serve here. The reason completes "The ticker clock was not used: …". */
+export function unusable(reason: string): Failure {
+  return new Failure('input', reason);
+}

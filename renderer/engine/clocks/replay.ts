@@ -1,0 +1,76 @@
+import type { TimedPass } from '../../gpu/stopwatch';
+import { formatCount, formatNs } from '../../profile/format';
+import { volume } from '../../profile/launch';
+import { median } from '../../profile/statistics';
+import { withSoloBlocks } from '../solo';
+import { unusable, type Bars, type ClockRun } from './bars';
+
+const MOST_BLOCKS = 2048;
+
+/** Other work only ever lengthens a pass, so each block keeps its minimum over whole sweeps. */
+const LEAST_SWEEPS = 9;
+const MOST_SWEEPS = 31;
+
+/** Further sweeps are taken while the replay has lasted less than this. */
+const SPARE_MS = 250;
+const MOST_SWEEP_MS = 3000;
+
+/** A typical block must span this many of the timer's steps. */
+const LEAST_STEPS = 8;
+
+/** Blocks in one submit: few enough to see early that a sweep will take too long. */
+const BLOCKS_A_SUBMIT = 128;
+
+/** One pass a block, then an empty pass for each submit. Updates the minima in place. */
+async function sweep(run: ClockRun, passes: TimedPass[], least: Float64Array): Promise<number> {
+  const { gpu, timer } = run.launch.session;
+  gpu.submit((encoder) => run.launch.runUpTo(encoder, run.index));
+  const began = performance.now();
+  let emptyNs = Infinity;
+  for (let from = 0; from < passes.length; from += BLOCKS_A_SUBMIT) {
+    if (performance.now() - began > MOST_SWEEP_MS)
+      throw unusable('running the blocks one at a time would take too long.');
+    const times = await timer.time([...passes.slice(from, from + BLOCKS_A_SUBMIT), timer.emptyPass]);
+    emptyNs = Math.min(emptyNs, Math.max(0, times.pop()!));
+    times.forEach((ns, at) => {
+      if (ns >= 0) least[from + at] = Math.min(least[from + at]!, ns);
+    });
+  }
+  return emptyNs;
+}
+
+/** Real durations and no overlap: each block runs alone in a timed pass, and the bars are laid end to end. */
+export async function replayClock(run: ClockRun): Promise<Bars> {
+  const { launch, index, verify, onProgress } = run;
+  const { timer } = launch.session;
+  const count = volume(launch.kernels[index]!.blocks);
+  if (count > MOST_BLOCKS) throw unusable(`it replays up to ${formatCount(MOST_BLOCKS)} blocks.`);
+
+  const least = new Float64Array(count).fill(Infinity);
+  let emptyNs = Infinity;
+  await withSoloBlocks(launch, index, async (bodies) => {
+    const passes = bodies.map((body) => ({ body }));
+    const began = performance.now();
+    for (
+      let done = 0;
+      done < LEAST_SWEEPS || (done < MOST_SWEEPS && performance.now() - began < SPARE_MS);
+      done++
+    ) {
+      emptyNs = Math.min(emptyNs, await sweep(run, passes, least));
+      // Later sweeps can only shorten the blocks.
+      if (!(median(least) - emptyNs >= LEAST_STEPS * timer.resolutionNs) && done >= 2) {
+        throw unusable(`the blocks are too short for a timer that resolves ${formatNs(timer.resolutionNs)}.`);
+      }
+      onProgress(Math.min(1, (done + 1) / LEAST_SWEEPS));
+    }
+  });
+  if (least.includes(Infinity)) throw unusable("the device's timestamps ran backwards.");
+  await verify();
+
+  const [start, end] = [new Float64Array(count), new Float64Array(count)];
+  least.forEach((ns, block) => {
+    start[block] = end[block - 1] ?? 0;
+    end[block] = start[block] + Math.max(0, ns - emptyNs);
+  });
+  return { start, end, resolution: timer.resolutionNs };
+}

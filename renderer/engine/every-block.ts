@@ -1,0 +1,37 @@
+import { sameBlock, volume } from '../profile/launch';
+import type { Profile } from '../profile/profile';
+import type { RunRequest } from '../profile/request';
+import type { Engine, JobOptions } from './engine';
+
+/** Each trace is one more launch and its own log, so a launch is small when it has few blocks and is quick. */
+const SMALL = { blocks: 64, ns: 2e9, accesses: 2e6 };
+
+/** The request that repeats a profile's launch exactly, whatever has been tuned since. */
+export function pinnedRequest(request: RunRequest, profile: Profile): RunRequest {
+  const [first] = profile.passes;
+  if (!first?.threads || !profile.notes.some(({ id }) => id === 'tuned-shape')) return request;
+  return { ...request, blocks: volume(first.blocks), threads: volume(first.threads) };
+}
+
+/** Adds the traces that a small launch lacks, so that a saved profile can show the stages of any block. */
+export async function traceEveryBlock(
+  engine: Pick<Engine, 'trace'>,
+  request: RunRequest,
+  profile: Profile,
+  options?: JobOptions,
+): Promise<Profile> {
+  const count = profile.passes.reduce((sum, { blocks }) => sum + volume(blocks), 0);
+  const [sample] = profile.traces;
+  if (!sample || !profile.timing || count > SMALL.blocks) return profile;
+  if (
+    count * profile.timing.kernelNs.median > SMALL.ns ||
+    count * sample.accesses.site.length > SMALL.accesses
+  )
+    return profile;
+  const missing = profile.passes
+    .flatMap(({ blocks }, pass) => Array.from({ length: volume(blocks) }, (_, block) => ({ pass, block })))
+    .filter((ref) => !profile.traces.some((trace) => sameBlock(trace, ref)));
+  if (missing.length === 0) return profile;
+  const traces = await engine.trace(pinnedRequest(request, profile), missing, options);
+  return { ...profile, traces: [...profile.traces, ...traces] };
+}

@@ -1,0 +1,61 @@
+/** Finds out from small runs whether a built-in launch would hold the GPU for seconds. */
+import { Failure } from '../profile/errors';
+import { formatCount, formatNs } from '../profile/format';
+import type { RunRequest } from '../profile/request';
+import type { Plan } from '../workloads/plan';
+import { BufferStore } from './buffers';
+import { Launch } from './launch';
+import { planOf } from './planning';
+import type { Session } from './session';
+import { sampleOf } from './timing';
+
+/** Windows resets a GPU that is busy for this long. */
+const LONG_NS = 2e9;
+
+/** Even one thread takes this many steps in well under a second. */
+const SAFE_STEPS = 2 ** 21;
+
+/** Each pilot does this many times the work of the one before. */
+const GROWTH = 8;
+
+/** A pilot this long is a sound basis for an estimate. */
+const TELLING_NS = 2e7;
+
+async function pilotNs(session: Session, request: RunRequest, n: number): Promise<number> {
+  const store = new BufferStore(session.gpu);
+  try {
+    const launch = await Launch.prepare(session, await planOf(session, { ...request, n }), store);
+    const sample = sampleOf(launch, 1);
+    return Math.min(...(await session.timer.time([sample, sample]))) - session.timer.emptyPassNs;
+  } finally {
+    store.release();
+  }
+}
+
+export async function refuseLongLaunch(
+  session: Session,
+  request: RunRequest,
+  { n, steps }: Plan,
+): Promise<void> {
+  if (request.force || n === undefined || steps === undefined || steps <= SAFE_STEPS) return;
+  const sizes: number[] = [];
+  for (let size = n; size > 1 && (steps * size) / n > SAFE_STEPS / GROWTH;) {
+    sizes.unshift((size = Math.ceil(size / GROWTH)));
+  }
+
+  let previous = { size: 0, ns: 0 };
+  for (const size of sizes) {
+    const ns = await pilotNs(session, request, size);
+    // In proportion, the fixed costs grow too: this overestimates, so a launch that passes it is safe.
+    if ((ns * n) / size < LONG_NS) return;
+    if (ns >= TELLING_NS && (previous.size > 0 || ns * GROWTH > LONG_NS / 2 || size === sizes.at(-1))) {
+      const estimateNs = ns + ((ns - previous.ns) / (size - previous.size)) * (n - size);
+      if (estimateNs < LONG_NS) return;
+      throw new Failure(
+        'confirm',
+        `By a pilot run of size ${formatCount(size)}, each launch would hold the GPU for about ${formatNs(estimateNs)}, and a profile takes a dozen or more. The screen may freeze meanwhile. Choose a smaller size or more threads, or force the run (--force).`,
+      );
+    }
+    previous = { size, ns };
+  }
+}

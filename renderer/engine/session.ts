@@ -1,0 +1,46 @@
+import { measureCeiling } from '../gpu/bandwidth';
+import { Gpu } from '../gpu/gpu';
+import { Programs } from '../gpu/programs';
+import { openTimer, type Timer } from '../gpu/timer';
+import type { DeviceChoice } from '../profile/device';
+import type { Capabilities } from '../workloads/plan';
+import { BufferStore } from './buffers';
+
+/** An open device, with what is measured or built once for it. */
+export class Session {
+  readonly store: BufferStore;
+  private ceiling?: { bytesPerSecond?: number };
+
+  private constructor(
+    readonly gpu: Gpu,
+    readonly programs: Programs,
+    readonly timer: Timer,
+  ) {
+    this.store = new BufferStore(gpu);
+  }
+
+  static async open(api: GPU | undefined, choice: DeviceChoice): Promise<Session> {
+    const gpu = await Gpu.open(api, choice);
+    const programs = new Programs(gpu);
+    const timer = await gpu.checked('time a pass', () => openTimer(gpu, programs, choice.restrictions ?? []));
+    return new Session(gpu, programs, timer);
+  }
+
+  get capabilities(): Capabilities {
+    const { software, subgroupSize } = this.gpu.report;
+    const { limits } = this.gpu.device;
+    return {
+      software,
+      subgroups: subgroupSize !== undefined,
+      minSubgroupSize: subgroupSize?.min ?? 4,
+      maxThreads: Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
+      maxBlocks: limits.maxComputeWorkgroupsPerDimension,
+      maxBindingBytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
+    };
+  }
+
+  async ceilingBytesPerSecond(): Promise<number | undefined> {
+    this.ceiling ??= { bytesPerSecond: await measureCeiling(this.gpu, this.programs, this.timer) };
+    return this.ceiling.bytesPerSecond;
+  }
+}

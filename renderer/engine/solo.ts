@@ -1,0 +1,27 @@
+import type { TimedPass } from '../gpu/stopwatch';
+import { withBuffers } from '../gpu/transfer';
+import { volume } from '../profile/launch';
+import { asSoloBlock } from '../wgsl/clocks';
+import type { Launch } from './launch';
+
+/** Lends `work` a pass body for each block of a kernel, which runs that block alone. */
+export function withSoloBlocks<Value>(
+  launch: Launch,
+  index: number,
+  work: (blocks: TimedPass['body'][]) => Promise<Value>,
+): Promise<Value> {
+  const { gpu } = launch.session;
+  const { entry, blocks } = launch.kernels[index]!;
+  const count = volume(blocks);
+  const stride = gpu.device.limits.minUniformBufferOffsetAlignment;
+  return withBuffers(gpu, [count * stride], async ([ids]) => {
+    const words = new Uint32Array((count * stride) / 4);
+    for (let block = 0; block < count; block++) words[(block * stride) / 4] = block;
+    gpu.device.queue.writeBuffer(ids!, 0, words);
+    const kernel = asSoloBlock(launch.plan.source.code, entry, blocks);
+    const dispatch = await launch.instrumented(index, kernel, ids!, { type: 'uniform', window: 16 });
+    return work(
+      Array.from({ length: count }, (_, block) => (pass) => dispatch(pass, [1, 1, 1], block * stride)),
+    );
+  });
+}

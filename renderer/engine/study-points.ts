@@ -1,0 +1,37 @@
+import type { RunRequest, Precision, TunedShape } from '../profile/request';
+import type { Axis, AxisName, AxisValue, Study } from '../profile/study';
+
+function withValue<File>(request: RunRequest<File>, name: AxisName, value: AxisValue): RunRequest<File> {
+  const { kernel } = request;
+  if (name === 'variant') return { ...request, variant: String(value) };
+  if (name === 'precision') return { ...request, precision: value as Precision };
+  if (name === 'blocks' && request.workload === undefined)
+    return { ...request, kernel: { ...kernel, blocks: String(value) } };
+  if (!name.startsWith('set:')) return { ...request, [name]: Number(value) };
+  const setting = { name: name.slice('set:'.length), value: String(value) };
+  const others = (kernel?.set ?? []).filter((each) => each.name !== setting.name);
+  return { ...request, kernel: { ...kernel, set: [...others, setting] } };
+}
+
+/** The request of one point of a study. */
+export function requestAt<File>(base: RunRequest<File>, axes: Axis[], at: AxisValue[]): RunRequest<File> {
+  return axes.reduce((request, { name }, index) => withValue(request, name, at[index]!), base);
+}
+
+/** Every combination of the axes' values, the last axis fastest. */
+export function pointsOf(axes: Axis[]): AxisValue[][] {
+  return axes.reduce<AxisValue[][]>(
+    (points, { values }) => points.flatMap((at) => values.map((value) => [...at, value])),
+    [[]],
+  );
+}
+
+/** The fastest launch shape of a study that gave the right result. */
+export function tunedShapeOf({ points }: Study): TunedShape | undefined {
+  const [best] = points
+    .flatMap(({ profile }) => (profile?.timing && profile.check?.ok ? [profile] : []))
+    .sort((a, b) => a.timing!.kernelNs.median - b.timing!.kernelNs.median);
+  const { workload, variant, n, blocks, threads } = best?.parameters ?? {};
+  if (!best?.device || !workload || !variant || !n || !blocks || !threads) return undefined;
+  return { device: best.device.name, workload, variant, n, blocks, threads };
+}

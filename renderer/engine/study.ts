@@ -1,0 +1,69 @@
+import { badInput, Failure } from '../profile/errors';
+import { formatCount } from '../profile/format';
+import type { RunRequest } from '../profile/request';
+import type { Study, StudyPoint, StudyRequest } from '../profile/study';
+import { findVariant, findWorkload } from '../workloads/catalogue';
+import { runRequest, type Job } from './run';
+import { DESIGNS } from './study-designs';
+import { pointsOf, requestAt } from './study-points';
+
+const MOST_POINTS = 4096;
+
+/** Bad input that one point meets and another may not. A shader that does not compile fails them all. */
+function isRefusal(error: unknown): error is Failure {
+  return (
+    error instanceof Failure && ['input', 'confirm'].includes(error.kind) && error.diagnostics.length === 0
+  );
+}
+
+/** A misspelt name is an error before any point has run. */
+function checkNames({ workload, variant }: RunRequest): void {
+  if (workload !== undefined) findVariant(findWorkload(workload), variant);
+}
+
+export async function runStudy(job: Job<Study>, request: StudyRequest): Promise<Study> {
+  const { title, base, axes, budgetMs, annotate } = DESIGNS[request.kind](request, job.session.capabilities);
+  const count = axes.reduce((product, { values }) => product * values.length, 1);
+  if (count > MOST_POINTS) {
+    throw badInput(
+      `That is ${formatCount(count)} runs, and a study takes up to ${formatCount(MOST_POINTS)}. Give fewer values.`,
+    );
+  }
+  const places = pointsOf(axes).map((at) => ({
+    at,
+    request: { ...requestAt(base, axes, at), timingOnly: true },
+  }));
+  for (const place of places) checkNames(place.request);
+
+  const points: StudyPoint[] = [];
+  const study = (): Study => ({ kind: request.kind, title, origin: 'run', axes, points: [...points] });
+  const refusals: Failure[] = [];
+  for (const { at, request: point } of places) {
+    const pointJob: Job<unknown> = {
+      ...job,
+      onPart: () => undefined,
+      onProgress: ({ fraction, measuring }) =>
+        job.onProgress({
+          label: `Run ${points.length + 1} of ${count}`,
+          fraction: (points.length + fraction) / count,
+          measuring,
+        }),
+    };
+    try {
+      const profile = await runRequest(pointJob, point, budgetMs);
+      const buffers = profile.buffers?.filter(({ printed }) => printed);
+      points.push({ at, profile: { ...profile, combination: undefined, buffers }, ...annotate?.(point) });
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      refusals.push(error);
+      points.push({
+        at,
+        refusal: error.message,
+        step: request.kind === 'ladder' ? annotate?.(point).step : undefined,
+      });
+    }
+    job.onPart(study());
+  }
+  if (refusals.length === count) throw refusals[0] ?? badInput('An axis has no values.');
+  return study();
+}

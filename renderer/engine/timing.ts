@@ -1,0 +1,156 @@
+/** The plain run: the kernel as it was written, timed again and again. */
+import type { TimedPass } from '../gpu/stopwatch';
+import { withBuffers } from '../gpu/transfer';
+import { badInput, Failure } from '../profile/errors';
+import { formatCount, formatNs } from '../profile/format';
+import type { Note, Timing } from '../profile/profile';
+import type { RunRequest } from '../profile/request';
+import { median, summarize } from '../profile/statistics';
+import { checkCount } from '../workloads/shape';
+import { SMALL_TRANSFER_BYTES } from './buffers';
+import type { Launch } from './launch';
+import { takeSamples } from './sampling';
+
+/** A sample spans at least this many of the timer's steps, so that rounding costs at most 1%. */
+const STEPS_A_SAMPLE = 100;
+const MOST_BATCH = 4096;
+
+/** Writing this much evicts any cache: an H100's holds 50 MB, a Radeon's up to 128 MB. */
+const EVICTION_BYTES = { hardware: 2 ** 28, software: 2 ** 26 };
+
+export interface TimingOptions extends Pick<RunRequest, 'samples' | 'batch' | 'cache'> {
+  budgetMs: number;
+  onProgress(fraction: number): void;
+}
+
+export function checkTimingOptions({ samples, batch, cache }: RunRequest): void {
+  if (samples !== undefined) checkCount('number of samples', samples, 100_000, 'the limit');
+  if (batch !== undefined) checkCount('batch', batch, MOST_BATCH, 'the limit');
+  if (cache === 'cold' && (batch ?? 1) > 1) {
+    throw badInput(
+      'Only the first launch of a batch finds the cache cold. Leave out the batch, or use a warm cache.',
+    );
+  }
+}
+
+export function sampleOf(launch: Launch, batch: number, eviction?: GPUBuffer): TimedPass {
+  return {
+    before(encoder) {
+      launch.buffers.reset(encoder);
+      if (eviction) encoder.clearBuffer(eviction);
+    },
+    body(pass) {
+      for (let repeat = 0; repeat < batch; repeat++) launch.dispatch(pass);
+    },
+  };
+}
+
+/** The fewest launches that the timer can resolve. */
+async function fitBatch(launch: Launch): Promise<number> {
+  const { timer } = launch.session;
+  const wantedNs = STEPS_A_SAMPLE * timer.resolutionNs;
+  // Even an empty pass is long enough for a fine timer.
+  if (timer.emptyPassNs >= wantedNs) return 1;
+  let batch = 1;
+  while (batch < MOST_BATCH) {
+    const ns = Math.min(...(await timer.time([sampleOf(launch, batch), sampleOf(launch, batch)])));
+    if (ns >= wantedNs) break;
+    batch = Math.min(MOST_BATCH, batch * (ns < wantedNs / 8 ? 8 : 2));
+  }
+  return batch;
+}
+
+/** The median wall time of `work` in ns. `before` is not timed. */
+async function wallNs(repeats: number, work: () => unknown, before: () => Promise<unknown>): Promise<number> {
+  const times: number[] = [];
+  while (times.length < repeats) {
+    await before();
+    const start = performance.now();
+    await work();
+    times.push((performance.now() - start) * 1e6);
+  }
+  return median(times);
+}
+
+async function timeHostSide(
+  launch: Launch,
+  kernelNs: number,
+): Promise<Pick<Timing, 'submitNs' | 'readbackNs'>> {
+  const { gpu } = launch.session;
+  const idle = (): Promise<unknown> => gpu.idle();
+  const submitNs = await wallNs(
+    kernelNs < 2e7 ? 3 : 1,
+    () => gpu.submit((encoder) => launch.runUpTo(encoder)),
+    idle,
+  );
+
+  const outputs = launch.plan.outputs.map(({ name }) => ({ name, size: launch.buffers.get(name).size }));
+  const readOutputs = async (): Promise<void> => {
+    for (const { name, size } of outputs) {
+      for (let at = 0; at < size; at += SMALL_TRANSFER_BYTES) {
+        await launch.read(name, at, Math.min(SMALL_TRANSFER_BYTES, size - at));
+      }
+    }
+  };
+  const small = outputs.reduce((sum, { size }) => sum + size, 0) < SMALL_TRANSFER_BYTES;
+  return { submitNs, readbackNs: await wallNs(small ? 3 : 1, readOutputs, idle) };
+}
+
+function notesOn(timing: Timing, resolutionNs: number, batchChosen: boolean): Note[] {
+  const notes: Note[] = [];
+  if (timing.timer === 'wall') {
+    const message =
+      'This device gives no timestamps, so times are wall times: they include submitting the work and waiting for it.';
+    notes.push({ id: 'wall-time', level: 'warning', message });
+  }
+  if (timing.batch > 1 && !batchChosen) {
+    const message = `One launch is too short for a timer that resolves ${formatNs(resolutionNs)}. Each sample times ${formatCount(timing.batch)} launches, with no reset between them, and is divided by that.`;
+    notes.push({ id: 'batched', level: 'info', message });
+  }
+  if (timing.kernelNs.median * timing.batch < (STEPS_A_SAMPLE / 10) * resolutionNs) {
+    const message = `A sample spans only a few steps of a timer that resolves ${formatNs(resolutionNs)}, so the time is rough. A warm cache allows batches.`;
+    notes.push({ id: 'coarse-timer', level: 'warning', message });
+  }
+  return notes;
+}
+
+export async function timeLaunch(
+  launch: Launch,
+  options: TimingOptions,
+): Promise<{ timing: Timing; notes: Note[] }> {
+  const { gpu, timer } = launch.session;
+  const { cache = 'warm', budgetMs, samples: count, onProgress } = options;
+  const batch = options.batch ?? (cache === 'cold' ? 1 : await fitBatch(launch));
+  const evictionBytes = Math.min(
+    EVICTION_BYTES[gpu.report.software ? 'software' : 'hardware'],
+    gpu.device.limits.maxBufferSize,
+  );
+
+  const samples = await withBuffers(gpu, cache === 'cold' ? [evictionBytes] : [], ([eviction]) => {
+    const sample = sampleOf(launch, batch, eviction);
+    const take = async (size: number): Promise<number[]> =>
+      (await timer.time(Array<TimedPass>(size).fill(sample))).map((ns) => ns / batch);
+    return takeSamples({ take, nowMs: () => performance.now(), onProgress }, { budgetMs, count });
+  });
+  if (samples.samplesNs.length === 0) {
+    throw new Failure(
+      'device',
+      "The device's timer read zero for every sample. Use a larger size or batch, or --restrict no-timestamps.",
+    );
+  }
+
+  const kernelNs = summarize(samples.samplesNs);
+  const timing: Timing = {
+    timer: timer.kind,
+    cache,
+    kernelNs,
+    ...samples,
+    batch,
+    timerStepNs: timer.stepNs,
+    emptyPassNs: timer.emptyPassNs,
+    uploadNs: launch.buffers.uploadNs,
+    ...(await timeHostSide(launch, kernelNs.median)),
+    bytes: launch.plan.bytes,
+  };
+  return { timing, notes: notesOn(timing, timer.resolutionNs, options.batch !== undefined) };
+}

@@ -1,0 +1,135 @@
+import { badInput, Failure, messageOf, type Diagnostic } from '../profile/errors';
+import type { Dim3 } from '../profile/launch';
+import type { Source } from '../profile/request';
+import { firstParagraph, type Gpu } from './gpu';
+
+const KEPT = 64;
+
+export interface BindingSlot {
+  group: number;
+  binding: number;
+  type: GPUBufferBindingType;
+  /** Where set, the binding is a window of this many bytes that each dispatch places anew. */
+  window?: number;
+}
+
+export interface ProgramSpec {
+  source: Source;
+  entry: string;
+  constants: Record<string, number>;
+  slots: BindingSlot[];
+}
+
+/** Encodes one dispatch. `offset` places the window of the one slot that may have one. */
+export type Dispatch = (pass: GPUComputePassEncoder, blocks: Dim3, offset?: number) => void;
+
+/** A compiled entry point. It binds one buffer to each of its slots. */
+export type Program = (buffers: GPUBuffer[]) => Dispatch;
+
+function kept<Value>(cache: Map<string, Value>, key: string, value: Value): Value {
+  cache.delete(key);
+  cache.set(key, value);
+  if (cache.size > KEPT) cache.delete(cache.keys().next().value!);
+  return value;
+}
+
+function groupsOf(slots: BindingSlot[]): BindingSlot[][] {
+  const length = Math.max(-1, ...slots.map(({ group }) => group)) + 1;
+  return Array.from({ length }, (_, group) => slots.filter((slot) => slot.group === group));
+}
+
+function compileFailure({ name }: Source, diagnostics: Diagnostic[]): Failure {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const lines = errors.map(({ line, column, message }) => `${name}:${line}:${column}: ${message}`);
+  return new Failure('input', lines.join('\n'), diagnostics);
+}
+
+/** Compiles shaders, and keeps the latest. */
+export class Programs {
+  private readonly modules = new Map<string, { module: GPUShaderModule; diagnostics: Diagnostic[] }>();
+  private readonly programs = new Map<string, Program>();
+
+  constructor(private readonly gpu: Gpu) {}
+
+  private async compile(code: string): Promise<{ module: GPUShaderModule; diagnostics: Diagnostic[] }> {
+    const known = this.modules.get(code);
+    if (known) return known;
+    const { device } = this.gpu;
+    // The compiler's messages say it better than the validation error does.
+    device.pushErrorScope('validation');
+    const module = device.createShaderModule({ code });
+    device.popErrorScope().catch(() => null);
+    const { messages } = await this.gpu.wait(module.getCompilationInfo());
+    const diagnostics = messages
+      .filter(({ type }) => type !== 'info')
+      .map(({ type, message, lineNum, linePos, length }) => ({
+        severity: type === 'error' ? ('error' as const) : ('warning' as const),
+        message,
+        line: Math.max(lineNum, 1),
+        column: Math.max(linePos, 1),
+        length,
+      }));
+    return kept(this.modules, code, { module, diagnostics });
+  }
+
+  async diagnostics({ code }: Source): Promise<Diagnostic[]> {
+    return (await this.compile(code)).diagnostics;
+  }
+
+  /** Throws the compiler's errors, each at its line and column. */
+  async module(source: Source): Promise<GPUShaderModule> {
+    const { module, diagnostics } = await this.compile(source.code);
+    if (diagnostics.some(({ severity }) => severity === 'error')) throw compileFailure(source, diagnostics);
+    return module;
+  }
+
+  async program(spec: ProgramSpec): Promise<Program> {
+    const key = JSON.stringify(spec);
+    return kept(this.programs, key, this.programs.get(key) ?? (await this.link(spec)));
+  }
+
+  private async link({ source, entry, constants, slots }: ProgramSpec): Promise<Program> {
+    const { gpu } = this;
+    const { device } = gpu;
+    const module = await this.module(source);
+    const groups = groupsOf(slots);
+    const layouts: GPUBindGroupLayout[] = [];
+    const pipeline = await gpu.checked(`run ${source.name}`, () => {
+      for (const group of groups) {
+        const entries = group.map(({ binding, type, window }) => ({
+          binding,
+          visibility: GPUShaderStage.COMPUTE,
+          buffer: { type, hasDynamicOffset: window !== undefined },
+        }));
+        layouts.push(device.createBindGroupLayout({ entries }));
+      }
+      const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
+      const compute = { module, entryPoint: entry, constants };
+      return gpu.wait(
+        device.createComputePipelineAsync({ layout, compute }).catch((error: unknown) => {
+          throw badInput(`The device could not run ${source.name}: ${firstParagraph(messageOf(error))}`);
+        }),
+      );
+    });
+
+    return (buffers) => {
+      const bound = groups.map((group, index) => ({
+        windowed: group.some(({ window }) => window !== undefined),
+        group: device.createBindGroup({
+          layout: layouts[index]!,
+          entries: group.map((slot) => ({
+            binding: slot.binding,
+            resource: { buffer: buffers[slots.indexOf(slot)]!, size: slot.window },
+          })),
+        }),
+      }));
+      return (pass, blocks, offset = 0) => {
+        pass.setPipeline(pipeline);
+        bound.forEach(({ group, windowed }, index) =>
+          pass.setBindGroup(index, group, windowed ? [offset] : []),
+        );
+        pass.dispatchWorkgroups(...blocks);
+      };
+    };
+  }
+}

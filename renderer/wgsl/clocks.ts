@@ -1,0 +1,119 @@
+/**
+ * Wraps a kernel so that each block's start and end can be told, in a language that cannot read a clock.
+ * docs/clocks.md explains the three methods and what each cannot show. In all of them the kernel still sees its
+ * own workgroup_id, global_invocation_id and num_workgroups.
+ */
+import { volume, type Dim3 } from '../profile/launch';
+import { detachEntry, type DetachedEntry, type Slot } from './detach';
+
+export interface WrappedKernel {
+  code: string;
+  entry: string;
+  slot: Slot;
+}
+
+/**
+ * The words of a clock buffer. The counter and the count of finished blocks lie in different cache lines, so
+ * that finishing blocks do not queue in front of the ticker.
+ */
+export const CLOCK_WORDS = { now: 0, finished: 64, cap: 128, stamps: 192 } as const;
+
+/** A block's words in `stamps`: its start, its end, and for the order clock its threads that have ended. */
+export const STAMP_WORDS = 3;
+
+/** The last block to finish sets this bit of the counter, which ends the ticker's loop. */
+export const STOP_BIT = 2 ** 31;
+
+function clockDeclaration({ prefix: p, slot }: DetachedEntry): string {
+  return `
+struct ${p}Stamp { start: u32, end: u32, ended: atomic<u32> }
+struct ${p}Clock {
+  @size(256) now: atomic<u32>,
+  @size(256) finished: atomic<u32>,
+  @size(256) cap: u32,
+  stamps: array<${p}Stamp>,
+}
+@group(${slot.group}) @binding(${slot.binding}) var<storage, read_write> ${p}clock: ${p}Clock;`;
+}
+
+/** Runs the original as the block with this flat id. */
+function callAs(kernel: DetachedEntry, block: string, [x, y, z]: Dim3): string {
+  const id =
+    y * z === 1 ? `${block}, 0u, 0u` : `${block} % ${x}u, ${block} / ${x}u % ${y}u, ${block} / ${x * y}u`;
+  return kernel.call(`vec3<u32>(${id})`, `vec3<u32>(${x}u, ${y}u, ${z}u)`);
+}
+
+function flatWorkgroup({ ids: { workgroup: id, workgroups: count } }: DetachedEntry): string {
+  return `${id}.x + ${count}.x * (${id}.y + ${count}.y * ${id}.z)`;
+}
+
+function wrap(kernel: DetachedEntry, declarations: string, body: string): WrappedKernel {
+  const entry = `${kernel.prefix}main`;
+  const wrapper = `@compute @workgroup_size(${kernel.workgroupSize})\nfn ${entry}(${kernel.parameters}) {${body}\n}`;
+  return { code: `${kernel.code}${declarations}\n${wrapper}\n`, entry, slot: kernel.slot };
+}
+
+/**
+ * Workgroup 0 counts, and the others are the kernel's blocks, less `omitted` if it is given. Dispatch at least
+ * one workgroup more than those blocks, in any shape; dispatched alone, the ticker counts up to the cap.
+ */
+export function withTicker(code: string, entry: string, blocks: Dim3, omitted?: number): WrappedKernel {
+  const kernel = detachEntry(code, entry);
+  const { prefix: p, ids } = kernel;
+  const running = volume(blocks) - (omitted === undefined ? 0 : 1);
+  const skip = omitted === undefined ? '' : ` + u32(${p}place > ${omitted}u)`;
+  return wrap(
+    kernel,
+    clockDeclaration(kernel),
+    `
+  let ${p}place = ${flatWorkgroup(kernel)};
+  if (${p}place == 0u) {
+    if (${ids.localIndex} == 0u) {
+      let ${p}cap = ${p}clock.cap;
+      while (atomicAdd(&${p}clock.now, 1u) < ${p}cap) {}
+    }
+    return;
+  }
+  if (${p}place > ${running}u) { return; }
+  let ${p}block = ${p}place - 1u${skip};
+  var ${p}start = 0u;
+  if (${ids.localIndex} == 0u) { ${p}start = atomicLoad(&${p}clock.now); }
+  ${callAs(kernel, `${p}block`, blocks)}
+  workgroupBarrier();
+  if (${ids.localIndex} == 0u) {
+    let ${p}end = atomicLoad(&${p}clock.now);
+    let ${p}last = atomicAdd(&${p}clock.finished, 1u) + 1u == ${running}u;
+    ${p}clock.stamps[${p}block].start = ${p}start;
+    ${p}clock.stamps[${p}block].end = ${p}end;
+    if (${p}last) { atomicOr(&${p}clock.now, ${STOP_BIT}u); }
+  }`,
+  );
+}
+
+/**
+ * Each block draws a number as it starts and as its last thread ends. The threads count themselves out: a closing
+ * barrier would slow a barrier-free kernel 25 times on a software adapter.
+ */
+export function withOrder(code: string, entry: string, blocks: Dim3): WrappedKernel {
+  const kernel = detachEntry(code, entry);
+  const { prefix: p, ids } = kernel;
+  const stamp = `${p}clock.stamps[${p}block]`;
+  const draw = `atomicAdd(&${p}clock.now, 1u)`;
+  return wrap(
+    kernel,
+    clockDeclaration(kernel),
+    `
+  let ${p}block = ${flatWorkgroup(kernel)};
+  if (${ids.localIndex} == 0u) { ${stamp}.start = ${draw}; }
+  ${callAs(kernel, `${p}block`, blocks)}
+  if (atomicAdd(&${stamp}.ended, 1u) + 1u == ${ids.threads}) { ${stamp}.end = ${draw}; }`,
+  );
+}
+
+/** One workgroup runs as the block whose flat id is in a uniform. */
+export function asSoloBlock(code: string, entry: string, blocks: Dim3): WrappedKernel {
+  const kernel = detachEntry(code, entry);
+  const { prefix: p, slot } = kernel;
+  const declaration = `@group(${slot.group}) @binding(${slot.binding}) var<uniform> ${p}block: u32;`;
+  return wrap(kernel, declaration, `\n  ${callAs(kernel, `${p}block`, blocks)}`);
+}

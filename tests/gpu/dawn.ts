@@ -1,0 +1,8 @@
+/** Real WebGPU under Node: Dawn, on the SwiftShader that comes with Electron. */
+import { create, globals } from 'webgpu';
+
+Object.assign(globalThis, globals);
+
+/** The process crashes if this is collected while a device lives. */
+export const gpu: GPU = create(['disable-dawn-features=timestamp_quantization']);
+Object.assign(globalThis, { dawn: gpu });
