@@ -43,19 +43,20 @@ export async function refuseLongLaunch(
     sizes.unshift((size = Math.ceil(size / GROWTH)));
   }
 
-  let previous = { size: 0, ns: 0 };
+  let fixedNs: number | undefined;
   for (const size of sizes) {
     const ns = await pilotNs(session, request, size);
     // In proportion, the fixed costs grow too: this overestimates, so a launch that passes it is safe.
     if ((ns * n) / size < LONG_NS) return;
-    if (ns >= TELLING_NS && (previous.size > 0 || ns * GROWTH > LONG_NS / 2 || size === sizes.at(-1))) {
-      const estimateNs = ns + ((ns - previous.ns) / (size - previous.size)) * (n - size);
-      if (estimateNs < LONG_NS) return;
-      throw new Failure(
-        'confirm',
-        `By a pilot run of size ${formatCount(size)}, each launch would hold the GPU for about ${formatNs(estimateNs)}, and a profile takes a dozen or more. The screen may freeze meanwhile. Choose a smaller size or more threads, or force the run (--force).`,
-      );
-    }
-    previous = { size, ns };
+    // What the launch shape costs with no work to do must not be multiplied, and neither must its noise.
+    fixedNs ??= await pilotNs(session, request, 1);
+    const workNs = ns - fixedNs;
+    if (workNs < Math.max(TELLING_NS, fixedNs)) continue;
+    const estimateNs = fixedNs + (workNs * n) / size;
+    if (estimateNs < LONG_NS) return;
+    throw new Failure(
+      'confirm',
+      `By a pilot run of size ${formatCount(size)}, each launch would hold the GPU for about ${formatNs(estimateNs)}, and a profile takes a dozen or more. The screen may freeze meanwhile. Choose a smaller size or more threads, or force the run (--force).`,
+    );
   }
 }

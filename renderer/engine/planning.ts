@@ -1,6 +1,7 @@
 import { badInput } from '../profile/errors';
 import type { DataFile, FileName, RunParameters, RunRequest, TunedShape } from '../profile/request';
 import { planBuiltIn } from '../workloads/catalogue';
+import { planCustom } from '../workloads/custom/plan';
 import type { Plan } from '../workloads/plan';
 import type { Session } from './session';
 
@@ -28,7 +29,7 @@ export async function planOf(session: Session, request: RunRequest, tuned: Tuned
   if (request.source) await programs.module(request.source);
   if (request.workload === undefined) {
     if (!request.source) throw badInput('Name a workload or a .wgsl file to run.');
-    throw badInput('Only built-in workloads can be run.');
+    return planCustom(request, capabilities);
   }
 
   const plan = planBuiltIn(request.workload, request, capabilities);
