@@ -44,9 +44,3 @@ export function entryOf<Key, Value>(
   if (value === undefined) map.set(key, (value = make()));
   return value;
 }
-
-/** Remembers a function's result for as long as its argument lives. */
-export function memoised<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const results = new WeakMap<Key, Value>();
-  return (key) => entryOf(results, key, () => compute(key));
-}

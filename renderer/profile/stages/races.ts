@@ -1,6 +1,7 @@
+import { cached } from '../analysis/cached';
 import { countOf } from '../format';
 import type { BlockTrace } from '../trace';
-import { accessesOf, entryOf, memoised, type Access } from './log';
+import { accessesOf, entryOf, type Access } from './log';
 
 /** Two threads touched one slot of workgroup memory with no barrier between, and at least one wrote it. */
 export interface Race {
@@ -39,7 +40,7 @@ function conflicts(write: Access, other: Access): boolean {
 }
 
 /** The races of a block, one for each pair of lines, earliest first. */
-export const racesOf = memoised((trace: BlockTrace): Race[] => {
+export const racesOf = cached((trace: BlockTrace): Race[] => {
   const races = new Map<string, Race>();
   for (const accesses of witnessesOf(trace).values()) {
     for (const write of accesses) {

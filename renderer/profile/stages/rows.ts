@@ -1,6 +1,9 @@
+import type { Combination } from '../profile';
 import type { BlockTrace, Snapshot, TracedVariable } from '../trace';
 import { elementsOf, entryOf, type Access } from './log';
 import type { Band, CellAxis, Row } from './stage';
+
+export type Limbs = NonNullable<Combination['slots']>;
 
 export function simpleAxis(kind: CellAxis['kind'], name: string, length: number): CellAxis {
   return { kind, length, bands: [{ name, start: 0, length }] };
@@ -17,9 +20,12 @@ export function sparseRow(axis: CellAxis, cells: Uint32Array, values: Float64Arr
   return row;
 }
 
-/** Limbs of 32 bits, lowest first. */
-function wideInteger(limbs: Float64Array): bigint {
-  return limbs.reduceRight((sum, limb) => (sum << 32n) + BigInt(limb), 0n);
+/** An element of several slots: one number where they are its limbs, lowest first, or else a list of its parts. */
+function compose(parts: Float64Array, limbs: Limbs | undefined): { value: number; text: string } {
+  if (!limbs) return { value: parts[0]!, text: `(${[...parts].map(shortDecimal).join(', ')})` };
+  const whole = parts.reduceRight((sum, limb) => (sum << BigInt(limbs.limbBits)) + BigInt(limb), 0n);
+  const value = Number(whole) * limbs.scale;
+  return { value, text: String(limbs.scale === 1 ? whole : value) };
 }
 
 /** A block's workgroup variables side by side, an element a cell. */
@@ -28,10 +34,9 @@ export class Memory {
   private readonly bands = new Map<TracedVariable, Band>();
   private readonly rows = new Map<Snapshot | undefined, Row>();
 
-  /** `wide` reads a vector of u32 as the limbs of one integer, as the built-in sums keep theirs. */
   constructor(
     private readonly trace: BlockTrace,
-    private readonly wide: boolean,
+    private readonly limbs?: Limbs,
   ) {
     const touched = new Set([...new Set(trace.accesses.site)].map((site) => trace.sites[site]!.variable));
     trace.variables.forEach((variable, id) => {
@@ -68,9 +73,9 @@ export class Memory {
         row.values[start + element] = slots[element * width] ?? NaN;
         if (width === 1) continue;
         const parts = slots.subarray(element * width, (element + 1) * width);
-        const whole = this.wide && variable.scalar === 'u32' ? wideInteger(parts) : undefined;
-        if (whole !== undefined) row.values[start + element] = Number(whole);
-        texts.set(start + element, whole?.toString() ?? `(${[...parts].map(shortDecimal).join(', ')})`);
+        const { value, text } = compose(parts, variable.scalar === 'u32' ? this.limbs : undefined);
+        row.values[start + element] = value;
+        texts.set(start + element, text);
       }
     }
     if (texts.size > 0) row.exact = (cell) => texts.get(cell) ?? shortDecimal(row.values[cell]!);

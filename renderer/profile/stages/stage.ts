@@ -58,6 +58,8 @@ export interface Stage {
   adds: boolean;
   /** 1 for each thread that works, 0 for each that is idle. */
   active: Uint8Array;
+  /** The cells of workgroup memory that threads race for in its interval. */
+  raced: Set<number>;
 }
 
 /** A stage before it is put into words. */

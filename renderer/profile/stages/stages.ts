@@ -1,12 +1,14 @@
 /** A block's stages, and on from its result to the launch's. */
+import { cached } from '../analysis/cached';
 import { countOf, formatDecimal } from '../format';
 import { sameBlock, volume, type BlockRef } from '../launch';
 import type { Combination, Profile } from '../profile';
 import type { BlockTrace } from '../trace';
 import { wordsFor } from './captions';
-import { entryOf, memoised } from './log';
+import { entryOf } from './log';
+import { racesOf } from './races';
 import { blankRow, simpleAxis } from './rows';
-import type { Row, Stage } from './stage';
+import type { Row, Stage, Step } from './stage';
 import { stepsOf, type Joints } from './steps';
 
 const COMBINERS: Record<Combination['by'], { label: string; subject: string }> = {
@@ -19,6 +21,14 @@ export function traceOf(profile: Profile, ref: BlockRef): BlockTrace | undefined
   return profile.traces.find((trace) => sameBlock(trace, ref));
 }
 
+function racedCells(trace: BlockTrace, { interval, target }: Step): Set<number> {
+  const cells = racesOf(trace).flatMap(({ variable, elements }) => {
+    const band = target.axis.kind === 'memory' && target.axis.bands.find(({ name }) => name === variable);
+    return band ? [...(elements.get(interval!) ?? [])].map((element) => band.start + element) : [];
+  });
+  return new Set(cells);
+}
+
 function blockStages(trace: BlockTrace, joints: Joints): Stage[] {
   const block = { pass: trace.pass, block: trace.block };
   return stepsOf(trace, joints).map((step) => {
@@ -26,7 +36,18 @@ function blockStages(trace: BlockTrace, joints: Joints): Stage[] {
     const active = new Uint8Array(trace.threads);
     for (const thread of step.threads ?? moves.map((move) => move.thread!)) active[thread] = 1;
     const words = wordsFor(step, active, trace.capped !== undefined);
-    return { kind, block, interval, line, source, target, moves, active, ...words };
+    return {
+      kind,
+      block,
+      interval,
+      line,
+      source,
+      target,
+      moves,
+      active,
+      raced: racedCells(trace, step),
+      ...words,
+    };
   });
 }
 
@@ -57,12 +78,13 @@ function combineStage(trace: BlockTrace, combination: Combination, partials: Row
     moves: [{ from: Array.from({ length: count }, (_, cell) => cell), to: 0 }],
     adds: true,
     active: new Uint8Array(trace.threads),
+    raced: new Set(),
   };
 }
 
 function secondKernel(trace: BlockTrace, combination: Combination, partials: Row): Stage[] {
   const output = { row: totalRow(combination), cellOf: () => 0 };
-  return blockStages(trace, { wide: true, input: partials, output }).map((stage) => {
+  return blockStages(trace, { limbs: combination.slots, input: partials, output }).map((stage) => {
     const ending = stage.target === output.row ? ` The total is ${formatDecimal(combination.total)}.` : '';
     return { ...stage, caption: `Second kernel: ${stage.caption}${ending}` };
   });
@@ -70,16 +92,18 @@ function secondKernel(trace: BlockTrace, combination: Combination, partials: Row
 
 function buildStages(profile: Profile, trace: BlockTrace): Stage[] {
   const { combination } = profile;
-  if (!combination) return blockStages(trace, { wide: false });
+  if (!combination) return blockStages(trace, {});
   const partials = partialsRow(profile, combination);
   const twoKernels = combination.by === 'second-pass';
   if (trace.pass > 0) {
-    return twoKernels ? secondKernel(trace, combination, partials) : blockStages(trace, { wide: true });
+    return twoKernels
+      ? secondKernel(trace, combination, partials)
+      : blockStages(trace, { limbs: combination.slots });
   }
 
   const cellOf = (thread: number): number =>
     combination.per === 'block' ? trace.block : trace.block * trace.threads + thread;
-  const own = blockStages(trace, { wide: true, output: { row: partials, cellOf } });
+  const own = blockStages(trace, { limbs: combination.slots, output: { row: partials, cellOf } });
   const second = twoKernels ? traceOf(profile, { pass: 1, block: 0 }) : undefined;
   return [
     ...own,
@@ -87,7 +111,7 @@ function buildStages(profile: Profile, trace: BlockTrace): Stage[] {
   ];
 }
 
-const built = memoised<Profile, Map<BlockTrace, Stage[]>>(() => new Map());
+const built = cached<Profile, Map<BlockTrace, Stage[]>>(() => new Map());
 
 /** The stages of a block, in order; none where it was not traced. */
 export function stagesOf(profile: Profile, ref: BlockRef): Stage[] {

@@ -2,13 +2,13 @@
 import type { BlockTrace, SubgroupStep } from '../trace';
 import { flowsOf, type Flow } from './flows';
 import { elementsOf, entryOf, type Access } from './log';
-import { blankRow, Memory, simpleAxis, sparseRow, writtenElements } from './rows';
+import { blankRow, Memory, simpleAxis, sparseRow, writtenElements, type Limbs } from './rows';
 import type { CellAxis, Move, Row, Step } from './stage';
 
 /** How a block is joined to the rest of its launch. */
 export interface Joints {
-  /** Whether vectors of u32 are wide integers. */
-  wide: boolean;
+  /** How a vector of u32 makes one wide number, where it does. */
+  limbs?: Limbs;
   /** The row that its loads from storage come from: an earlier pass's partial results. */
   input?: Row;
   /** The row that its last writes to storage go to, and the cell for each thread. */
@@ -94,7 +94,7 @@ class StepBuilder {
     private readonly trace: BlockTrace,
     private readonly joints: Joints,
   ) {
-    this.memory = new Memory(trace, joints.wide);
+    this.memory = new Memory(trace, joints.limbs);
     this.threads = simpleAxis('threads', 'thread', trace.threads);
   }
 

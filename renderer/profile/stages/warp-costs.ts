@@ -3,10 +3,11 @@
  * access together, storage fetched in sectors of 32 bytes, and workgroup memory in 32 banks of 4 bytes. The k-th
  * time that each lane of a warp passes a site between two barriers is taken to be one request.
  */
+import { cached } from '../analysis/cached';
 import type { AccessSite, BlockTrace, TracedVariable } from '../trace';
-import { accessesOf, entryOf, memoised, WARP, type Access } from './log';
+import { accessesOf, entryOf, WARP, type Access } from './log';
 
-const SECTOR_BYTES = 32;
+export const SECTOR_BYTES = 32;
 const BANKS = 32;
 const BANK_BYTES = 4;
 
@@ -35,7 +36,7 @@ export interface Turn {
 
 type Cost = Pick<LineCost, 'actual' | 'ideal'>;
 
-export const turnsOf = memoised((trace: BlockTrace): Turn[] => {
+export const turnsOf = cached((trace: BlockTrace): Turn[] => {
   const turns = new Map<AccessSite, Map<number, Turn[]>>();
   let passes = new Map<AccessSite, number>();
   let previous: Access | undefined;
@@ -56,21 +57,25 @@ export const turnsOf = memoised((trace: BlockTrace): Turn[] => {
   return [...turns.values()].flatMap((intervals) => [...intervals.values()].flat());
 });
 
+export function slotBytes({ scalar }: TracedVariable): number {
+  return scalar === 'f16' ? 2 : 4;
+}
+
 /** The distinct runs of `bytes` bytes that a request touches. */
-function unitsOf(request: Access[], bytes: number): Set<number> {
+export function unitsOf(request: Access[], bytes: number): Set<number> {
   const units = new Set<number>();
   for (const { slot, site, variable } of request) {
-    const size = variable.scalar === 'f16' ? 2 : 4;
+    const size = slotBytes(variable);
     const end = (slot + site.width) * size;
     for (let unit = Math.floor((slot * size) / bytes); unit * bytes < end; unit++) units.add(unit);
   }
   return units;
 }
 
-/** The sectors that one warp's request fetches, and the fewest that could hold what it uses. */
-export function sectorCost(request: Access[]): Cost {
+/** The sectors that one warp's request fetches, the bytes of them that it uses, and the fewest sectors that could hold those. */
+export function sectorCost(request: Access[]): Cost & { used: number } {
   const used = unitsOf(request, 2).size * 2;
-  return { actual: unitsOf(request, SECTOR_BYTES).size, ideal: Math.ceil(used / SECTOR_BYTES) };
+  return { used, actual: unitsOf(request, SECTOR_BYTES).size, ideal: Math.ceil(used / SECTOR_BYTES) };
 }
 
 function bankCost(request: Access[]): Cost {

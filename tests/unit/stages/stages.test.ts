@@ -123,7 +123,9 @@ describe('other kernels', () => {
         yield 2;
       },
     );
-    expect(stagesOf(combined(trace), FIRST)[0].target.exact(0)).toBe(String(2n ** 63n + 1n));
+    const wide = combined(trace);
+    wide.combination.slots = { limbBits: 22, scale: 1 };
+    expect(stagesOf(wide, FIRST)[0].target.exact(0)).toBe(String(2n ** 53n + 1n));
     expect(stagesFor(trace)[0].target.exact(0)).toBe('(1, 2147483648)');
     expect(stagesFor(trace)[0].target.axis.length).toBe(2);
   });

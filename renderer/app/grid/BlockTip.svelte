@@ -1,0 +1,39 @@
+<script lang="ts">
+  import { barOf } from '../../profile/analysis';
+  import { formatTime } from '../../profile/format';
+  import type { Profile } from '../../profile/profile';
+  import { shortDecimal } from '../../profile/stages/rows';
+  import type { Selection } from '../../views/chart';
+  import { blockName } from '../../views/tree/subject';
+  import { describeThread, type Fact } from '../../views/tree/thread-facts';
+  import Tooltip from '../ui/Tooltip.svelte';
+
+  let { profile, at, x, y }: { profile: Profile; at: Selection; x: number; y: number } = $props();
+
+  function describeBlock({ timeline, combination }: Profile): Fact[] {
+    const facts: Fact[] = [];
+    const bar = timeline && barOf(timeline, at);
+    if (timeline && bar !== undefined) {
+      const { start, end, sm, unit, clock } = timeline;
+      facts.push([
+        clock === 'replay' ? 'Solo duration' : 'Duration',
+        formatTime(end[bar]! - start[bar]!, unit),
+      ]);
+      if (clock !== 'replay') facts.push(['Start', formatTime(start[bar]!, unit)]);
+      if (sm) facts.push(['Multiprocessor', String(sm[bar])]);
+    }
+    const partial =
+      at.pass === 0 && combination?.per === 'block' ? combination.partials[at.block] : undefined;
+    if (partial !== undefined) facts.push(['Partial sum', shortDecimal(partial)]);
+    return facts;
+  }
+
+  const facts = $derived(
+    at.thread === undefined ? describeBlock(profile) : describeThread(profile, at, at.thread),
+  );
+</script>
+
+<Tooltip {x} {y}>
+  <strong>{blockName(profile, at)}</strong>
+  {#each facts as [term, detail] (term)}<p><span class="muted">{term}</span> {detail}</p>{/each}
+</Tooltip>

@@ -1,0 +1,94 @@
+<!-- The frame that the stages and the elements share: an SVG that follows the pane's size, the keys, and a tooltip. -->
+<script lang="ts">
+  import { WARP } from '../../profile/stages';
+  import { getFocus } from '../state/focus.svelte';
+  import Tooltip from '../ui/Tooltip.svelte';
+  import type { Playback } from './playback.svelte';
+  import { hoverThread, selectThread, stepThread } from './thread-focus';
+
+  interface Props {
+    label: string;
+    playback: Playback;
+    threads: number;
+    svg?: SVGSVGElement;
+    size: { width: number; height: number };
+    /** What is at a point of the figure, or nothing once the pointer has left. */
+    onpoint: (point?: [x: number, y: number]) => { thread?: number; text: string[] } | undefined;
+    /** Called after the thread under the pointer is selected. */
+    onpick?: () => void;
+  }
+
+  let { label, playback, threads, svg = $bindable(), size = $bindable(), onpoint, onpick }: Props = $props();
+  const focus = getFocus();
+  let tip = $state.raw<{ x: number; y: number; thread?: number; text: string[] }>();
+
+  const THREAD_KEYS: Record<string, number | undefined> = {
+    ArrowUp: -1,
+    ArrowDown: 1,
+    PageUp: -WARP,
+    PageDown: WARP,
+  };
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const by = THREAD_KEYS[event.key];
+    if (by !== undefined) stepThread(focus, by, threads);
+    else if (event.key === 'Backspace') selectThread(focus, undefined);
+    else if (!playback.press(event.key)) return;
+    event.preventDefault();
+  }
+
+  function point({ clientX: x, clientY: y }: MouseEvent): void {
+    const { left, top } = svg!.getBoundingClientRect();
+    const hit = focus.frozen ? undefined : onpoint([x - left, y - top]);
+    tip = hit && { ...hit, x, y };
+    hoverThread(focus, hit?.thread);
+  }
+
+  function onpointerleave(): void {
+    onpoint();
+    tip = undefined;
+    focus.hover = undefined;
+  }
+
+  function onclick(event: MouseEvent): void {
+    point(event);
+    if (tip?.thread !== undefined) selectThread(focus, tip.thread);
+    onpick?.();
+  }
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
+<div
+  role="application"
+  tabindex="0"
+  aria-label="{label}. Left and right step, up and down pick a thread."
+  bind:clientWidth={size.width}
+  bind:clientHeight={size.height}
+  {onkeydown}
+  {onclick}
+  {onpointerleave}
+  onpointermove={point}
+>
+  <svg bind:this={svg} aria-hidden="true"></svg>
+</div>
+{#if tip}
+  <Tooltip x={tip.x} y={tip.y}>
+    {#each tip.text as line, index (index)}<p class={{ muted: index > 0 }}>{line}</p>{/each}
+  </Tooltip>
+{/if}
+
+<style>
+  div {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+    user-select: none;
+  }
+  svg {
+    position: absolute;
+    width: 100%;
+    height: 100%;
+    pointer-events: none;
+  }
+</style>

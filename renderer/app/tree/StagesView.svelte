@@ -1,0 +1,55 @@
+<script lang="ts">
+  import { sameBlock } from '../../profile/launch';
+  import type { Stage } from '../../profile/stages';
+  import type { BlockTrace } from '../../profile/trace';
+  import { freshRoot } from '../../views/common/svg';
+  import { TreeFigure, type TreeHit } from '../../views/tree/figure';
+  import { getFocus } from '../state/focus.svelte';
+  import Caption from './Caption.svelte';
+  import Figure from './Figure.svelte';
+  import type { Playback } from './playback.svelte';
+  import { shownThread } from './thread-focus';
+
+  let { trace, stages, playback }: { trace: BlockTrace; stages: Stage[]; playback: Playback } = $props();
+  const focus = getFocus();
+  let svg = $state<SVGSVGElement>();
+  let size = $state({ width: 0, height: 0 });
+  let hit = $state.raw<TreeHit>();
+  let aim = $state.raw<TreeHit['aim']>();
+  let figure = $state.raw<TreeFigure>();
+  const index = $derived(playback.index);
+  const thread = $derived(shownThread(focus));
+
+  /** What was last drawn, to tell a step from a new picture. */
+  let drawn: { trace: BlockTrace; index: number } | undefined;
+
+  $effect(() => {
+    if (!svg || size.height === 0 || focus.frozen) return;
+    const step = drawn?.trace === trace && !focus.reducedMotion ? index - drawn.index : 0;
+    figure = new TreeFigure(freshRoot(svg), stages, index, { ...size, theme: focus.theme }, Math.sign(step));
+    aim = undefined;
+    drawn = { trace, index };
+  });
+
+  $effect(() => {
+    if (!focus.frozen) figure?.mark(thread, aim);
+  });
+
+  function onpoint(point?: [number, number]): TreeHit | undefined {
+    hit = point && figure?.hit(...point);
+    // The lens stays put while the pointer is on the lens itself.
+    if (hit?.aim || !point) aim = hit?.aim;
+    return hit && (sameBlock(stages[hit.stage]?.block, trace) ? hit : { ...hit, thread: undefined });
+  }
+</script>
+
+<Caption text={stages[index]!.caption} note={trace.capped} />
+<Figure
+  label="Stages"
+  threads={trace.threads}
+  {playback}
+  {onpoint}
+  onpick={() => hit && playback.go(hit.stage)}
+  bind:svg
+  bind:size
+/>

@@ -1,0 +1,43 @@
+import type { Profile } from '../../profile/profile';
+import { traceOf } from '../../profile/stages';
+import type { BlockTrace } from '../../profile/trace';
+import type { Chart, Subject } from '../chart';
+import { drawLegend } from '../common/legend';
+import { LEGEND_HEIGHT } from '../tree/layout';
+import { blockName, selectionOf, whyUntraced } from '../tree/subject';
+import { AccessesFigure, accessesLegend } from './figure';
+import { describeRequest, patternsOf, requestOf } from './pattern';
+
+export const NO_ACCESSES = 'This block touches no storage buffer.';
+
+function traceFor(subject: Subject): BlockTrace {
+  return traceOf(subject.recording as Profile, selectionOf(subject))!;
+}
+
+/** The selected block's accesses to its busiest buffer, with the first of them close up. */
+export const accessesChart: Chart = {
+  id: 'accesses',
+  label: 'Threads and their elements',
+  unavailable: (subject) =>
+    whyUntraced(subject) ?? (patternsOf(traceFor(subject)).length > 0 ? undefined : NO_ACCESSES),
+
+  caption(subject) {
+    const trace = traceFor(subject);
+    const pattern = patternsOf(trace)[0]!;
+    const request = requestOf(pattern, 0, selectionOf(subject).thread);
+    const where = `${blockName(subject.recording as Profile, trace)} as recorded on the GPU.`;
+    return [where, describeRequest(pattern, request), trace.capped].filter(Boolean).join(' ');
+  },
+
+  draw(root, subject, frame) {
+    const trace = traceFor(subject);
+    const pattern = patternsOf(trace)[0]!;
+    const { thread } = selectionOf(subject);
+    const figure = new AccessesFigure(root, pattern, trace.threads, {
+      ...frame,
+      height: frame.height - LEGEND_HEIGHT,
+    });
+    figure.mark(requestOf(pattern, 0, thread), thread);
+    drawLegend(root, accessesLegend(thread, frame.theme), 6, frame.height - 8, frame.theme);
+  },
+};

@@ -1,0 +1,79 @@
+/** A block's accesses to one buffer, as the requests that its warps make. */
+import { extent, pairs } from 'd3';
+import { cached } from '../../profile/analysis/cached';
+import { countOf, formatCount, formatShare } from '../../profile/format';
+import { elementsOf, entryOf, WARP, type Access } from '../../profile/stages/log';
+import { SECTOR_BYTES, sectorCost, turnsOf, type Turn } from '../../profile/stages/warp-costs';
+import type { Touched } from '../../profile/stages/thread';
+import type { BlockTrace, TracedVariable } from '../../profile/trace';
+import { ascending } from '../tree/columns';
+
+export interface Pattern {
+  /** `reads of input`. */
+  name: string;
+  variable: TracedVariable;
+  verb: 'reads' | 'writes';
+  /** In the order of the kernel's first thread to make them. */
+  turns: Turn[];
+}
+
+/** What one warp asks for at one turn. */
+export interface WarpRequest {
+  turn: Turn;
+  warp: number;
+  accesses: Access[];
+}
+
+/** A pattern for each buffer that is read and each that is written, the busiest first. */
+export const patternsOf = cached((trace: BlockTrace): Pattern[] => {
+  const patterns = new Map<string, Pattern>();
+  for (const turn of turnsOf(trace)) {
+    const { variable, site } = turn;
+    if (variable.space !== 'storage') continue;
+    const verb = site.kind === 'read' ? 'reads' : 'writes';
+    const name = `${verb} of ${variable.name}`;
+    entryOf(patterns, name, (): Pattern => ({ name, variable, verb, turns: [] })).turns.push(turn);
+  }
+  return [...patterns.values()].sort((a, b) => b.turns.length - a.turns.length);
+});
+
+export function elementOf(access: Access): number {
+  return elementsOf(access)[0]!;
+}
+
+/** The request of a thread's warp at a turn, or of the first warp that makes one. */
+export function requestOf({ turns }: Pattern, index: number, thread = 0): WarpRequest {
+  const turn = turns[Math.min(index, turns.length - 1)]!;
+  const own = Math.floor(thread / WARP);
+  const warp = turn.requests.has(own) ? own : Math.min(...turn.requests.keys());
+  return { turn, warp, accesses: turn.requests.get(warp)! };
+}
+
+function describeElements(accesses: Access[], name: string): string {
+  const elements = ascending(accesses.map(elementOf));
+  if (elements.length === 1) return `${name}[${elements[0]}]`;
+  const [least, most] = extent(pairs(elements, (a, b) => b - a)) as [number, number];
+  const count = formatCount(elements.length);
+  if (most === 1) return `${count} adjacent elements of ${name}`;
+  return least === most
+    ? `${count} elements of ${name}, ${formatCount(least)} apart`
+    : `${count} scattered elements of ${name}`;
+}
+
+export function describeRequest({ variable, verb }: Pattern, { turn, warp, accesses }: WarpRequest): string {
+  const { actual, used } = sectorCost(accesses);
+  const who = accesses.length === 1 ? `Thread ${accesses[0]!.thread}` : `Warp ${warp}`;
+  return (
+    `${who} ${verb} ${describeElements(accesses, variable.name)} on line ${turn.site.line}: ` +
+    `${countOf(actual, 'sector')} of ${SECTOR_BYTES} bytes, ${formatShare(used / (actual * SECTOR_BYTES))} used (modelled).`
+  );
+}
+
+/** `reads input[3], [259], [515] … (32)`. */
+export function describeTouched({ variable, kind, elements }: Touched): string {
+  const first = elements
+    .slice(0, 3)
+    .map((element) => `[${element}]`)
+    .join(', ');
+  return `${kind}s ${variable}${first}${elements.length > 3 ? ` … (${formatCount(elements.length)})` : ''}`;
+}

@@ -1,0 +1,97 @@
+/** An orthographic view of the scene: sizes compare across the picture, and a face stays a parallelogram. */
+import { Box3, OrthographicCamera, Raycaster, Vector2, Vector3, type Ray } from 'three';
+import { boundsOf, fieldsOf, HOME, type Scene } from './scene';
+
+export type Point = [x: number, y: number];
+
+/** The room kept for labels and the legend, in pixels. */
+const MARGIN = { top: 26, bottom: 64, side: 14 };
+
+export function cornersOf({ min, max }: Box3): Vector3[] {
+  return [min.y, max.y].flatMap((y) => topOf(new Box3(min, new Vector3(max.x, y, max.z))));
+}
+
+/** The corners of a box's top: far left, far right, near right, near left. */
+export function topOf({ min, max }: Box3): Vector3[] {
+  return [
+    new Vector3(min.x, max.y, min.z),
+    new Vector3(max.x, max.y, min.z),
+    new Vector3(max.x, max.y, max.z),
+    new Vector3(min.x, max.y, max.z),
+  ];
+}
+
+export class Viewpoint {
+  readonly camera = new OrthographicCamera();
+  /** What the camera turns about. */
+  readonly target = new Vector3();
+  width = 1;
+  height = 1;
+
+  /** Looks at the whole scene from the camera's home. */
+  home(scene: Scene, width: number, height: number): void {
+    const { camera, target } = this;
+    const corners = fieldsOf(scene).flatMap((field) => cornersOf(boundsOf(field)));
+    const bounds = new Box3().setFromPoints(corners);
+    const reach = bounds.getSize(new Vector3()).length() * 2;
+    bounds.getCenter(target);
+    camera.position.setFromSphericalCoords(reach, HOME.polar, HOME.azimuth).add(target);
+    camera.lookAt(target);
+    camera.updateMatrixWorld();
+
+    const seen = new Box3().setFromPoints(
+      corners.map((corner) => corner.applyMatrix4(camera.matrixWorldInverse)),
+    );
+    const [size, middle] = [seen.getSize(new Vector3()), seen.getCenter(new Vector3())];
+    const room = [width - 2 * MARGIN.side, height - MARGIN.top - MARGIN.bottom].map((side) =>
+      Math.max(40, side),
+    );
+    const unit = Math.max(size.x / room[0]!, size.y / room[1]!);
+    const lift = ((MARGIN.bottom - MARGIN.top) / 2) * unit;
+    const shift = new Vector3(middle.x, middle.y - lift, 0).applyQuaternion(camera.quaternion);
+    camera.position.add(shift);
+    target.add(shift);
+    Object.assign(camera, {
+      zoom: 1,
+      near: -reach,
+      far: 3 * reach,
+      top: (unit * height) / 2,
+      bottom: (-unit * height) / 2,
+    });
+    this.resize(width, height);
+  }
+
+  resize(width: number, height: number): void {
+    const { camera } = this;
+    Object.assign(this, { width, height });
+    camera.right = (camera.top * width) / height;
+    camera.left = -camera.right;
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+  }
+
+  /** The pixels that a unit of length takes, face on. */
+  get scale(): number {
+    return (this.height * this.camera.zoom) / (2 * this.camera.top);
+  }
+
+  /** The unit vector toward the viewer. */
+  get eye(): Vector3 {
+    return this.camera.getWorldDirection(new Vector3()).negate();
+  }
+
+  project(point: Vector3): Point {
+    const { x, y } = point.clone().project(this.camera);
+    return [((x + 1) / 2) * this.width, ((1 - y) / 2) * this.height];
+  }
+
+  sees([x, y]: Point): boolean {
+    return x >= 0 && x <= this.width && y >= 0 && y <= this.height;
+  }
+
+  rayThrough([x, y]: Point): Ray {
+    const caster = new Raycaster();
+    caster.setFromCamera(new Vector2((2 * x) / this.width - 1, 1 - (2 * y) / this.height), this.camera);
+    return caster.ray.recast(this.camera.near);
+  }
+}

@@ -1,0 +1,75 @@
+import { describeClock } from '../../profile/analysis';
+import { formatCount } from '../../profile/format';
+import type { Profile } from '../../profile/profile';
+import { isProfile } from '../../profile/study';
+import type { Chart, Frame, Subject } from '../chart';
+import { blockColours } from '../common/block-colours';
+import { add } from '../common/svg';
+import { THEMES } from '../theme';
+import { magnification } from '../tree/layout';
+import { selectionOf } from '../tree/subject';
+import { Viewpoint } from './camera';
+import { drawLabels } from './labels';
+import { paintBlocks, paintThreads } from './paint';
+import { activeAt, type GridPicture } from './picture';
+import { blockCount, layOutScene, MOST_BLOCKS } from './scene';
+import { drawVector, patchSide } from './vector';
+
+export function whyNoGrid({ passes }: Profile): string | undefined {
+  const count = blockCount(passes);
+  if (count === 0) return 'This profile records no launch.';
+  return count > MOST_BLOCKS
+    ? `The grid draws up to ${formatCount(MOST_BLOCKS)} blocks, and this launch has ${formatCount(count)}.`
+    : undefined;
+}
+
+function pictureOf(subject: Subject, { width, height, theme }: Frame): GridPicture {
+  const profile = subject.recording as Profile;
+  const selection = selectionOf(subject);
+  const scene = layOutScene(profile.passes, selection.pass, width / height);
+  const colours = blockColours(profile, subject.colourBy, theme);
+  const active = activeAt(profile, selection, subject.stage ?? 0);
+  const threadCoat = paintThreads(scene.threads?.count ?? 0, active, selection.thread, theme);
+  const { coats } = paintBlocks(profile, colours, theme);
+  return {
+    profile,
+    scene,
+    theme,
+    coats,
+    threadCoat,
+    active,
+    selection,
+    legends: colours.legend ? [colours.legend] : [],
+  };
+}
+
+/** The grid from the camera's home. It is drawn as vectors, so it needs no WebGL. */
+export const gridChart: Chart = {
+  id: 'grid',
+  label: 'Grid of blocks',
+  unavailable: ({ recording }) =>
+    isProfile(recording) ? whyNoGrid(recording) : 'A sweep has many grids. Open one of its runs.',
+
+  caption(subject) {
+    const { profile, scene } = pictureOf(subject, { width: 1, height: 1, theme: THEMES.light });
+    const side = Math.max(...scene.blocks.map(patchSide));
+    return [
+      'The blocks of the launch, in the order of their ids.',
+      profile.timeline && scene.blocks[0]!.tallest > 0 && 'Height is duration.',
+      side > 1 && `Each patch shows the highest of ${side} × ${side} blocks.`,
+      profile.timeline && describeClock(profile.timeline).summary,
+    ]
+      .filter(Boolean)
+      .join(' ');
+  },
+
+  draw(root, subject, frame) {
+    const scale = Math.min(1.4, magnification(frame));
+    const page = add(root, 'g', { transform: `scale(${scale})` });
+    const picture = pictureOf(subject, frame);
+    const view = new Viewpoint();
+    view.home(picture.scene, frame.width / scale, frame.height / scale);
+    drawVector(page, picture, view);
+    drawLabels(page, picture, view);
+  },
+};

@@ -1,0 +1,111 @@
+/** The colour and height of each block and thread: what the measurements, the playhead and the stage make of them. */
+import { interpolateRgb, max } from 'd3';
+import { formatCount } from '../../profile/format';
+import { volume } from '../../profile/launch';
+import type { Profile } from '../../profile/profile';
+import { WARP } from '../../profile/stages';
+import type { Timeline } from '../../profile/timeline';
+import type { BlockColours } from '../common/block-colours';
+import type { Swatch } from '../common/legend';
+import type { Theme } from '../theme';
+
+export interface Coat {
+  palette: string[];
+  /** For each block or thread, an index into the palette. */
+  shades: Uint8Array<ArrayBuffer>;
+  /** A share of the field's tallest box. */
+  heightOf(id: number): number;
+}
+
+export interface BlockPaint {
+  /** By pass. */
+  coats: Coat[];
+  /** How many blocks are in each state at the playhead; absent without one. */
+  states?: Swatch[];
+}
+
+const FLAT = 0.08;
+const PLAIN = 0.4;
+
+/** How much of its colour a block keeps once it is done. */
+const DONE = 0.38;
+
+function heightsFor(timeline: Timeline | undefined, counts: number[], playhead: number): Float32Array[] {
+  const heights = counts.map((count) => new Float32Array(count).fill(timeline ? FLAT : PLAIN));
+  if (!timeline) return heights;
+  const { pass, block, start, end } = timeline;
+  const longest = max(end, (time, bar) => time - start[bar]!) || 1;
+  for (let bar = 0; bar < block.length; bar++) {
+    const elapsed = Math.min(end[bar]!, playhead) - start[bar]!;
+    const own = heights[pass[bar]!];
+    if (own) own[block[bar]!] = Math.max(FLAT, elapsed / longest);
+  }
+  return heights;
+}
+
+/** A block's height is the time that it has run: at the playhead, or in all. */
+export function paintBlocks(
+  profile: Profile,
+  colours: BlockColours,
+  theme: Theme,
+  playhead?: number,
+): BlockPaint {
+  const { timeline, passes } = profile;
+  const blank = colours.palette.length - 1;
+  const faded = colours.palette.map((colour) => interpolateRgb(theme.surface, colour)(DONE));
+  const palette = [...colours.palette, ...faded];
+  const counts = passes.map(({ blocks }) => volume(blocks));
+  const shades = counts.map((count, pass) => {
+    const own = new Uint8Array(count).fill(blank);
+    return timeline ? own : own.map((_, block) => colours.indexOf({ pass, block }));
+  });
+
+  const tally = { waiting: 0, running: 0, done: 0 };
+  for (let bar = 0; timeline && bar < timeline.block.length; bar++) {
+    const own = shades[timeline.pass[bar]!];
+    if (playhead !== undefined && playhead < timeline.start[bar]!) {
+      tally.waiting++;
+      continue;
+    }
+    const done = playhead !== undefined && playhead >= timeline.end[bar]!;
+    if (done) tally.done++;
+    else tally.running++;
+    if (own) own[timeline.block[bar]!] = colours.bars[bar]! + (done ? colours.palette.length : 0);
+  }
+
+  // Sheets are flat, and a million blocks should not pay for heights at each move of the playhead.
+  let heights: Float32Array[] | undefined;
+  const heightIn = (pass: number, id: number): number =>
+    (heights ??= heightsFor(timeline, counts, playhead ?? Infinity))[pass]![id]!;
+  const coats = shades.map((own, pass) => ({
+    palette,
+    shades: own,
+    heightOf: (id: number) => heightIn(pass, id),
+  }));
+  if (!timeline || playhead === undefined) return { coats };
+  const states = [
+    { label: `${formatCount(tally.waiting)} waiting`, colour: theme.idle },
+    { label: `${formatCount(tally.running)} running`, colour: palette[blank >> 1]! },
+    { label: `${formatCount(tally.done)} done`, colour: faded[blank >> 1]! },
+  ];
+  return { coats, states };
+}
+
+/** Threads stand up while they work. Every other warp is a shade paler; without a trace none is told apart. */
+export function paintThreads(
+  count: number,
+  active: Uint8Array | undefined,
+  selected: number | undefined,
+  theme: Theme,
+): Coat {
+  const bases = [theme.idle, active ? theme.accent : theme.series.at(-1)!];
+  const palette = [
+    ...bases.flatMap((base) => [base, interpolateRgb(base, theme.surface)(0.2)]),
+    theme.selected,
+  ];
+  const works = (thread: number): number => (active ? active[thread]! : 1);
+  const shades = new Uint8Array(count).map((_, thread) =>
+    thread === selected ? palette.length - 1 : 2 * works(thread) + (Math.floor(thread / WARP) % 2),
+  );
+  return { palette, shades, heightOf: (thread) => (active?.[thread] ? 1 : 0.2) };
+}

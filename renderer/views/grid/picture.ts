@@ -1,0 +1,54 @@
+/** All that the grid shows at one moment. The WebGL view and the vector drawing are both made from it. */
+import { sum } from 'd3';
+import { countOf, formatCount, formatDim } from '../../profile/format';
+import { sameBlock, volume, type BlockRef } from '../../profile/launch';
+import type { Profile } from '../../profile/profile';
+import { clampStage, stagesOf } from '../../profile/stages';
+import type { Selection } from '../chart';
+import type { Legend } from '../common/legend';
+import type { Theme } from '../theme';
+import { blockName } from '../tree/subject';
+import type { Coat } from './paint';
+import type { Field, Scene } from './scene';
+
+export interface GridPicture {
+  profile: Profile;
+  scene: Scene;
+  theme: Theme;
+  /** By pass. */
+  coats: Coat[];
+  /** The selected block's threads, and which of them work at the current stage, if that is known. */
+  threadCoat: Coat;
+  active?: Uint8Array;
+  selection: Selection;
+  legends: Legend[];
+}
+
+export function coatOf({ coats, threadCoat }: GridPicture, field: Field): Coat {
+  return field.kind === 'threads' ? threadCoat : coats[field.pass]!;
+}
+
+/** Which of a block's threads work at a stage: none, once the work has passed to a second kernel. */
+export function activeAt(profile: Profile, block: BlockRef, stage: number): Uint8Array | undefined {
+  const stages = stagesOf(profile, block);
+  const current = stages[clampStage(stages, stage)];
+  return (
+    current && (sameBlock(current.block, block) ? current.active : new Uint8Array(stages[0]!.active.length))
+  );
+}
+
+export function describePass({ passes }: Profile, pass: number): string {
+  const { name, blocks, threads } = passes[pass]!;
+  const some = (shape: typeof blocks, noun: string): string =>
+    `${formatDim(shape)} ${noun}${volume(shape) === 1 ? '' : 's'}`;
+  return `${passes.length > 1 ? `${name}: ` : ''}${some(blocks, 'block')}${threads ? ` of ${some(threads, 'thread')}` : ''}`;
+}
+
+/** A heading and a remark for the enlarged block. */
+export function describeThreads({ profile, selection, active, threadCoat }: GridPicture): [string, string] {
+  const threads = countOf(threadCoat.shades.length, 'thread');
+  return [
+    blockName(profile, selection),
+    active ? `${formatCount(sum(active))} of ${threads} active` : threadCoat.shades.length > 0 ? threads : '',
+  ];
+}

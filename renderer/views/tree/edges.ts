@@ -1,0 +1,150 @@
+/** A stage's edges: arrows through thread circles where there is room, or else lines, bundled into ribbons. */
+import { entryOf } from '../../profile/stages/log';
+import type { Move } from '../../profile/stages/stage';
+import { add, rounded } from '../common/svg';
+import type { Theme } from '../theme';
+import { drawThread } from './cells';
+import { runsOf } from './columns';
+import type { PlacedRow } from './layout';
+
+/** A stage's moves between two placed rows. */
+export interface Crossing {
+  source: PlacedRow;
+  target: PlacedRow;
+  moves: Move[];
+}
+
+/** Neighbouring cells that lead to as many neighbours, or all to one cell. */
+export interface Bundle {
+  from: [first: number, last: number];
+  to: [first: number, last: number];
+}
+
+/** Below this width of a cell, parallel lines would blur. */
+const RIBBON_PITCH = 3.6;
+const LEAST_RIBBON = 5;
+const MOST_LINES = 1024;
+const THREAD_RADIUS = 7;
+
+function point(x: number, y: number): string {
+  return `${rounded(x)},${rounded(y)}`;
+}
+
+/** Every n-th item, so that at most `most` remain. */
+export function thinned<Item>(items: Item[], most: number): Item[] {
+  const stride = Math.ceil(items.length / most);
+  return stride > 1 ? items.filter((_, index) => index % stride === 0) : items;
+}
+
+/** The edges of the moves that write, joined into bundles where the cells are narrow. */
+export function bundlesOf({ source, moves }: Crossing): Bundle[] {
+  const narrow = source.columns.pitch < RIBBON_PITCH;
+  const bundles: Bundle[] = [];
+  const byOffset = new Map<number, number[]>();
+  for (const { from, to } of moves) {
+    if (to === undefined) continue;
+    for (const [first, last] of runsOf(from)) {
+      if (narrow && last - first >= LEAST_RIBBON) bundles.push({ from: [first, last], to: [to, to] });
+      else for (let cell = first; cell <= last; cell++) entryOf(byOffset, to - cell, () => []).push(cell);
+    }
+  }
+  for (const [offset, cells] of byOffset) {
+    for (const [first, last] of runsOf(cells)) {
+      const stride = narrow && last - first >= LEAST_RIBBON ? last - first + 1 : 1;
+      for (let cell = first; cell <= last; cell += stride) {
+        const end = cell + stride - 1;
+        bundles.push({ from: [cell, end], to: [cell + offset, end + offset] });
+      }
+    }
+  }
+  return bundles;
+}
+
+function bottomOf({ top, height }: PlacedRow): number {
+  return top + height;
+}
+
+function ribbonPath({ source, target }: Crossing, { from, to }: Bundle): string {
+  const edge = ({ columns }: PlacedRow, cell: number, side: number): number =>
+    columns.x(cell) + (side * Math.min(columns.pitch, 8)) / 2;
+  const upper = [edge(source, from[0], -1), edge(source, from[1], 1)].map((x) => point(x, bottomOf(source)));
+  const lower = [edge(target, to[1], 1), edge(target, to[0], -1)].map((x) => point(x, target.top));
+  return `M${[...upper, ...lower].join('L')}z`;
+}
+
+export function linePath(
+  { source, target }: Pick<Crossing, 'source' | 'target'>,
+  from: number,
+  to: number,
+): string {
+  const [x0, x1] = [source.columns.x(from), target.columns.x(to)];
+  return Number.isNaN(x0 + x1) ? '' : `M${point(x0, bottomOf(source))}L${point(x1, target.top)}`;
+}
+
+function drawBundles(parent: Element, crossing: Crossing, colour: string): void {
+  const bundles = bundlesOf(crossing);
+  const isLine = ({ from }: Bundle): boolean => from[0] === from[1];
+  for (const ribbon of thinned(
+    bundles.filter((bundle) => !isLine(bundle)),
+    64,
+  )) {
+    const ink = {
+      fill: colour,
+      'fill-opacity': 0.24,
+      stroke: colour,
+      'stroke-width': 0.5,
+      'stroke-opacity': 0.7,
+    };
+    add(parent, 'path', { d: ribbonPath(crossing, ribbon), ...ink });
+  }
+  const lines = thinned(bundles.filter(isLine), MOST_LINES);
+  if (lines.length === 0) return;
+  const d = lines.map(({ from, to }) => linePath(crossing, from[0], to[0])).join('');
+  const width = Math.max(0.25, Math.min(1.1, 7 / Math.sqrt(lines.length)));
+  add(parent, 'path', { d, fill: 'none', stroke: colour, 'stroke-width': width });
+}
+
+/** Whether each move has room for its thread's circle. */
+function hasCircles({ source, target, moves }: Crossing): boolean {
+  const roomy = target.top - bottomOf(source) >= 2 * THREAD_RADIUS + 7 && target.columns.pitch >= 18;
+  const apart = new Set(moves.map((move) => move.to ?? move.from[0])).size === moves.length;
+  return (
+    roomy && apart && source.row.axis.kind !== 'threads' && moves.every(({ thread }) => thread !== undefined)
+  );
+}
+
+/** The strokes of one move: from each source to its thread's circle, and on to the cell it writes. */
+function arrowOf({ source, target }: Crossing, { from, to }: Move): { x: number; y: number; d: string } {
+  const x = to === undefined ? source.columns.x(from[0] ?? NaN) : target.columns.x(to);
+  const gap = target.top - bottomOf(source);
+  const y = bottomOf(source) + gap / 2 + Math.min(1, gap / 2 - THREAD_RADIUS - 5);
+  const starts = from.map(source.columns.x).filter((start) => !Number.isNaN(start));
+  const inward = starts.map((start) => `M${point(start, bottomOf(source))}L${point(x, y)}`).join('');
+  const onward =
+    to === undefined ? '' : `M${point(x, y)}V${rounded(target.top - 0.5)}m-2.5,-3.2l2.5,3.2l2.5,-3.2`;
+  return { x, y, d: inward + onward };
+}
+
+/** Draws `moves`, which are the crossing's own unless a few are to stand out from the rest. */
+export function drawEdges(
+  parent: Element,
+  crossing: Crossing,
+  colour: string,
+  theme: Theme,
+  moves = crossing.moves,
+): void {
+  if (!hasCircles(crossing)) {
+    drawBundles(parent, { ...crossing, moves }, colour);
+    return;
+  }
+  const arrows = moves
+    .map((move) => ({ ...arrowOf(crossing, move), thread: move.thread! }))
+    .filter(({ x }) => !Number.isNaN(x));
+  add(parent, 'path', {
+    d: arrows.map(({ d }) => d).join(''),
+    fill: 'none',
+    stroke: colour,
+    'stroke-width': 1.1,
+  });
+  for (const { x, y, thread } of arrows) drawThread(parent, x, y, thread, THREAD_RADIUS, colour, theme);
+}

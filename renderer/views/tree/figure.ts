@@ -1,0 +1,266 @@
+/** A block's stages as one figure, drawn at one of them. */
+import type { Stage } from '../../profile/stages';
+import { nameOf, type Move } from '../../profile/stages/stage';
+import { pathOf, type Hop } from '../../profile/stages/thread';
+import type { Frame } from '../chart';
+import { add, addGroup } from '../common/svg';
+import { drawCells, rectPath, tint } from './cells';
+import { ascending, runsOf } from './columns';
+import { drawEdges, type Crossing } from './edges';
+import { fadeIn, slideGhosts, type Direction } from './fold';
+import {
+  layOut,
+  magnification,
+  RULER_HEIGHT,
+  THREADS_HEIGHT,
+  type Line,
+  type PlacedRow,
+  type TreeLayout,
+} from './layout';
+import { drawLens, nearest, placeLens, sourcesOf, targetsOf, type Aim } from './lens';
+import { drawGutterLabel, drawRuler, drawThreads, threadColumns } from './margins';
+import { fullValue } from './values';
+
+/** What lies under a point of the figure. */
+export interface TreeHit {
+  stage: number;
+  thread?: number;
+  /** Lines of text about it. */
+  text: string[];
+  /** Where the lens should look, if the point is on the current stage. */
+  aim?: Aim;
+}
+
+/** How faint a stage is until it is reached. */
+const AHEAD = 0.3;
+
+function describeMove({ source, target, adds }: Stage, { from, to }: Move): string[] {
+  const known = from.length <= 4 && from.every((cell) => fullValue(source, cell));
+  if (!known || from.length === 0) return [];
+  const join = (texts: string[]): string => texts.join(adds ? ' + ' : ', ');
+  const result = to === undefined || !adds ? '' : ` = ${fullValue(target, to)}`;
+  return [
+    `from ${join(from.map((cell) => nameOf(source.axis, cell)))}`,
+    join(from.map((cell) => fullValue(source, cell))) + result,
+  ];
+}
+
+export class TreeFigure {
+  private readonly scale: number;
+  private readonly layout: TreeLayout;
+  private readonly marks: SVGGElement;
+  private readonly ghosts: SVGGElement;
+  private result?: SVGGElement;
+  private lens?: Crossing;
+
+  constructor(
+    root: SVGGElement,
+    private readonly stages: Stage[],
+    private readonly current: number,
+    private readonly frame: Frame,
+    /** 1 to arrive by folding from the stage before, -1 by unfolding from the one after, 0 at once. */
+    private motion = 0,
+  ) {
+    this.scale = magnification(frame);
+    this.layout = layOut(stages, current, frame.width / this.scale, frame.height / this.scale);
+    const page = add(root, 'g', { transform: `scale(${this.scale})` });
+    this.drawFurniture(page);
+    for (const line of this.layout.lines) this.drawLine(page, line);
+    this.marks = addGroup(page);
+    this.ghosts = addGroup(page);
+  }
+
+  /** Draws what follows the pointer and the selection: a thread's path to the total, and the lens. */
+  mark(thread?: number, aim?: Aim): void {
+    const { span, lensTop, threadsTop } = this.layout;
+    const { theme, width } = this.frame;
+    const stage = this.stages[this.current]!;
+    const hops = thread === undefined ? [] : pathOf(this.stages, thread);
+    this.marks.replaceChildren();
+    if (lensTop !== undefined) {
+      this.lens = placeLens(stage, aim ?? this.aimAt(hops), span, lensTop);
+      drawLens(this.marks, this.lens, width / this.scale, stage.raced, theme);
+      this.outlineLens(this.lens);
+      this.drawHops(
+        this.lens,
+        hops.filter((hop) => hop.stage === this.current),
+      );
+    }
+    for (const index of new Set(hops.map((hop) => hop.stage))) {
+      const crossing = this.crossingOf(index);
+      if (crossing)
+        this.drawHops(
+          crossing,
+          hops.filter((hop) => hop.stage === index),
+        );
+    }
+    const x = thread === undefined ? NaN : threadColumns(stage, span).x(thread);
+    if (!Number.isNaN(x))
+      add(this.marks, 'path', { d: `M${x},${threadsTop + 4}l-3.5,-5h7z`, fill: theme.selected });
+    if (this.motion !== 0) this.fold(this.motion > 0 ? 'forward' : 'back');
+    this.motion = 0;
+  }
+
+  /** Plays the step that led here: into the current stage, or back out of the next. */
+  private fold(direction: Direction): void {
+    const { theme } = this.frame;
+    const crossing = this.crossingOf(this.current + (direction === 'forward' ? 0 : 1));
+    if (crossing) slideGhosts(this.ghosts, crossing, direction, theme);
+    if (direction === 'back') return;
+    if (this.lens) slideGhosts(this.ghosts, this.lens, direction, theme);
+    if (this.result) fadeIn(this.result, 0.15);
+  }
+
+  hit(pointX: number, pointY: number): TreeHit | undefined {
+    const [x, y] = [pointX / this.scale, pointY / this.scale];
+    const { lines, step, span, threadsTop } = this.layout;
+    if (y >= threadsTop + THREADS_HEIGHT) {
+      const rows = this.lens && [this.lens.source, this.lens.target];
+      const row = rows?.find(({ top, height }) => y >= top - 4 && y <= top + height + 4);
+      return row && this.hitCell(this.current, row, row === this.lens!.target, x);
+    }
+    if (y >= threadsTop) {
+      const { active, moves } = this.stages[this.current]!;
+      const thread = threadColumns(this.stages[this.current]!, span).cellAt(x);
+      if (thread === undefined) return undefined;
+      const move = moves.findLastIndex((candidate) => candidate.thread! <= thread);
+      const text = [`Thread ${thread} ${active[thread] ? 'works' : 'is idle'} at this stage`];
+      return { stage: this.current, thread, text, aim: { move: Math.max(0, move) } };
+    }
+    const line = lines.find(({ top, height }) => y <= top + height + step * 0.15);
+    return line && { ...this.hitCell(line.stage, line, line.role === 'target', x), aim: this.aimUnder(x) };
+  }
+
+  private hitCell(index: number, { row, columns }: PlacedRow, written: boolean, x: number): TreeHit {
+    const stage = this.stages[index]!;
+    const cell = columns.cellAt(x);
+    if (cell === undefined) return { stage: index, text: [stage.caption] };
+    const move = written ? stage.moves.find(({ to }) => to === cell) : undefined;
+    const value = fullValue(row, cell);
+    const writer =
+      move?.thread === undefined ? [] : [`written by thread ${move.thread} on line ${stage.line}`];
+    return {
+      stage: index,
+      thread: row.axis.kind === 'threads' ? cell : move?.thread,
+      text: [
+        nameOf(row.axis, cell) + (value && ` = ${value}`),
+        ...writer,
+        ...(move ? describeMove(stage, move) : []),
+      ],
+    };
+  }
+
+  /** The move of the current stage that lies nearest to `x`. */
+  private aimUnder(x: number): Aim | undefined {
+    const { moves } = this.stages[this.current]!;
+    const crossing = this.crossingOf(this.current);
+    const row = crossing?.source ?? this.layout.lines.find(({ stage }) => stage === this.current);
+    const from = row && nearest(row, sourcesOf(moves), x);
+    return from === undefined
+      ? undefined
+      : { move: moves.findIndex((move) => move.from.includes(from)), from };
+  }
+
+  private aimAt(hops: Hop[]): Aim {
+    const hop = hops.find(({ stage }) => stage === this.current);
+    const move =
+      hop &&
+      this.stages[this.current]!.moves.findIndex(({ from, to }) => to === hop.to && from.includes(hop.from));
+    return { move: move ?? 0, from: hop?.from };
+  }
+
+  private crossingOf(index: number): Crossing | undefined {
+    const { lines } = this.layout;
+    const position = lines.findIndex(({ stage, role }) => stage === index && role === 'target');
+    const [source, target] = [lines[position - 1], lines[position]];
+    return source && target && { source, target, moves: this.stages[index]!.moves };
+  }
+
+  private drawFurniture(page: Element): void {
+    const { lines, span, step, threadsTop, window } = this.layout;
+    const { theme } = this.frame;
+    const line = lines.findLast(({ stage }) => stage === this.current)!;
+    const top = Math.max(
+      RULER_HEIGHT - 3,
+      line.top + line.height / 2 - step + Math.min(line.height, step * 0.3) / 2,
+    );
+    const band = { x: 4, y: top, width: span.left + span.width, height: line.top + line.height + 2.5 - top };
+    add(page, 'rect', { ...band, rx: 4, fill: tint(theme, 0.08) });
+    drawRuler(page, lines.find(({ row }) => row.axis.kind === 'memory') ?? lines[0]!, theme);
+    drawThreads(page, this.stages[this.current]!, span, threadsTop, theme);
+
+    const [from, to] = window.map((share) => RULER_HEIGHT + share * (threadsTop - RULER_HEIGHT)) as [
+      number,
+      number,
+    ];
+    if (window[1] - window[0] < 1) {
+      add(page, 'rect', {
+        x: span.left + span.width + 5,
+        y: from,
+        width: 3,
+        height: to - from,
+        rx: 1.5,
+        fill: theme.border,
+      });
+    }
+  }
+
+  private drawLine(page: Element, line: Line): void {
+    const { theme } = this.frame;
+    const stage = this.stages[line.stage]!;
+    const [reached, now] = [line.stage <= this.current, line.stage === this.current];
+    const written = line.role === 'target';
+    const group = add(page, 'g', { 'data-stage': written ? line.stage : undefined });
+    const label = written ? stage.label : stage.source.axis.bands.map(({ name }) => name).join(', ');
+    drawGutterLabel(
+      group,
+      line.top + line.height / 2,
+      label,
+      now && written ? theme.text : theme.muted,
+      now && written,
+    );
+
+    const body = add(group, 'g', { opacity: reached ? undefined : AHEAD });
+    const crossing = written ? this.crossingOf(line.stage) : undefined;
+    if (crossing) drawEdges(body, crossing, now ? theme.accent : theme.muted, theme);
+    const targets = written ? targetsOf(stage.moves) : [];
+    const lit = new Set(targets.length > 0 ? targets : sourcesOf(stage.moves));
+    const cells = addGroup(body);
+    drawCells(cells, line, {
+      theme,
+      lit,
+      values: reached,
+      raced: line.row.axis.kind === 'memory' ? stage.raced : undefined,
+    });
+    if (now && written) this.result = cells;
+  }
+
+  /** Outlines the cells that the lens shows. */
+  private outlineLens({ moves }: Crossing): void {
+    const line = this.layout.lines.findLast(({ stage }) => stage === this.current)!;
+    const source = this.crossingOf(this.current)?.source;
+    const boxes = ({ columns, top, height }: PlacedRow, cells: number[]): string[] =>
+      runsOf(ascending(cells)).map(([first, last]) =>
+        rectPath(
+          columns.x(first) - columns.pitch / 2 - 0.5,
+          top - 1,
+          (last - first + 1) * columns.pitch + 1,
+          height + 2,
+        ),
+      );
+    const d = [...boxes(line, targetsOf(moves)), ...(source ? boxes(source, sourcesOf(moves)) : [])].join('');
+    add(this.marks, 'path', { d, fill: 'none', stroke: this.frame.theme.text, 'stroke-width': 0.7 });
+  }
+
+  private drawHops(crossing: Crossing, hops: Hop[]): void {
+    const { theme } = this.frame;
+    const carrying = new Set(hops.map(({ from }) => from));
+    const moves = crossing.moves
+      .map((move) => ({ ...move, from: move.from.filter((cell) => carrying.has(cell)) }))
+      .filter(({ from }) => from.length > 0);
+    const group = add(this.marks, 'g', { 'data-path': '' });
+    drawEdges(group, crossing, theme.selected, theme, moves);
+    if (hops.length <= 4)
+      for (const path of group.querySelectorAll('path')) path.setAttribute('stroke-width', '2');
+  }
+}

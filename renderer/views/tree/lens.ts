@@ -1,0 +1,155 @@
+/** A few moves of one stage at full size, with the cells between them left out. */
+import { least } from 'd3';
+import type { Stage } from '../../profile/stages';
+import { bandOf, indexOf, type Move, type Row } from '../../profile/stages/stage';
+import { add, addText } from '../common/svg';
+import { fitText } from '../common/text';
+import type { Theme } from '../theme';
+import { drawBox } from './cells';
+import { ascending, someColumns, widthInCells, type Span } from './columns';
+import { drawEdges, type Crossing } from './edges';
+import { GUTTER, LENS_HEIGHT, type PlacedRow } from './layout';
+import { longestValue, roomFor } from './values';
+
+/** What the lens is to show: a move, and one of its sources should they not all fit. */
+export interface Aim {
+  move: number;
+  from?: number;
+}
+
+const CELL_HEIGHT = 16;
+const LONGEST_VALUE = 9;
+
+export function sourcesOf(moves: Move[]): number[] {
+  return moves.flatMap(({ from }) => from);
+}
+
+export function targetsOf(moves: Move[]): number[] {
+  return moves.flatMap(({ to }) => to ?? []);
+}
+
+/** The cells of the upper row and of the lower. Rows of one axis share their columns, as in the figure above. */
+function cellsFor({ source, target }: Stage, moves: Move[]): [number[], number[]] {
+  if (source.axis !== target.axis) return [ascending(sourcesOf(moves)), ascending(targetsOf(moves))];
+  const both = ascending([...sourcesOf(moves), ...targetsOf(moves)]);
+  return [both, both];
+}
+
+/** The aimed move, cut down until it fits, and as many of its neighbours as then fit. */
+function movesInView(stage: Stage, aim: Aim, room: number): Move[] {
+  const fits = (moves: Move[]): boolean =>
+    cellsFor(stage, moves).every((cells) => widthInCells(cells) <= room);
+  const aimed = stage.moves[aim.move];
+  if (!aimed) return [];
+  const most = Math.floor(room);
+  const start = Math.max(0, Math.min(aimed.from.indexOf(aim.from ?? -1), aimed.from.length - most));
+  const moves = [{ ...aimed, from: aimed.from.slice(start, start + most) }];
+  while (!fits(moves) && moves[0]!.from.length > 1) moves[0]!.from.pop();
+
+  for (const direction of [1, -1]) {
+    for (let index = aim.move + direction; moves.length < 2 * most; index += direction) {
+      const next = stage.moves[index];
+      if (!next || !fits([...moves, next])) break;
+      moves.push(next);
+    }
+  }
+  return moves;
+}
+
+function pitchFor(row: Row): number {
+  const index = String(indexOf(row.axis, row.axis.length - 1)).length;
+  const value =
+    row.axis.kind === 'total' ? longestValue(row) + 4 : Math.min(LONGEST_VALUE, longestValue(row));
+  return Math.max(30, roomFor(Math.max(index, value)) + 2);
+}
+
+export function placeLens(stage: Stage, aim: Aim, span: Span, top: number): Crossing {
+  const { source, target } = stage;
+  const shared = Math.max(pitchFor(source), target.axis.kind === 'total' ? 0 : pitchFor(target));
+  const moves = movesInView(stage, aim, span.width / shared);
+  const [upper, lower] = cellsFor(stage, moves);
+  const pitch = Math.min(
+    Math.max(shared, 60),
+    span.width / Math.max(widthInCells(upper), widthInCells(lower)),
+  );
+  const place = (row: Row, cells: number[], y: number): PlacedRow => {
+    const columns = someColumns(cells, span, row.axis.kind === 'total' ? pitchFor(row) : pitch);
+    return { row, columns, top: y, height: CELL_HEIGHT };
+  };
+  const labelled = source.axis === target.axis ? 0 : 9;
+  return {
+    moves,
+    source: place(source, upper, top + 15),
+    target: place(target, lower, top + LENS_HEIGHT - CELL_HEIGHT - 6 - labelled),
+  };
+}
+
+/** The cell of `cells` that lies nearest to `x`. */
+export function nearest({ columns }: PlacedRow, cells: number[], x: number): number | undefined {
+  return least(cells, (cell) => Math.abs(columns.x(cell) - x));
+}
+
+function drawLensRow(
+  parent: Element,
+  placed: PlacedRow,
+  name: string,
+  lit: number[],
+  raced: Set<number>,
+  theme: Theme,
+): void {
+  const middle = placed.top + placed.height / 2;
+  const style = { theme, lit: new Set(lit), raced, values: true };
+  for (const cell of placed.columns.cells()) drawBox(parent, placed, cell, style);
+  for (const x of placed.columns.breaks)
+    addText(parent, x, middle - 3, '…', { fill: theme.muted, size: 9, anchor: 'middle' });
+  addText(parent, GUTTER - 8, middle, fitText(name, GUTTER - 16, 10), {
+    fill: theme.muted,
+    size: 10,
+    anchor: 'end',
+  });
+}
+
+function drawIndices(parent: Element, { row, columns }: PlacedRow, y: number, theme: Theme): void {
+  for (const cell of columns.cells()) {
+    const numbered =
+      row.axis.kind === 'threads' ? !Number.isNaN(row.values[cell]) : row.axis.kind !== 'total';
+    if (numbered)
+      addText(parent, columns.x(cell), y, String(indexOf(row.axis, cell)), {
+        fill: theme.muted,
+        size: 9,
+        anchor: 'middle',
+      });
+  }
+}
+
+function namesOf({ row, columns }: PlacedRow): string {
+  return [...new Set(columns.cells().map((cell) => bandOf(row.axis, cell).name))].join(', ');
+}
+
+export function drawLens(
+  parent: Element,
+  lens: Crossing,
+  width: number,
+  raced: Set<number>,
+  theme: Theme,
+): void {
+  const { source, target, moves } = lens;
+  const same = source.row.axis === target.row.axis;
+  const top = source.top - 15;
+  add(parent, 'rect', {
+    x: 4.5,
+    y: top + 0.5,
+    width: width - 9,
+    height: LENS_HEIGHT - 2,
+    rx: 6,
+    fill: 'none',
+    stroke: theme.border,
+  });
+  addText(parent, 11, top + 9, 'Close up', { fill: theme.text, size: 9, bold: true });
+  const racedIn = ({ row }: PlacedRow): Set<number> => (row.axis.kind === 'memory' ? raced : new Set());
+  drawEdges(parent, lens, theme.accent, theme);
+  drawIndices(parent, source, top + 8.5, theme);
+  drawLensRow(parent, source, same ? 'before' : namesOf(source), sourcesOf(moves), racedIn(source), theme);
+  drawLensRow(parent, target, same ? 'after' : namesOf(target), targetsOf(moves), racedIn(target), theme);
+  if (!same) drawIndices(parent, target, target.top + CELL_HEIGHT + 7, theme);
+}

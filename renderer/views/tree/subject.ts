@@ -1,0 +1,34 @@
+/** The block that the tree, the grid and the map of elements are about. */
+import { formatCount } from '../../profile/format';
+import { unflatten, type BlockRef, type Dim3 } from '../../profile/launch';
+import type { Profile } from '../../profile/profile';
+import { traceOf } from '../../profile/stages';
+import { isProfile } from '../../profile/study';
+import type { Selection, Subject } from '../chart';
+
+export function selectionOf({ selection }: Subject): Selection {
+  return selection ?? { pass: 0, block: 0 };
+}
+
+/** `5`, `(2, 1)`: as many coordinates as the shape has dimensions. */
+export function formatPlace(place: Dim3, [, y, z]: Dim3): string {
+  return y === 1 && z === 1 ? formatCount(place[0]) : `(${place.slice(0, z > 1 ? 3 : 2).join(', ')})`;
+}
+
+export function blockName({ passes }: Profile, { pass, block }: BlockRef): string {
+  const { name, blocks } = passes[pass] ?? { name: '', blocks: [Infinity, 1, 1] as const };
+  return `Block ${formatPlace(unflatten(block, blocks), blocks)}${passes.length > 1 ? ` of ${name}` : ''}`;
+}
+
+/** Why the selected block has no trace, or nothing if it has one. */
+export function whyUntraced(subject: Subject): string | undefined {
+  const { recording } = subject;
+  if (!isProfile(recording))
+    return 'A sweep holds timings alone. Open one of its runs to see inside a block.';
+  if (traceOf(recording, selectionOf(subject))) return undefined;
+  if (recording.origin === 'import')
+    return 'An imported trace holds the times of blocks, and nothing of their memory.';
+  return recording.traces.length > 0
+    ? `${blockName(recording, selectionOf(subject))} was not captured. Pick a block that was, or run the kernel again.`
+    : 'No block of this run was traced. Its notes say why, if tracing was tried.';
+}

@@ -1,0 +1,60 @@
+/** Recorded values as text, in as many digits as there is room for. */
+import { format } from 'd3';
+import { cached } from '../../profile/analysis/cached';
+import { formatDecimal } from '../../profile/format';
+import { shortDecimal } from '../../profile/stages/rows';
+import type { Row } from '../../profile/stages/stage';
+
+export const VALUE_SIZE = 10;
+
+/** The width of a digit at `VALUE_SIZE`, in the widest font that a viewer may use. */
+const DIGIT = 6.4;
+const PADDING = 4;
+
+export function roomFor(characters: number): number {
+  return characters * DIGIT + PADDING;
+}
+
+/** A value with every digit that was recorded; empty where none was. */
+export function fullValue(row: Row, cell: number): string {
+  const value = row.values[cell] ?? NaN;
+  if (Number.isNaN(value)) return '';
+  const text = row.exact?.(cell) ?? shortDecimal(value);
+  return row.axis.kind === 'total' ? formatDecimal(text) : text;
+}
+
+function roundedTo(value: number, digits: number): string {
+  const size = Math.abs(value);
+  const type = size >= 1e15 || size < 1e-3 ? 'e' : size >= 10 ** digits ? 's' : 'r';
+  return format(`.${type === 'e' ? digits - 1 : digits}~${type}`)(value);
+}
+
+/** A value rounded until it fits, to two digits at the least; empty where even that does not fit. */
+export function fittedValue(row: Row, cell: number, width: number): string {
+  const full = fullValue(row, cell);
+  if (roomFor(full.length) <= width) return full;
+  if (full.startsWith('('))
+    return roomFor(5) <= width ? `${full.slice(0, (width - PADDING) / DIGIT - 1)}…` : '';
+  for (let digits = 6; digits >= 2; digits--) {
+    const text = roundedTo(row.values[cell]!, digits);
+    if (roomFor(text.length) <= width) return text;
+  }
+  return '';
+}
+
+const SAMPLE = 64;
+
+/** The characters in a row's longest value, judged from a sample. */
+export const longestValue = cached((row: Row): number => {
+  const stride = Math.ceil(row.axis.length / SAMPLE);
+  let longest = 0;
+  for (let cell = 0; cell < row.axis.length; cell += stride) {
+    longest = Math.max(longest, fullValue(row, cell).length);
+  }
+  return longest;
+});
+
+/** Whether cells of this width can show a row's values, if need be rounded. */
+export function isLegible(row: Row, pitch: number): boolean {
+  return pitch >= roomFor(Math.max(2, Math.min(5, longestValue(row))));
+}
