@@ -1,0 +1,180 @@
+<script lang="ts">
+  import { isPicture, type Format } from '../../export/endings';
+  import { LEAST_SIZE, MOST_SIZE } from '../../export/figure';
+  import type { Subject } from '../../views/chart';
+  import Dialog from '../ui/Dialog.svelte';
+  import Field from '../ui/Field.svelte';
+  import Segmented from '../ui/Segmented.svelte';
+  import { Exporter } from './exporter.svelte';
+  import Preview from './Preview.svelte';
+
+  interface Props {
+    subject: Subject;
+    /** Gives the subject with more of its blocks traced, for a report. */
+    complete?: () => Promise<Subject>;
+    onclose: () => void;
+  }
+
+  const FORMAT_LABELS: Record<Format, string> = {
+    svg: 'SVG',
+    png: 'PNG at 2×',
+    pdf: 'PDF (vector)',
+    html: 'HTML report',
+    csv: 'CSV table',
+    'trace.json': 'Perfetto trace',
+    gridfold: 'Gridfold profile',
+  };
+  const SIZES = [
+    { label: 'Slide', width: 1200, height: 675 },
+    { label: 'Wide', width: 1200, height: 400 },
+    { label: 'Column', width: 600, height: 450 },
+  ];
+
+  let { subject, complete, onclose }: Props = $props();
+  const exporter = new Exporter(
+    () => subject,
+    async () => complete?.() ?? subject,
+  );
+  const picture = $derived(isPicture(exporter.format));
+  const preset = $derived(
+    SIZES.find(({ width, height }) => width === exporter.width && height === exporter.height),
+  );
+
+  function choosePreset(label: string): void {
+    const { width, height } = SIZES.find((size) => size.label === label)!;
+    Object.assign(exporter, { width, height });
+  }
+</script>
+
+<Dialog title="Export" width={980} {onclose}>
+  <div class="columns">
+    <div class="choices">
+      <Field label="Format">
+        {#snippet children(control)}
+          <select {...control} bind:value={exporter.format}>
+            {#each exporter.formats as format (format)}<option value={format}>
+                {FORMAT_LABELS[format]}
+              </option>{/each}
+          </select>
+        {/snippet}
+      </Field>
+      {#if picture}
+        <Field label="Chart">
+          {#snippet children(control)}
+            <select {...control} bind:value={() => exporter.chart?.id, (id) => (exporter.chartId = id)}>
+              {#each exporter.charts as { id, label } (id)}<option value={id}>{label}</option>{/each}
+            </select>
+          {/snippet}
+        </Field>
+      {/if}
+      {#if picture || exporter.format === 'html'}
+        <div class="row">
+          <span class="muted">Size</span>
+          <Segmented
+            label="Size"
+            options={SIZES.map(({ label }) => ({ value: label, label }))}
+            value={preset?.label}
+            onchange={choosePreset}
+          />
+          <span></span>
+          <div class="pixels">
+            <input
+              type="number"
+              aria-label="Width in pixels"
+              min={LEAST_SIZE.width}
+              max={MOST_SIZE}
+              bind:value={exporter.width}
+            />
+            ×
+            <input
+              type="number"
+              aria-label="Height in pixels"
+              min={LEAST_SIZE.height}
+              max={MOST_SIZE}
+              bind:value={exporter.height}
+            />
+          </div>
+          <span class="muted">Theme</span>
+          <Segmented
+            label="Theme"
+            options={[
+              { value: 'light', label: 'Light' },
+              { value: 'dark', label: 'Dark' },
+            ]}
+            value={exporter.theme}
+            onchange={(theme) => (exporter.theme = theme)}
+          />
+          {#if picture && exporter.chart?.id === 'timeline'}
+            <span class="muted">Range</span>
+            <Segmented
+              label="Range"
+              options={[
+                { value: 'whole', label: 'Whole run' },
+                { value: 'visible', label: 'Visible part', disabled: !subject.range },
+              ]}
+              value={exporter.range}
+              onchange={(range) => (exporter.range = range)}
+            />
+          {:else if picture && exporter.chart?.id === 'tree'}
+            <span class="muted">Stages</span>
+            <Segmented
+              label="Stages"
+              options={[
+                { value: 'one', label: 'This one' },
+                { value: 'every', label: 'A file each', title: 'One picture a stage, for slides' },
+              ]}
+              value={exporter.stages}
+              onchange={(stages) => (exporter.stages = stages)}
+            />
+          {/if}
+        </div>
+      {/if}
+    </div>
+    <Preview {exporter} />
+  </div>
+
+  {#snippet footer()}
+    <p class={['outcome', exporter.outcome?.failed ? 'bad' : 'good']} role="status" aria-busy={exporter.busy}>
+      {exporter.outcome?.message}
+    </p>
+    {#if picture}
+      <button disabled={exporter.busy || exporter.everyStage} onclick={() => exporter.copy()}>
+        Copy as {exporter.format === 'svg' ? 'SVG' : 'PNG'}
+      </button>
+    {/if}
+    <button class="primary" disabled={exporter.busy} onclick={() => exporter.save()}>
+      {exporter.everyStage ? 'Save to a folder…' : 'Save…'}
+    </button>
+  {/snippet}
+</Dialog>
+
+<style>
+  .columns {
+    display: grid;
+    grid-template-columns: 270px minmax(0, 1fr);
+    gap: 18px;
+  }
+  .choices,
+  .row {
+    --label-width: 52px;
+    display: grid;
+    align-content: start;
+    gap: 10px 8px;
+  }
+  .row {
+    grid-template-columns: var(--label-width) minmax(0, 1fr);
+    align-items: center;
+  }
+  .pixels {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+  }
+  input {
+    width: 100%;
+  }
+  .outcome {
+    flex: 1;
+    overflow-wrap: anywhere;
+  }
+</style>

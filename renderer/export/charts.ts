@@ -1,0 +1,53 @@
+import { badInput } from '../profile/errors';
+import { isProfile } from '../profile/study';
+import { accessesChart } from '../views/accesses/chart';
+import type { Chart, Subject } from '../views/chart';
+import { comparisonChart } from '../views/charts/comparison';
+import { samplesChart } from '../views/charts/samples';
+import { picturesFor, STUDY_CHARTS } from '../views/charts/study-charts';
+import { gridChart } from '../views/grid/chart';
+import { busyChart } from '../views/timeline/busy';
+import { timelineChart } from '../views/timeline/chart';
+import { durationsChart } from '../views/timeline/durations';
+import { treeChart } from '../views/tree/chart';
+
+/** Every picture that can be exported. To add one, write a `Chart` and list it here. */
+export const CHARTS: Chart[] = [
+  timelineChart,
+  treeChart,
+  gridChart,
+  accessesChart,
+  durationsChart,
+  busyChart,
+  samplesChart,
+  comparisonChart,
+  ...STUDY_CHARTS,
+];
+
+/** Not a chart of its own: it stands for whichever suits a study best. */
+const BEST_FOR_STUDY = 'sweep';
+
+/** The charts that this subject has, the most telling first. */
+export function chartsFor(subject: Subject): Chart[] {
+  const { recording } = subject;
+  const candidates = isProfile(recording) ? CHARTS : picturesFor(recording).map(({ id }) => findChart(id)!);
+  return candidates.filter((chart) => !chart.unavailable(subject));
+}
+
+function findChart(id: string | undefined): Chart | undefined {
+  return CHARTS.find((chart) => chart.id === id);
+}
+
+/** The chart of this id, or the default one; a Failure where the subject has no such picture. */
+export function chartFor(subject: Subject, id?: string): Chart {
+  const { recording } = subject;
+  const wanted = id ?? (isProfile(recording) ? timelineChart.id : BEST_FOR_STUDY);
+  const best = isProfile(recording) ? undefined : picturesFor(recording)[0]?.id;
+  const chart = findChart(wanted === BEST_FOR_STUDY ? best : wanted);
+  const unknown =
+    wanted === BEST_FOR_STUDY ? 'This is a single run, not a sweep.' : `There is no chart “${wanted}”.`;
+  const reason = chart ? chart.unavailable(subject) : unknown;
+  if (!reason) return chart!;
+  const others = chartsFor(subject).map((other) => other.id);
+  throw badInput(others.length > 0 ? `${reason} Choose another chart: ${others.join(', ')}.` : reason);
+}
