@@ -1,0 +1,54 @@
+import { passTimelines, peakInFlight } from '../analysis';
+import { countOf, formatCount } from '../format';
+import { volume } from '../launch';
+import type { Profile } from '../profile';
+import type { Finding } from './finding';
+import { nearPeak } from './from-timing';
+
+/** WebGPU does not reveal how many multiprocessors a device has, so these stand for a card's and a CPU's. */
+const MODEL_MULTIPROCESSORS = 64;
+const MODEL_CORES = 4;
+
+const ADVICE = 'Spread the work over more blocks.';
+
+function finding(evidence: string, modelled: boolean, pass: number): Finding {
+  return {
+    id: 'too-few-blocks',
+    level: 'warning',
+    title: 'Too few blocks to fill the device',
+    message: `${evidence} ${ADVICE}`,
+    modelled,
+    show: { pane: 'grid', selection: { pass, block: 0 } },
+  };
+}
+
+/** Judges the widest pass: a reduction's last pass is rightly one block. */
+export function tooFewBlocks(profile: Profile): Finding | undefined {
+  const { passes, timeline, device, parameters } = profile;
+  const sizes = passes.map(({ blocks }) => volume(blocks));
+  const blocks = sizes.reduce((a, b) => Math.max(a, b), 0);
+  const pass = sizes.indexOf(blocks);
+  if (blocks === 0 || nearPeak(profile)) return undefined;
+  // With a thread for every element there is no work left to spread.
+  const threads = passes[pass]!.threads;
+  if (threads && parameters?.n !== undefined && parameters.n <= blocks * volume(threads)) return undefined;
+
+  const bars = timeline && passTimelines(timeline).find((part) => part.pass[0] === pass);
+  const launch = `The launch has ${countOf(blocks, 'block')}`;
+  const multiprocessors = 1 + (timeline?.sm?.reduce((a, b) => Math.max(a, b), 0) ?? 0);
+  if (blocks < multiprocessors) {
+    return finding(
+      `${launch}, and its multiprocessor ids run to ${formatCount(multiprocessors - 1)}.`,
+      false,
+      pass,
+    );
+  }
+  // Blocks that had to wait for a place show that the device was full.
+  const full = bars && !device?.software && (peakInFlight(bars) ?? blocks) < blocks / 2;
+  const shared = bars?.sm && new Set(bars.sm.subarray(0, MODEL_MULTIPROCESSORS)).size < blocks;
+  if (full || shared || blocks >= (device?.software ? MODEL_CORES : MODEL_MULTIPROCESSORS)) return undefined;
+  const model = device?.software
+    ? `a block runs on one core. Modelled on a CPU of ${MODEL_CORES} cores`
+    : `a block runs on one multiprocessor. Modelled on a card of ${MODEL_MULTIPROCESSORS} multiprocessors`;
+  return finding(`${launch}, and ${model}, some have nothing to do.`, true, pass);
+}

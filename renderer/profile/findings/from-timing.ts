@@ -1,0 +1,80 @@
+/** Findings from the plain run's measurements. */
+import { countOf, formatFigure, formatNs, formatRate, formatShare } from '../format';
+import { bytesPerSecond, type Profile } from '../profile';
+import type { Finding } from './finding';
+
+const NEAR_PEAK_SHARE = 0.8;
+/** No kernel beats the ceiling by this much unless its data stays in the cache. */
+const CACHED_SHARE = 1.15;
+const NOISY_SPREAD = 0.05;
+const NOISY_DROPPED_SHARE = 0.1;
+
+const measured = { modelled: false, show: { pane: 'timing' } } as const;
+
+export function nearPeak({ timing, check }: Profile): Finding | undefined {
+  const rate = timing && bytesPerSecond(timing);
+  const ceiling = timing?.ceilingBytesPerSecond;
+  if (!rate || !ceiling || rate < NEAR_PEAK_SHARE * ceiling || check?.ok === false) return undefined;
+  const advice =
+    rate > CACHED_SHARE * ceiling
+      ? 'It passes the ceiling because its data stays in the cache, or because it moves fewer bytes than are counted. Try a cold cache.'
+      : 'Memory is the limit: to go much faster, move fewer bytes.';
+  return {
+    id: 'near-peak',
+    level: 'good',
+    title: 'Near peak bandwidth',
+    message: `The kernel moves ${formatRate(rate)}, ${formatShare(rate / ceiling)} of this device's measured ceiling of ${formatRate(ceiling)}. ${advice}`,
+    ...measured,
+  };
+}
+
+export function launchBound(profile: Profile): Finding | undefined {
+  if (!profile.timing || nearPeak(profile)) return undefined;
+  const { kernelNs, emptyPassNs, submitNs, batch } = profile.timing;
+  const work = kernelNs.median - emptyPassNs / batch;
+  if (work > Math.max(emptyPassNs, submitNs)) return undefined;
+  const costs = [
+    ...(emptyPassNs > 0 ? [`a pass that does nothing takes ${formatNs(emptyPassNs)}`] : []),
+    `submitting a launch takes ${formatNs(submitNs)}`,
+  ];
+  return {
+    id: 'launch-bound',
+    level: 'info',
+    title: 'Launching costs more than the work',
+    message: `The kernel takes ${formatNs(kernelNs.median)}, while ${costs.join(' and ')}. Give each launch more work, or join small kernels into one.`,
+    ...measured,
+  };
+}
+
+export function transferBound({ timing }: Profile): Finding | undefined {
+  if (timing?.bytes === undefined) return undefined;
+  const { uploadNs, readbackNs, kernelNs } = timing;
+  const ratio = (uploadNs + readbackNs) / kernelNs.median;
+  if (!(ratio > 1)) return undefined;
+  return {
+    id: 'transfer-bound',
+    level: 'info',
+    title: 'Copying costs more than the kernel',
+    message:
+      `Uploading takes ${formatNs(uploadNs)} and reading back ${formatNs(readbackNs)}: together ${formatFigure(ratio)} times the kernel's ${formatNs(kernelNs.median)}. ` +
+      'Keep the data on the GPU from one kernel to the next, or make it there.',
+    ...measured,
+  };
+}
+
+export function noisy({ timing }: Profile): Finding | undefined {
+  if (!timing) return undefined;
+  const { noise, samples, min, max } = timing.kernelNs;
+  const { dropped } = timing;
+  if (noise <= NOISY_SPREAD && dropped <= NOISY_DROPPED_SHARE * (samples + dropped)) return undefined;
+  const lost = dropped > 0 ? `, and the timer gave no time for ${countOf(dropped, 'more', 'more')}` : '';
+  return {
+    id: 'noisy',
+    level: 'warning',
+    title: 'Noisy timing',
+    message:
+      `The noise is ${formatShare(noise)} of the median over ${countOf(samples, 'sample')}, from ${formatNs(min)} to ${formatNs(max)}${lost}. ` +
+      'Smaller differences mean little. Close other programs, or time a larger size or a batch of launches.',
+    ...measured,
+  };
+}
