@@ -2,14 +2,11 @@
 import { badInput } from '../profile/errors';
 import { formatBytes, formatCount } from '../profile/format';
 import type { DataFile } from '../profile/request';
-import { decodeText } from '../profile/text';
+import { decodeText, MAX_TEXT_BYTES } from '../profile/text';
 import { located } from './located';
 import { isNpy, readNpy } from './npy';
 import { ARRAY_TYPES, fits, misfit, type Arrays, type NumberType } from './scalars';
 import { readTextNumbers } from './text-numbers';
-
-/** A little under the longest string that JavaScript can hold. */
-const MAX_TEXT_BYTES = 500e6;
 
 /** Raw bytes say nothing of their type, so they are taken to have the input's. */
 function readRaw(bytes: Uint8Array<ArrayBuffer>, type: NumberType): Arrays[NumberType] {

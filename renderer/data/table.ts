@@ -75,7 +75,9 @@ function sampleOf(text: string, delimiter: Delimiter): Row[] {
 /** The first delimiter that splits most of the later rows: the earlier ones may be a title. */
 function detectDelimiter(text: string): Delimiter {
   const splitsMost = (delimiter: Delimiter): boolean => {
-    const rows = sampleOf(text, delimiter).filter((row) => !isComment(row) && /\d/.test(row.cells.join('')));
+    const all = sampleOf(text, delimiter).filter((row) => !isComment(row));
+    const withDigits = all.filter(({ cells }) => cells.some((cell) => /\d/.test(cell)));
+    const rows = withDigits.length > 0 ? withDigits : all;
     const later = rows.slice(Math.floor(rows.length / 2));
     return later.filter(({ cells }) => cells.length > 1).length > later.length / 2;
   };

@@ -1,5 +1,9 @@
 /** Text files as editors, spreadsheets and shells save them. */
+import { badInput } from './errors';
+import { formatBytes } from './format';
 
+/** A little under the longest string that JavaScript can hold. */
+export const MAX_TEXT_BYTES = 500e6;
 const SNIFFED_BYTES = 512;
 
 /** UTF-16 shows itself by its mark, or by the zero half of each ASCII character. */
@@ -15,6 +19,7 @@ function utf16Of(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
 
 /** UTF-8 or UTF-16, with or without a byte order mark; anything else is taken as Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
+  if (bytes.length > MAX_TEXT_BYTES) throw badInput(`Text may be ${formatBytes(MAX_TEXT_BYTES)} at most.`);
   const utf16 = utf16Of(bytes);
   if (utf16) return new TextDecoder(utf16).decode(bytes);
   try {
@@ -22,4 +27,9 @@ export function decodeText(bytes: Uint8Array): string {
   } catch {
     return new TextDecoder('windows-1252').decode(bytes);
   }
+}
+
+/** The same text as UTF-8. Only UTF-16 is copied. */
+export function toUtf8(bytes: Uint8Array): Uint8Array {
+  return utf16Of(bytes) ? new TextEncoder().encode(decodeText(bytes)) : bytes;
 }

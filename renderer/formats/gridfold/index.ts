@@ -1,0 +1,64 @@
+/** The `.gridfold` file: one JSON object, gzipped. docs/file-formats.md describes it. */
+import { gzipSync } from 'fflate';
+import { badInput } from '../../profile/errors';
+import { runParametersSchema } from '../../profile/request-schema';
+import type { Recording } from '../../profile/study';
+import { isRecord, type JsonDocument } from '../json-document';
+import type { Reader, ReadOptions } from '../reader';
+import { parseWith } from '../validation';
+import { checkProfile, checkStudy } from './consistency';
+import { storable } from './numbers';
+import { profileSchema, studySchema } from './schema';
+
+const FORMAT = 'gridfold';
+/** Raise it when an older reader would misread a file, and keep a fixture of each version. New optional fields need no rise. */
+const VERSION = 1;
+
+function toStored(key: string, value: unknown): unknown {
+  if (value instanceof Float64Array || value instanceof Uint32Array) return storable(value);
+  if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
+  // A request's data files are kept by name alone.
+  return key === 'parameters' && value ? runParametersSchema.parse(value) : value;
+}
+
+/** Like `JSON.stringify` with a replacer, which would be called once for every number of every column. */
+function store(value: unknown, key = ''): unknown {
+  const stored = toStored(key, value);
+  if (stored !== value) return stored;
+  if (Array.isArray(value)) return value.map((item) => store(item));
+  return isRecord(value)
+    ? Object.fromEntries(Object.entries(value).map(([name, item]) => [name, store(item, name)]))
+    : value;
+}
+
+export function writeGridfold(recording: Recording): Uint8Array<ArrayBuffer> {
+  const json = JSON.stringify({ format: FORMAT, version: VERSION, recording: store(recording) });
+  return gzipSync(new TextEncoder().encode(json), { level: 4, mtime: 0 }) as Uint8Array<ArrayBuffer>;
+}
+
+function read({ root }: JsonDocument, { unit }: ReadOptions): Recording {
+  const { version, recording } = root as Record<string, unknown>;
+  if (typeof version === 'number' && version > VERSION) {
+    throw badInput(
+      `It was saved by a newer Gridfold, in format version ${version}; this one reads version ${VERSION}. Update Gridfold to open it.`,
+    );
+  }
+  if (version !== VERSION) throw badInput('It is damaged: it has no valid format version. Save it again.');
+  if (unit)
+    throw badInput(
+      'A saved profile knows its own unit. To correct an import, open the original trace with the unit.',
+    );
+  if (isRecord(recording) && recording.kind === 'profile') {
+    const profile = parseWith(profileSchema, recording);
+    checkProfile(profile);
+    return profile;
+  }
+  const study = parseWith(studySchema, recording);
+  checkStudy(study);
+  return study;
+}
+
+export const gridfoldFile: Reader<JsonDocument> = {
+  detect: ({ root }) => isRecord(root) && root.format === FORMAT,
+  read,
+};

@@ -1,0 +1,31 @@
+/** Columns of numbers in JSON, which has no way to write the values that are not finite. */
+import { z } from 'zod';
+import { listOf } from '../validation';
+
+const NOT_FINITE: unknown[] = ['NaN', 'Infinity', '-Infinity'];
+
+export function storable(values: Float64Array | Uint32Array): (number | string)[] {
+  const list = new Array<number | string>(values.length);
+  values.forEach((value, at) => (list[at] = Number.isFinite(value) ? value : String(value)));
+  return list;
+}
+
+export const indexColumn = listOf<number>(
+  'indices',
+  (item) => typeof item === 'number' && item === item >>> 0,
+).transform((list) => new Uint32Array(list));
+
+export const timeList = listOf<number>(
+  'times',
+  (item) => typeof item === 'number' && item >= 0 && item <= 1e30,
+);
+export const timeColumn = timeList.transform((list) => new Float64Array(list));
+
+/** A `Float64Array` reads the names of the values that are not finite for itself. */
+export const valueColumn = listOf<number>(
+  'values',
+  (item) => typeof item === 'number' || NOT_FINITE.includes(item),
+).transform((list) => new Float64Array(list));
+
+/** One value, such as the error of a result that came out as NaN. */
+export const anyNumber = z.union([z.number(), z.enum(['NaN', 'Infinity', '-Infinity']).transform(Number)]);

@@ -1,0 +1,127 @@
+/** Collects the `X` events and `B`/`E` pairs of a Chrome trace into columns, in the order they are met. */
+import { Column } from '../../data/column';
+import { badInput } from '../../profile/errors';
+import { isRecord } from '../json-document';
+import { LIMITS } from '../limits';
+import { checkId, checkLength, NONE, Numbering } from './slices';
+import type { TimeReader } from './times';
+
+type Event = Record<string, unknown>;
+export type Id = string | number;
+
+const BLOCK_NAME = /^(?:block|cta|workgroup)[\s_#:=-]*(\d+)$/i;
+const SM_NAME = /^(?:sm|multiprocessor)[\s_#:=-]*(\d+)$/i;
+const DECIMAL = /^-?\d+(\.\d+)?$/;
+
+const idOf = (value: unknown): Id => (typeof value === 'string' || typeof value === 'number' ? value : 0);
+
+function numberIn(value: unknown): number | undefined {
+  if (typeof value === 'string') return DECIMAL.test(value) ? Number(value) : undefined;
+  return typeof value === 'number' ? value : undefined;
+}
+
+function matchNumber(pattern: RegExp, text: unknown): number | undefined {
+  return typeof text === 'string' ? numberIn(pattern.exec(text)?.[1]) : undefined;
+}
+
+export class ChromeEvents {
+  /** An index into `trackPid` and `trackTid`: one for each distinct pair. */
+  readonly track = new Column(Uint32Array);
+  /** An index into `names`; `NONE` for an event that stands for a whole block. */
+  readonly name = new Column(Uint32Array);
+  /** These two are `NONE` where the event does not say. */
+  readonly block = new Column(Uint32Array);
+  readonly sm = new Column(Uint32Array);
+  /** An index into `launches`. */
+  readonly launch = new Column(Uint32Array);
+  readonly start = new Column(Float64Array);
+  /** NaN for a `B` that no `E` ends. */
+  readonly end = new Column(Float64Array);
+
+  readonly names = new Numbering<string>();
+  readonly launches = new Numbering<Id>();
+  readonly trackPid: Id[] = [];
+  readonly trackTid: Id[] = [];
+  readonly tracks = new Map<Id, Map<Id, number>>();
+  /** The `E` events, which may come before their `B` in the file. */
+  readonly closes = {
+    track: new Column(Uint32Array),
+    time: new Column(Float64Array),
+    after: new Column(Uint32Array),
+  };
+  private readonly processNames = new Map<Id, unknown>();
+
+  constructor(private readonly times: TimeReader) {}
+
+  add(event: unknown): void {
+    if (!isRecord(event)) throw badInput('It is not an object.');
+    const args = isRecord(event.args) ? event.args : {};
+    if (event.ph === 'X' || event.ph === 'B') this.open(event, args);
+    else if (event.ph === 'E') this.close(event);
+    else if (event.ph === 'M' && event.name === 'process_name')
+      this.processNames.set(idOf(event.pid), args.name);
+  }
+
+  /** The multiprocessor that a process is named after. */
+  smNamedBy(pid: Id): number | undefined {
+    return matchNumber(SM_NAME, this.processNames.get(pid) ?? pid);
+  }
+
+  private trackOf(event: Event): number {
+    const [pid, tid] = [idOf(event.pid), idOf(event.tid)];
+    let threads = this.tracks.get(pid);
+    if (!threads) this.tracks.set(pid, (threads = new Map<Id, number>()));
+    let track = threads.get(tid);
+    if (track === undefined) {
+      threads.set(tid, (track = this.trackPid.push(pid) - 1));
+      this.trackTid.push(tid);
+    }
+    return track;
+  }
+
+  private moment({ ts }: Event, duration?: number): number {
+    if (numberIn(ts) === undefined) throw badInput('Its ts is missing, or not a number.');
+    return this.times.moment(ts as Id, duration);
+  }
+
+  private open(event: Event, args: Event): void {
+    checkLength(this.track.length);
+    const duration = event.ph === 'X' ? numberIn(event.dur ?? 0) : 0;
+    if (duration === undefined || duration < 0) throw badInput('Its dur is negative, or not a number.');
+    const named = event.cat === 'phase' ? undefined : matchNumber(BLOCK_NAME, event.name);
+    const block =
+      numberIn(
+        args.block ??
+          args.block_id ??
+          args.blockId ??
+          args.blockIdx ??
+          args.block_idx ??
+          args.cta ??
+          args.cta_id,
+      ) ?? named;
+    const sm = numberIn(args.sm ?? args.smid ?? args.sm_id ?? args.smId);
+    // Gridfold's export rounds to whole ns for Perfetto's sake, and keeps the unrounded times here.
+    const exact =
+      Array.isArray(args.exact) &&
+      this.times.fileUnit === 'us' &&
+      !this.times.isAbsolute &&
+      args.exact.every(Number.isFinite)
+        ? (args.exact as number[])
+        : [];
+
+    this.track.push(this.trackOf(event));
+    this.name.push(named === undefined ? this.names.of(String(idOf(event.name ?? 'unnamed'))) : NONE);
+    this.block.push(block === undefined ? NONE : checkId('block id', block, LIMITS.bars - 1));
+    this.sm.push(sm === undefined ? NONE : checkId('multiprocessor id', sm, LIMITS.multiprocessorId));
+    this.launch.push(this.launches.of(idOf(args.pass ?? args.launch ?? args.kernel)));
+    this.start.push(exact[0] ?? this.moment(event));
+    this.end.push(event.ph === 'B' ? NaN : (exact[1] ?? this.moment(event, duration)));
+  }
+
+  private close(event: Event): void {
+    checkLength(this.closes.track.length);
+    this.closes.track.push(this.trackOf(event));
+    this.closes.time.push(this.moment(event));
+    this.closes.after.push(this.track.length);
+  }
+}

@@ -1,0 +1,48 @@
+import { orderBy } from '../../profile/analysis/order';
+import type { ChromeEvents } from './chrome-events';
+import { NONE } from './slices';
+
+/** The indices of times from earliest to latest; equal times keep the file's order. */
+export function inTimeOrder(times: Float64Array): Uint32Array {
+  const earliest = times.reduce((a, b) => Math.min(a, b), Infinity);
+  return orderBy(times.map((time) => time - earliest));
+}
+
+/**
+ * Gives each `B` the time of its `E`, which ends the latest `B` still open on its thread. Events are taken in
+ * time order, since a file need not be sorted. Returns how many `E` events found nothing to end.
+ */
+export function pairEvents(
+  events: ChromeEvents,
+  track: Uint32Array,
+  start: Float64Array,
+  end: Float64Array,
+): number {
+  const [closeTrack, closeTime, after] = [
+    events.closes.track.finish(),
+    events.closes.time.finish(),
+    events.closes.after.finish(),
+  ];
+  if (closeTime.length === 0) return 0;
+  const opens = inTimeOrder(start).filter((slice) => Number.isNaN(end[slice]));
+  // A stack for each track, as a linked list.
+  const top = new Uint32Array(events.trackPid.length).fill(NONE);
+  const below = new Uint32Array(start.length);
+  let [opened, strays] = [0, 0];
+  for (const close of inTimeOrder(closeTime)) {
+    const time = closeTime[close]!;
+    for (; opened < opens.length; opened++) {
+      const slice = opens[opened]!;
+      if (start[slice]! > time || (start[slice] === time && slice >= after[close]!)) break;
+      below[slice] = top[track[slice]!]!;
+      top[track[slice]!] = slice;
+    }
+    const slice = top[closeTrack[close]!]!;
+    if (slice === NONE) strays++;
+    else {
+      end[slice] = time;
+      top[closeTrack[close]!] = below[slice]!;
+    }
+  }
+  return strays;
+}

@@ -1,0 +1,28 @@
+import { badInput, Failure } from '../profile/errors';
+import type { Recording } from '../profile/study';
+import type { ImportUnit } from '../profile/units';
+import type { OpenedBytes } from './open';
+import type { OpenReply, OpenRequest } from './open.worker';
+
+/** `openRecording` off the main thread. The bytes are copied, so the file can be opened again with another unit. */
+export async function openInWorker(
+  { name, bytes }: OpenedBytes,
+  { unit, signal }: { unit?: ImportUnit; signal?: AbortSignal } = {},
+): Promise<Recording> {
+  const worker = new Worker(new URL('./open.worker.ts', import.meta.url), { type: 'module' });
+  const { promise, resolve, reject } = Promise.withResolvers<Recording>();
+  const cancel = (): void => reject(new Failure('cancelled', `Opening ${name} was cancelled.`));
+  const fail = (): void => reject(badInput(`${name}: The reader stopped, perhaps for want of memory.`));
+  worker.onmessage = ({ data }: MessageEvent<OpenReply>): void =>
+    'recording' in data ? resolve(data.recording) : reject(badInput(data.refusal));
+  worker.onerror = worker.onmessageerror = fail;
+  signal?.addEventListener('abort', cancel);
+  try {
+    if (signal?.aborted) cancel();
+    else worker.postMessage([{ name, bytes }, { unit }] satisfies OpenRequest);
+    return await promise;
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+    worker.terminate();
+  }
+}

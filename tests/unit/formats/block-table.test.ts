@@ -1,0 +1,117 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { toJson } from '../../../renderer/formats/json';
+import { barsOf, recorded, open } from './files';
+
+test.each([
+  ['example16.csv', 16, 16, 5856, 16],
+  ['memory-waves.csv', 4096, 132, 119200, 1056],
+  ['uneven.csv', 3000, 132, 939712, 1056],
+])('the H100 trace %s', (name, blocks, multiprocessors, span, peakInFlight) => {
+  const { timeline, notes } = toJson(open(recorded(name)));
+  expect(timeline).toMatchObject({
+    clock: 'hardware',
+    unit: 'ns',
+    blocks,
+    span,
+    peakInFlight,
+    resolution: 32,
+  });
+  expect(timeline.imbalance.multiprocessors).toHaveLength(multiprocessors);
+  expect(notes).toEqual([]);
+});
+
+test('with cycles alone there are durations and no span', () => {
+  const { timeline, findings, notes } = toJson(open(recorded('example16.csv'), 'cycles'));
+  expect(timeline).toMatchObject({
+    unit: 'cycles',
+    span: undefined,
+    peakInFlight: undefined,
+    imbalance: { longest: 11701 },
+  });
+  expect(findings.map(({ id }) => id)).toContain('unaligned-clocks');
+  expect(notes[0].message).toContain('9,880,646');
+  expect(toJson(open('block,sm,start_clock,end_clock\n0,3,10,20\n1,3,20,45')).timeline.span).toBe(35);
+});
+
+test.each([
+  'block,start_ns,end_ns\n0,1000,2500\n1,1500,4000\n',
+  'My trace\r\n\r\nBlock ID;Start (µs);End (µs)\r\n1;1,5;4\r\n;;\r\n0;1;2,5\r\n',
+  'blockIdx.x\ttStart [ms]\ttEnd [ms]\n0\t1e-3\t0.0025\n1\t0.0015\t0.004\n',
+  '# cta begin stop\n0 -500 1000\n1 0 2500\n',
+  'BLOCK,START_TIME,DURATION,UNIT\n0,1,1.5,us\n1,1.5,2.5,us\n',
+  'start,end\n0,1500\nstart,end\n500,3000\n',
+  'id,start_s,end_s\n0,1798194139.829498112,1798194139.829499612\n1,1798194139.829498612,1.798194139829501112E+9\n',
+  '"block","start","end"\n"0","1,001,000","1,002,500"\n"1","1,001,500","1,004,000"\n',
+  'block,warp,start,end\n0,0,0,1000\n0,1,100,1500\n1,0,500,3000\n',
+])('%j', (text) => {
+  const expected = [
+    [0, 0, 0, 1500],
+    [0, 1, 500, 3000],
+  ];
+  for (const bytes of [
+    Buffer.from(text),
+    Buffer.from(`\ufeff${text}`, 'utf16le'),
+    gzipSync(`\ufeff${text}`),
+  ]) {
+    expect(barsOf(open(bytes))).toEqual(expected);
+  }
+});
+
+test('the unit is assumed with a warning, and can be corrected', () => {
+  const text = 'block,start,end\n0,0,2';
+  expect(open(text).notes.map(({ id }) => id)).toEqual(['assumed-unit']);
+  expect(open(text, 'ms')).toMatchObject({ notes: [], timeline: { end: Float64Array.of(2e6) } });
+});
+
+test('launches, dimensions, coordinates and phases', () => {
+  const launches = open(
+    'launch,kernel,block,start,end,grid_x,grid_y,threads_x\n7,a,3,0,1,2,2,64\n9,a,0,2,3,1,1,32',
+  );
+  expect(launches.passes).toEqual([
+    { name: 'a', blocks: [2, 2, 1], threads: [64, 1, 1] },
+    { name: 'a', blocks: [1, 1, 1], threads: [32, 1, 1] },
+  ]);
+  const coordinates = open('bx,by,start,end\n0,1,0,1\n2,0,0,2');
+  expect([coordinates.passes[0].blocks, ...barsOf(coordinates)]).toEqual([
+    [3, 2, 1],
+    [0, 2, 0, 2],
+    [0, 3, 0, 1],
+  ]);
+  const phased = open('block,phase,start,end\n0,load,10,12\n0,sum,12,19');
+  expect(phased.timeline.phases).toMatchObject({ names: ['load', 'sum'], end: Float64Array.of(2, 9) });
+});
+
+test('a 32-bit cycle counter may wrap', () => {
+  const text = 'block,sm,start_cycles,end_cycles\n0,0,4294967290,4\n1,0,4,24';
+  expect(barsOf(open(text))).toEqual([
+    [0, 0, 0, 10, 0],
+    [0, 1, 10, 30, 0],
+  ]);
+});
+
+test('times that a spreadsheet rounded are reported', () => {
+  const text = recorded('memory-waves.csv').toString();
+  expect(open(text.replace(/(\d{15})\d{4}/g, '$10000')).notes[0].id).toBe('coarse-times');
+  expect(() => open(text.replace(/\d{19}/g, '1.79819E+18'))).toThrow(/spreadsheet/);
+});
+
+test.each([
+  ['', /^file: It is empty/],
+  ['Dear reader,\nhello', /not a profile or a trace/],
+  ['block,start,end\n', /no blocks/],
+  ['block,start,size\n0,1,2', /no end or duration column/],
+  ['block,start_ns,end_cycles\n0,1,2', /in the unit of its start/],
+  ['block,start,end,end\n0,1,2,3', /two end columns/],
+  ['block,start,end\n0,1,2\n1,5', /line 3: The end is missing/],
+  ['block,start,end\n0,1,NaN', /line 2: The end, "NaN", is not a number/],
+  ['block,start,end\n0,5,2', /line 2: Block 0 ends before it starts/],
+  ['block,start,end\n0,1,5,2,5', /line 2: It has more cells/],
+  ['block,start,end\n0,1,2\n0,3,4', /Block 0 appears twice/],
+  ['block,start,end\n-1,1,2', /block id is -1/],
+  ['block,start,end\n4000000000,1,2', /16,777,215/],
+  ['block,start,end\n0,1798194139829498112,1798194139829498212\n1,0,0', /line 3.*too far/],
+  ['block,start,end,unit\n0,1,2,ns\n1,1,2,us', /line 3.*unit differs/],
+  ['block,start,end,grid_x\n4,1,2,4', /outside its grid/],
+  ['0,10,20\n1,10,30\n2,20,40\n3,20,40', /header such as block,start,end/],
+])('%j is refused', (text, message) => expect(() => open(text)).toThrow(message));
