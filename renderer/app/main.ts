@@ -1,8 +1,5 @@
 import { mount } from 'svelte';
-import { THEMES } from '../views/theme';
 import App from './App.svelte';
-import { applyTheme } from './apply-theme';
 import './base.css';
 
-applyTheme(THEMES.light);
-mount(App, { target: document.body });
+mount(App, { target: document.body, props: { startup: await window.gridfold.startup() } });

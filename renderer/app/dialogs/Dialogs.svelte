@@ -1,0 +1,69 @@
+<script lang="ts">
+  import type { Subject } from '../../views/chart';
+  import { getSession } from '../state/session.svelte';
+  import Dialog from '../ui/Dialog.svelte';
+  import ExamplesDialog from './ExamplesDialog.svelte';
+  import MeasurementDialog from './MeasurementDialog.svelte';
+  import ShortcutSheet from './ShortcutSheet.svelte';
+
+  const session = getSession();
+  const { focus, questions } = session;
+  const { dialog } = $derived(session);
+
+  async function complete(): Promise<Subject> {
+    const subject = session.viewer.subject!;
+    return {
+      ...subject,
+      recording: (await session.files.complete(session.viewer.entry!)) ?? subject.recording,
+    };
+  }
+
+  function onclose(): void {
+    session.dialog = undefined;
+  }
+</script>
+
+{#if dialog === 'examples'}
+  <ExamplesDialog {onclose} />
+{:else if dialog === 'shortcuts'}
+  <ShortcutSheet {onclose} />
+{:else if dialog === 'measurement' && focus.profile?.timing}
+  <MeasurementDialog timing={focus.profile.timing} {onclose} />
+{:else if dialog === 'devices'}
+  {#await import('../device/DeviceDialog.svelte') then { default: DeviceDialog }}
+    <DeviceDialog {onclose} />
+  {/await}
+{:else if dialog === 'sweep' || dialog === 'tune' || dialog === 'precision'}
+  {#await import('../studies/StudyDialog.svelte') then { default: StudyDialog }}
+    <StudyDialog kind={dialog} {onclose} />
+  {/await}
+{:else if dialog === 'export' && session.viewer.subject}
+  {#await import('../export/ExportDialog.svelte') then { default: ExportDialog }}
+    <ExportDialog subject={session.viewer.subject} {complete} {onclose} />
+  {/await}
+{:else if dialog === 'buffers' && focus.profile?.buffers}
+  {#await import('../kernel/BufferTable.svelte') then { default: BufferTable }}
+    <Dialog title="Buffers" width={860} {onclose}>
+      <div class="buffers"><BufferTable buffers={focus.profile.buffers} /></div>
+    </Dialog>
+  {/await}
+{/if}
+
+{#if questions.current}
+  {const { title, message, agree } = $derived(questions.current)}
+  <Dialog {title} onclose={() => questions.answer(false)}>
+    <p>{message}</p>
+    {#snippet footer()}
+      <button onclick={() => questions.answer(false)}>Cancel</button>
+      <button class="primary" onclick={() => questions.answer(true)}>{agree}</button>
+    {/snippet}
+  </Dialog>
+{/if}
+
+<style>
+  .buffers {
+    display: flex;
+    flex-direction: column;
+    height: 60vh;
+  }
+</style>

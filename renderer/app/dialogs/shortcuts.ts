@@ -1,0 +1,30 @@
+/** By the place where they work: what each does, and its keys, parted by spaces. */
+export const SHORTCUTS: Record<string, Record<string, string>> = {
+  Anywhere: {
+    Run: 'Ctrl+Enter',
+    Cancel: 'Ctrl+.',
+    'Run the ladder': 'Ctrl+L',
+    Open: 'Ctrl+O',
+    'Save the profile': 'Ctrl+S',
+    Export: 'Ctrl+E',
+    'New kernel': 'Ctrl+N',
+    'Save the kernel': 'Ctrl+Shift+S',
+    Devices: 'Ctrl+Shift+D',
+    'Move between controls and panes': 'Tab Shift+Tab',
+    'Fill the window with a pane': 'F',
+    'Restore the panes, or close a dialog': 'Esc',
+    'This sheet': '? Ctrl+/',
+  },
+  Timeline: {
+    'Zoom in, out': 'W S',
+    Pan: 'A D',
+    'The same for rows': 'Shift+W Shift+S Shift+A Shift+D',
+    'Zoom to the range or block': 'Enter',
+    'Whole run': '0 Home',
+    'Previous, next block': '↑ ↓',
+    'Move the playhead': '← →',
+    'Mark a range': 'Shift+← Shift+→ Shift+drag',
+    'Play or pause': 'Space',
+    'Clear the range and playhead': 'Esc',
+  },
+};

@@ -1,0 +1,65 @@
+<script lang="ts">
+  import type { Component } from 'svelte';
+  import { getSession } from '../state/session.svelte';
+  import Lazy from './Lazy.svelte';
+  import SourcePane from './SourcePane.svelte';
+  import Split from './Split.svelte';
+
+  const { panes, tour } = getSession();
+  const grid = $derived(panes.shown.includes('grid'));
+  const tree = $derived(panes.shown.includes('tree'));
+  const source = $derived(panes.shown.includes('source'));
+</script>
+
+{#snippet view(id: string, title: string, module: Promise<{ default: Component }>)}
+  <div class={{ pointed: tour.showing?.points === id }}>
+    <Lazy {title} {module}>{#snippet children(Panel)}<Panel />{/snippet}</Lazy>
+  </div>
+{/snippet}
+
+{#snippet treeAndSource()}
+  <Split id="source" label="Width of the tree" initial={0.6} least={[340, 220]} show={[tree, source]}>
+    {#snippet first()}{@render view('tree', 'Tree', import('../tree/TreePanel.svelte'))}{/snippet}
+    {#snippet second()}<SourcePane />{/snippet}
+  </Split>
+{/snippet}
+
+{#snippet upper()}
+  <Split
+    id={tree && source ? 'grid-of-three' : 'grid'}
+    label="Width of the grid"
+    initial={tree && source ? 0.29 : 0.41}
+    least={[260, tree && source ? 570 : 340]}
+    show={[grid, tree || source]}
+    second={treeAndSource}
+  >
+    {#snippet first()}{@render view('grid', 'Grid', import('../grid/GridPanel.svelte'))}{/snippet}
+  </Split>
+{/snippet}
+
+<div bind:clientWidth={panes.width}>
+  <Split
+    id={tree ? 'timeline' : 'timeline-alone'}
+    label="Height of the timeline"
+    axis="y"
+    initial={tree ? 0.54 : 0.4}
+    least={[170, 170]}
+    show={[panes.shown.length > 0, true]}
+    first={upper}
+  >
+    {#snippet second()}{@render view(
+        'timeline',
+        'Timeline',
+        import('../timeline/TimelinePanel.svelte'),
+      )}{/snippet}
+  </Split>
+</div>
+
+<style>
+  div {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+</style>

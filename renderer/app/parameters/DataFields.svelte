@@ -1,0 +1,43 @@
+<script lang="ts">
+  import { getSession } from '../state/session.svelte';
+  import Field from '../ui/Field.svelte';
+  import type { Fields } from './fields';
+  import TextField from './TextField.svelte';
+
+  const { setup, files } = getSession();
+
+  const SOURCES: Record<Fields['data'], string> = {
+    msvc: 'Digits, MSVC',
+    glibc: 'Digits, glibc',
+    'full-range': 'Any i32',
+    values: 'Typed values',
+    file: 'A file',
+  };
+
+  async function pick(): Promise<void> {
+    const file = await files.pickData();
+    if (!file) return;
+    if (file.name !== setup.dataFile?.name) setup.fields.column = '';
+    setup.dataFile = file;
+  }
+</script>
+
+<Field label="Data">
+  {#snippet children(control)}
+    <select {...control} bind:value={setup.fields.data} title="Digits are rand() % 10, with seed 1">
+      {#each Object.entries(SOURCES) as [value, label] (value)}<option {value}>{label}</option>{/each}
+    </select>
+  {/snippet}
+</Field>
+{#if setup.fields.data === 'values'}
+  <TextField name="values" label="Values" />
+{:else if setup.fields.data === 'file'}
+  <Field label="File" error={setup.errors.data}>
+    {#snippet children(control)}
+      <button {...control} title={setup.dataFile?.name} onclick={pick}>
+        <span class="ellipsis">{setup.dataFile?.name ?? 'Choose…'}</span>
+      </button>
+    {/snippet}
+  </Field>
+  <TextField name="column" label="Column" placeholder="the only one" />
+{/if}

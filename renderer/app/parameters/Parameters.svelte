@@ -1,0 +1,81 @@
+<script lang="ts">
+  import { formatCount } from '../../profile/format';
+  import { RUN_CLOCKS } from '../../profile/request';
+  import { getSession } from '../state/session.svelte';
+  import Field from '../ui/Field.svelte';
+  import Section from '../ui/Section.svelte';
+  import DataFields from './DataFields.svelte';
+  import { sizedByData } from './fields';
+  import TextField from './TextField.svelte';
+
+  const { setup, files } = getSession();
+
+  function fallback(name: 'n' | 'blocks' | 'threads'): string {
+    const value = setup.variant?.defaults[name];
+    if (value !== undefined) return formatCount(value);
+    return setup.variant ? 'fitted' : 'from the kernel';
+  }
+</script>
+
+<Section title="Parameters">
+  {#if setup.variant}<p class="muted small about">{setup.variant.description}</p>{/if}
+  {#if setup.takes.includes('n') && !sizedByData(setup.fields, setup.takes)}
+    <TextField
+      name="n"
+      label="Size"
+      placeholder={fallback('n')}
+      title="n, the number of {setup.workload?.sizeLabel ?? 'elements'}: 1000000, 1e6 or 2^20"
+    />
+  {/if}
+  {#if setup.takes.includes('blocks')}<TextField
+      name="blocks"
+      label="Blocks"
+      placeholder={fallback('blocks')}
+    />{/if}
+  {#if setup.takes.includes('threads')}<TextField
+      name="threads"
+      label="Threads"
+      placeholder={fallback('threads')}
+    />{/if}
+  {#if setup.takes.includes('data')}<DataFields />{/if}
+  {#if setup.takes.includes('precision')}
+    <Field label="Precision">
+      {#snippet children(control)}
+        <select {...control} bind:value={setup.fields.precision}>
+          <option value="f32">f32</option>
+          <option value="extended">Extended</option>
+        </select>
+      {/snippet}
+    </Field>
+  {/if}
+  {#if setup.editing && !setup.workload}
+    {#await import('../kernel/KernelForm.svelte')}
+      <div aria-busy="true"></div>
+    {:then { default: KernelForm }}
+      <KernelForm draft={setup.editing} pickFile={() => files.pickData()} />
+    {/await}
+  {/if}
+  <Field label="Clock">
+    {#snippet children(control)}
+      <select {...control} bind:value={setup.fields.clock} title="How each block is timed">
+        <option value="best">Best that works</option>
+        {#each RUN_CLOCKS as clock (clock)}<option value={clock}>{clock}</option>{/each}
+      </select>
+    {/snippet}
+  </Field>
+  <Field label="Cache">
+    {#snippet children(control)}
+      <select {...control} bind:value={setup.fields.cache} title="Cold clears the cache before each sample">
+        <option value="warm">Warm</option>
+        <option value="cold">Cold</option>
+      </select>
+    {/snippet}
+  </Field>
+  <TextField name="samples" label="Samples" placeholder="until settled" />
+</Section>
+
+<style>
+  .about {
+    margin-bottom: 3px;
+  }
+</style>

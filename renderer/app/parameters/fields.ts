@@ -1,0 +1,113 @@
+/** The parameter form as typed, and its reading as a request. An empty field means the default. */
+import { mapDataFiles, parseCount, parseValues } from '../../options';
+import { messageOf } from '../../profile/errors';
+import type {
+  CacheMode,
+  DataFile,
+  DataSource,
+  Generator,
+  Precision,
+  RunClock,
+  RunParameters,
+  RunRequest,
+} from '../../profile/request';
+import type { Parameter } from '../../workloads/workload';
+
+export interface Fields {
+  n: string;
+  blocks: string;
+  threads: string;
+  data: Generator | 'values' | 'file';
+  values: string;
+  column: string;
+  precision: Precision;
+  clock: RunClock | 'best';
+  cache: CacheMode;
+  samples: string;
+}
+
+export type FieldErrors = Partial<Record<keyof Fields, string>>;
+
+const LESSON_VALUES = [3, 1, 4, 1, 5, 9, 2, 6];
+
+/** A count as a person would type it: large powers of two as `2^20`. */
+export function countText(count: number | undefined): string {
+  if (count === undefined) return '';
+  const power = Math.round(Math.log2(count));
+  return power >= 16 && 2 ** power === count ? `2^${power}` : String(count);
+}
+
+export function fieldsOf({
+  n,
+  blocks,
+  threads,
+  data,
+  precision,
+  clock,
+  cache,
+  samples,
+}: RunParameters): Fields {
+  return {
+    n: data && data.kind !== 'generator' ? '' : countText(n),
+    blocks: countText(blocks),
+    threads: countText(threads),
+    data: data?.kind === 'generator' ? data.generator : (data?.kind ?? 'msvc'),
+    values: (data?.kind === 'values' ? data.values : LESSON_VALUES).join(', '),
+    column: (data?.kind === 'file' && data.file.column) || '',
+    precision: precision ?? 'f32',
+    clock: clock ?? 'best',
+    cache: cache ?? 'warm',
+    samples: countText(samples),
+  };
+}
+
+/** A request as the config keeps it. */
+export function withoutBytes(request: RunRequest): RunParameters {
+  return mapDataFiles(request, ({ name, column }) => ({ name, column }));
+}
+
+/** Whether the size is that of the user's own data, and so not theirs to type. */
+export function sizedByData({ data }: Fields, takes: Parameter[]): boolean {
+  return takes.includes('data') && (data === 'values' || data === 'file');
+}
+
+export function readFields(
+  fields: Fields,
+  takes: Parameter[],
+  file: DataFile | undefined,
+): { request: RunRequest; errors: FieldErrors } {
+  const errors: FieldErrors = {};
+
+  function read<Value>(name: keyof Fields, parse: (text: string) => Value): Value | undefined {
+    try {
+      return parse(fields[name]);
+    } catch (error) {
+      errors[name] = messageOf(error);
+      return undefined;
+    }
+  }
+
+  function count(name: keyof Fields): number | undefined {
+    return fields[name].trim() === '' ? undefined : read(name, parseCount);
+  }
+
+  function data(): DataSource | undefined {
+    if (fields.data === 'values') return { kind: 'values', values: read('values', parseValues) ?? [] };
+    if (fields.data !== 'file') return { kind: 'generator', generator: fields.data };
+    if (file) return { kind: 'file', file: { ...file, column: fields.column.trim() || undefined } };
+    errors.data = 'Choose a file of numbers, or another source of data.';
+    return undefined;
+  }
+
+  const request: RunRequest = {
+    n: takes.includes('n') && !sizedByData(fields, takes) ? count('n') : undefined,
+    blocks: takes.includes('blocks') ? count('blocks') : undefined,
+    threads: takes.includes('threads') ? count('threads') : undefined,
+    data: takes.includes('data') ? data() : undefined,
+    precision: takes.includes('precision') ? fields.precision : undefined,
+    clock: fields.clock === 'best' ? undefined : fields.clock,
+    cache: fields.cache === 'cold' ? 'cold' : undefined,
+    samples: count('samples'),
+  };
+  return { request, errors };
+}

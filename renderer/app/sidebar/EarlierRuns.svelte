@@ -1,0 +1,77 @@
+<script lang="ts">
+  import { getSession } from '../state/session.svelte';
+  import { headlineFigure, launchText } from '../summary/describe';
+  import IconButton from '../ui/IconButton.svelte';
+  import Section from '../ui/Section.svelte';
+
+  const { viewer, setup } = getSession();
+  const { history } = viewer;
+</script>
+
+<Section title="Earlier runs">
+  <ul>
+    {#each history.entries as entry (entry)}
+      {const { recording, profile } = $derived(entry)}
+      {const pinned = $derived(entry === history.baseline)}
+      <li class={{ current: entry === viewer.entry }}>
+        <button
+          class="quiet"
+          aria-current={entry === viewer.entry}
+          title="{recording.title}: {launchText(recording)}"
+          onclick={() => {
+            if (entry.profile?.source?.code !== setup.editing?.code) setup.putDraftAside();
+            viewer.show(entry);
+          }}
+        >
+          <span class="ellipsis title">{recording.title}</span>
+          <span class="small muted ellipsis">{pinned ? 'Baseline' : launchText(recording)}</span>
+          <span class={['small', { bad: profile?.check?.ok === false }]}>{headlineFigure(recording)}</span>
+        </button>
+        {#if profile}
+          <IconButton
+            icon="pin"
+            label="Pin as the baseline"
+            pressed={pinned}
+            onclick={() => viewer.togglePin(entry)}
+          />
+        {/if}
+      </li>
+    {:else}
+      <li class="muted none">Runs and opened files gather here. Pin one to compare the rest with it.</li>
+    {/each}
+  </ul>
+</Section>
+
+<style>
+  ul {
+    margin: 0 -6px -4px;
+    padding: 0;
+    list-style: none;
+  }
+  li {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 26px;
+    align-items: center;
+    border-radius: var(--radius);
+  }
+  .current {
+    background: var(--tint);
+  }
+  .none {
+    display: block;
+    padding: 0 6px 4px;
+  }
+  button {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    gap: 0 8px;
+    padding: 3px 5px;
+    text-align: left;
+  }
+  .current button:hover {
+    background: none;
+  }
+  .title {
+    grid-column: 1 / -1;
+  }
+</style>

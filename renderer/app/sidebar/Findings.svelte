@@ -1,0 +1,59 @@
+<script lang="ts">
+  import { findings, type Finding } from '../../profile/findings';
+  import { getSession } from '../state/session.svelte';
+  import Icon from '../ui/Icon.svelte';
+  import Section from '../ui/Section.svelte';
+
+  const session = getSession();
+  const { focus, panes, runner } = session;
+  const found = $derived(focus.profile ? findings(focus.profile) : []);
+  const ICONS = { good: 'check', info: 'info', warning: 'warning' } as const;
+
+  function show({ show: { pane, ...view } }: Finding): void {
+    Object.assign(focus, { range: undefined, markedLines: [] }, view);
+    if (pane === 'timing') session.dialog = 'measurement';
+    else if (pane !== 'timeline') panes.reveal(pane);
+    if (view.markedLines?.length) panes.reveal('source');
+  }
+</script>
+
+{#if focus.profile}
+  <Section title="Findings" remark={found.length > 0 ? String(found.length) : undefined}>
+    {#each found as finding, index (index)}
+      <details name="finding" data-finding={finding.id} open={index === 0}>
+        <summary>
+          <span class={finding.level === 'info' ? 'muted' : finding.level}>
+            <Icon name={ICONS[finding.level]} size={14} />
+          </span>
+          {finding.title}
+        </summary>
+        <p class="muted small">
+          {#if finding.modelled}<em>Modelled.</em>{/if}
+          {finding.message}
+          <button class="link" onclick={() => show(finding)}>Show me</button>
+        </p>
+      </details>
+    {:else}
+      <p class="muted">{runner.growing ? 'Still measuring.' : 'Nothing stands out in this profile.'}</p>
+    {/each}
+  </Section>
+{/if}
+
+<style>
+  summary {
+    display: flex;
+    gap: 6px;
+    min-height: 20px;
+  }
+  summary:hover {
+    color: var(--accent);
+  }
+  span {
+    display: flex;
+    margin-top: 1px;
+  }
+  details p {
+    margin-bottom: 3px;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,36 @@
+<script lang="ts">
+  import Parameters from '../parameters/Parameters.svelte';
+  import StudyButtons from '../studies/StudyButtons.svelte';
+  import TourCard from '../tour/TourCard.svelte';
+  import EarlierRuns from './EarlierRuns.svelte';
+  import Findings from './Findings.svelte';
+</script>
+
+<aside aria-label="Sidebar">
+  <TourCard />
+  <div>
+    <Parameters />
+    <StudyButtons />
+    <Findings />
+    <EarlierRuns />
+  </div>
+</aside>
+
+<style>
+  aside {
+    --control-height: 24px;
+    --label-width: 60px;
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+    overflow: hidden;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+    background: var(--surface);
+  }
+  div {
+    position: relative;
+    overflow: hidden auto;
+  }
+</style>

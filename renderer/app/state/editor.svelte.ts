@@ -1,0 +1,139 @@
+import type { Draft as StoredDraft, OpenedFile } from '../../../preload/contract';
+import { decodeText } from '../../profile/text';
+import { EXAMPLES, STARTER } from '../../workloads/custom/examples';
+import { Draft } from './draft.svelte';
+import type { Session } from './session.svelte';
+import { isBuiltIn } from './setup.svelte';
+
+const COMPILE_PAUSE_MS = 400;
+const KERNEL_FILTERS = [{ name: 'WGSL kernel', extensions: ['wgsl'] }];
+
+/** The draft's life: where it comes from, its file, its compiler messages, and its copy against crashes. */
+export class Editor {
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+    const { setup, notices } = session;
+    $effect(() => {
+      const kept = setup.draft?.unsaved ? setup.draft.stored : undefined;
+      window.gridfold.keepDraft(kept).catch(notices.reporter('draft'));
+    });
+    $effect(() => void window.gridfold.watchFile(setup.draft?.fileId).catch(notices.reporter('watch')));
+    $effect(() => {
+      const draft = setup.editing;
+      if (!draft || session.jobs.busy) return undefined;
+      const timer = setTimeout((code: string) => this.#compile(draft, code), COMPILE_PAUSE_MS, draft.code);
+      return () => clearTimeout(timer);
+    });
+  }
+
+  /** Brings back text that was unsaved when the window last closed. */
+  restore(start: StoredDraft): void {
+    const draft = draftOf(start);
+    draft.savedCode = undefined;
+    this.#show(draft);
+  }
+
+  resume(): void {
+    const { draft } = this.#session.setup;
+    if (draft) this.#show(draft);
+  }
+
+  async startNew(): Promise<void> {
+    await this.#start(STARTER);
+  }
+
+  /** Gridfold's own examples are safe to run at once. */
+  async openExample(id: string): Promise<void> {
+    const example = EXAMPLES.find((known) => known.id === id);
+    if (example && (await this.#start(example.source))) await this.#session.run();
+  }
+
+  async openFile({ id, name, bytes }: OpenedFile): Promise<void> {
+    await this.#start({ name, code: decodeText(bytes), fileId: id });
+  }
+
+  /** Opens the source on screen for editing, with its launch in the form. */
+  async copyShown(): Promise<void> {
+    const { entry } = this.#session.viewer;
+    const source = entry?.profile?.source;
+    const parameters = entry?.provenance.run?.request ?? entry?.profile?.parameters ?? {};
+    if (source && (await this.#start({ ...source, parameters }))) this.#session.setup.fill(parameters);
+  }
+
+  async close(): Promise<void> {
+    if (await this.#mayDiscard()) this.#session.setup.closeDraft();
+  }
+
+  async save(): Promise<void> {
+    const { setup, notices } = this.#session;
+    const { draft } = setup;
+    if (!draft) return;
+    const { code, name, fileId } = draft;
+    const saved = await notices.attempt('save', async () => {
+      const file = fileId
+        ? { id: fileId, name }
+        : await window.gridfold.chooseSaveFile({ name, filters: KERNEL_FILTERS });
+      if (file) await window.gridfold.writeFile({ id: file.id, bytes: new TextEncoder().encode(code) });
+      return file ?? 'cancelled';
+    });
+    // After a failure the next Save asks where, since the same place would fail again.
+    if (!saved) draft.fileId = undefined;
+    else if (saved !== 'cancelled')
+      Object.assign(draft, { name: saved.name, fileId: saved.id, savedCode: code });
+  }
+
+  /** Follows the draft's file, but never over unsaved text. */
+  onFileChanged({ id, name, bytes }: OpenedFile): void {
+    const { setup, notices } = this.#session;
+    const { draft } = setup;
+    const code = decodeText(bytes);
+    if (draft?.fileId !== id || code === draft.savedCode) return;
+    const reload = (): void => {
+      notices.dismiss('changed');
+      draft.code = draft.savedCode = code;
+      if (setup.editing === draft) void this.#session.run();
+    };
+    if (!draft.unsaved || code === draft.code) return reload();
+    notices.post({
+      id: 'changed',
+      level: 'warning',
+      message: `${name} changed on disk, and you have unsaved changes to it here.`,
+      action: { label: 'Use the text on disk', run: reload },
+    });
+  }
+
+  async #start(start: StoredDraft): Promise<boolean> {
+    const allowed = await this.#mayDiscard();
+    if (allowed) this.#show(draftOf(start));
+    return allowed;
+  }
+
+  #show(draft: Draft): void {
+    this.#session.setup.edit(draft);
+    this.#session.notices.dismiss('run');
+  }
+
+  async #mayDiscard(): Promise<boolean> {
+    const { setup, questions } = this.#session;
+    if (!setup.draft?.unsaved) return true;
+    return questions.ask({
+      title: 'Discard your changes?',
+      message: `${setup.draft.name} has changes that are not saved.`,
+      agree: 'Discard',
+    });
+  }
+
+  async #compile(draft: Draft, code: string): Promise<void> {
+    // Without a device there are no messages to show; a run says why.
+    const diagnostics = await this.#session.device.engine.compile({ name: draft.name, code }).catch(() => []);
+    if (draft.code === code) draft.diagnostics = diagnostics;
+  }
+}
+
+/** A copy of a built-in kernel that this version lacks is taken as a user's own. */
+function draftOf(start: StoredDraft): Draft {
+  const { parameters = {} } = start;
+  return new Draft(isBuiltIn(parameters) ? start : { ...start, parameters: { kernel: parameters.kernel } });
+}

@@ -1,0 +1,42 @@
+import type { Session } from './session.svelte';
+
+export type PaneId = 'grid' | 'tree' | 'source';
+
+/** The narrowest that the panes above the timeline still read well, on average. */
+const PANE_WIDTH = 330;
+
+/** Which of the panes above the timeline are shown: those most recently asked for, as many as fit. */
+export class Panes {
+  #wanted = $state.raw<PaneId[]>(['tree', 'grid', 'source']);
+  /** The width of their row. */
+  width = $state(0);
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** An imported trace has only a grid. The editor has a column of its own. */
+  get available(): PaneId[] {
+    const { focus, setup } = this.#session;
+    if (!focus.profile?.source) return ['grid'];
+    return setup.editing ? ['grid', 'tree'] : ['grid', 'tree', 'source'];
+  }
+
+  get shown(): PaneId[] {
+    const room = Math.max(1, Math.floor(this.width / PANE_WIDTH));
+    return this.#wanted.filter((id) => this.available.includes(id)).slice(0, room);
+  }
+
+  /** Where there is no room, the pane takes the place of another; the tree is the last to give way. */
+  reveal(id: PaneId): void {
+    if (this.shown.includes(id)) return;
+    const others = this.#wanted.filter((other) => other !== id);
+    this.#wanted = [id, ...others.sort((a, b) => Number(b === 'tree') - Number(a === 'tree'))];
+  }
+
+  toggle(id: PaneId): void {
+    if (this.shown.includes(id)) this.#wanted = this.#wanted.filter((other) => other !== id);
+    else this.reveal(id);
+  }
+}

@@ -1,0 +1,61 @@
+import { isProfile, type Recording, type Study } from '../../profile/study';
+import type { Subject } from '../../views/chart';
+import type { Focus } from './focus.svelte';
+import { Entry, History, type Provenance } from './history.svelte';
+
+/** Which entry of the history is on screen. It keeps the focus in step with it. */
+export class Viewer {
+  readonly history = new History();
+  entry = $state.raw<Entry>();
+  readonly #focus: Focus;
+
+  constructor(focus: Focus) {
+    this.#focus = focus;
+  }
+
+  get study(): Study | undefined {
+    const recording = this.entry?.recording;
+    return recording && !isProfile(recording) ? recording : undefined;
+  }
+
+  /** What an exported picture would show. */
+  get subject(): Subject | undefined {
+    const { baseline, selection, stage, range, layout, colourBy } = this.#focus;
+    return (
+      this.entry && { recording: this.entry.recording, baseline, selection, stage, range, layout, colourBy }
+    );
+  }
+
+  add(recording: Recording, provenance?: Provenance): Entry {
+    const entry = new Entry(recording, provenance);
+    this.history.add(entry);
+    this.show(entry);
+    return entry;
+  }
+
+  show(entry: Entry): void {
+    const focus = this.#focus;
+    this.entry = entry;
+    focus.selection = { pass: 0, block: 0 };
+    focus.stage = 0;
+    focus.markedLines = [];
+    focus.hover = focus.playhead = focus.range = focus.layout = focus.treeMode = undefined;
+    this.#refocus();
+  }
+
+  update(entry: Entry, recording: Recording): void {
+    entry.recording = recording;
+    this.#refocus();
+  }
+
+  togglePin(entry: Entry): void {
+    this.history.togglePin(entry);
+    this.#refocus();
+  }
+
+  #refocus(): void {
+    const { baseline } = this.history;
+    this.#focus.profile = this.entry?.profile;
+    this.#focus.baseline = baseline === this.entry ? undefined : baseline?.profile;
+  }
+}

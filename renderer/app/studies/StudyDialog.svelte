@@ -1,0 +1,120 @@
+<script lang="ts" module>
+  import type { AxisTexts, FormKind } from './axes';
+
+  /** What was typed, kept for the next time that each form opens. */
+  const typed = $state<Record<FormKind, AxisTexts>>({
+    sweep: { n: '2^10, 2^12, 2^14, 2^16, 2^18, 2^20, 2^22' },
+    tune: {},
+    precision: {},
+  });
+</script>
+
+<script lang="ts">
+  import { countOf } from '../../profile/format';
+  import type { Axis } from '../../profile/study';
+  import { getSession } from '../state/session.svelte';
+  import Dialog from '../ui/Dialog.svelte';
+  import Field from '../ui/Field.svelte';
+  import { axisFields, readAxes } from './axes';
+
+  let { kind, onclose }: { kind: FormKind; onclose: () => void } = $props();
+  const session = getSession();
+  const { setup } = session;
+
+  const FORMS = {
+    sweep: {
+      title: 'Sweep',
+      about:
+        'Times every combination of these lists. Sizes chart the GPU against the CPU; blocks and threads together make a heat map.',
+      empty: 'as in Parameters',
+    },
+    tune: {
+      title: 'Autotune',
+      about: 'Looks for the fastest blocks × threads at the current size, and keeps it for this device.',
+      empty: 'fitted to the device',
+    },
+    precision: {
+      title: 'Precision of pi',
+      about:
+        'Charts the error against the number of terms, for the CPU’s f32 loop, the f32 tree and extended precision.',
+      empty: 'fitted to the device',
+    },
+  };
+
+  const form = $derived(FORMS[kind]);
+  const fields = $derived(axisFields(kind, setup.request ?? {}, setup.takes));
+  const reading = $derived(readAxes(fields, typed[kind]));
+  const offered = $derived(kind === 'sweep' && !setup.editing ? setup.workload!.variants : []);
+  let variants = $state(setup.variant ? [setup.variant.id] : []);
+  const axes = $derived<Axis[]>([
+    ...reading.axes,
+    ...(offered.length > 0 && variants.join() !== setup.variant?.id
+      ? [{ name: 'variant' as const, values: [...variants] }]
+      : []),
+  ]);
+  const runs = $derived(axes.reduce((product, { values }) => product * values.length, 1));
+  const ready = $derived(
+    Object.keys(reading.errors).length === 0 && runs > 0 && (kind !== 'sweep' || axes.length > 0),
+  );
+
+  function start(event: SubmitEvent): void {
+    event.preventDefault();
+    void session.study(kind, axes);
+    onclose();
+  }
+</script>
+
+<Dialog title={form.title} width={560} {onclose}>
+  <form id="study" onsubmit={start}>
+    <p class="muted">{form.about}</p>
+    {#each fields as { name, label } (name)}
+      <Field {label} error={reading.errors[name]}>
+        {#snippet children(control)}
+          <input {...control} placeholder={form.empty} spellcheck="false" bind:value={typed[kind][name]} />
+        {/snippet}
+      </Field>
+    {/each}
+    {#if offered.length > 1}
+      <div class="variants" role="group" aria-label="Variants">
+        <span class="muted">Variants</span>
+        <div>
+          {#each offered as { id, label } (id)}
+            <label><input type="checkbox" value={id} bind:group={variants} /> {label}</label>
+          {/each}
+        </div>
+      </div>
+    {/if}
+  </form>
+  {#snippet footer()}
+    <span class="muted count">
+      {kind === 'sweep' && ready ? countOf(runs, 'run') : 'Lists are written 64, 128, 2^8'}
+    </span>
+    <button onclick={onclose}>Cancel</button>
+    <button class="primary" form="study" disabled={!ready}>Start</button>
+  {/snippet}
+</Dialog>
+
+<style>
+  form {
+    display: grid;
+    gap: 8px;
+  }
+  .variants {
+    display: grid;
+    grid-template-columns: 68px 1fr;
+    gap: 8px;
+  }
+  .variants div {
+    columns: 2;
+  }
+  label {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+    min-height: 24px;
+    break-inside: avoid;
+  }
+  .count {
+    flex: 1;
+  }
+</style>

@@ -1,0 +1,61 @@
+/** The study form's lists, and their reading as axes. */
+import { evaluate, parseCount, splitList } from '../../options';
+import { messageOf } from '../../profile/errors';
+import type { RunRequest } from '../../profile/request';
+import type { Axis, AxisName } from '../../profile/study';
+import { reflect } from '../../wgsl/reflect';
+import type { Parameter } from '../../workloads/workload';
+
+export type FormKind = 'sweep' | 'tune' | 'precision';
+
+export interface AxisField {
+  name: AxisName;
+  label: string;
+}
+
+export type AxisTexts = Partial<Record<AxisName, string>>;
+
+const SIZES: AxisField = { name: 'n', label: 'Sizes' };
+const SHAPE: AxisField[] = [
+  { name: 'blocks', label: 'Blocks' },
+  { name: 'threads', label: 'Threads' },
+];
+
+function overridesOf(code: string): AxisField[] {
+  try {
+    return reflect(code).overrides.map(({ name }) => ({ name: `set:${name}`, label: name }));
+  } catch {
+    return []; // The editor shows what is wrong with the kernel.
+  }
+}
+
+export function axisFields(
+  kind: FormKind,
+  { workload, source, data }: RunRequest,
+  takes: Parameter[],
+): AxisField[] {
+  if (kind === 'precision') return [SIZES];
+  if (kind === 'tune') return SHAPE;
+  if (!workload && source) return [SIZES, SHAPE[0]!, ...overridesOf(source.code)];
+  const generated = !data || data.kind === 'generator';
+  return [...(generated ? [SIZES] : []), ...SHAPE].filter(({ name }) => takes.includes(name as Parameter));
+}
+
+/** An empty list gives no axis. */
+export function readAxes(fields: AxisField[], texts: AxisTexts): { axes: Axis[]; errors: AxisTexts } {
+  const axes: Axis[] = [];
+  const errors: AxisTexts = {};
+  for (const { name } of fields) {
+    const text = texts[name]?.trim();
+    if (!text) continue;
+    try {
+      const values = splitList(text).map((item) =>
+        name.startsWith('set:') ? evaluate(item) : parseCount(item),
+      );
+      axes.push({ name, values: [...new Set(values)] });
+    } catch (error) {
+      errors[name] = messageOf(error);
+    }
+  }
+  return { axes, errors };
+}

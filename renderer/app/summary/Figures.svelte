@@ -1,0 +1,94 @@
+<script lang="ts">
+  import { formatNs } from '../../profile/format';
+  import type { Profile } from '../../profile/profile';
+  import { getSession } from '../state/session.svelte';
+  import Distribution from '../study/Distribution.svelte';
+  import { metricsOf } from './metrics';
+
+  let { profile }: { profile: Profile } = $props();
+  const session = getSession();
+  const { timing } = $derived(profile);
+</script>
+
+<div class="figures">
+  {#each metricsOf(profile) as { id, label, value, suffix, tone, details } (id)}
+    <div class="cell" role="group" aria-label={label} data-metric={id}>
+      <div>
+        <p class="muted">{label}</p>
+        <p><strong class={tone}>{value}</strong> <span class="muted">{suffix}</span></p>
+        {#each details as detail (detail)}<p class="muted detail">{detail}</p>{/each}
+      </div>
+      {#if id === 'kernel' && timing}
+        <button
+          class="quiet"
+          title="The samples, and how they were measured"
+          aria-label="Measurement details"
+          onclick={() => (session.dialog = 'measurement')}
+        >
+          <span class="distribution" aria-hidden="true"><Distribution {timing} /></span>
+        </button>
+      {/if}
+    </div>
+  {/each}
+  {#if timing}
+    <div class="cell" role="group" aria-label="Apart from the kernel" data-metric="host">
+      <div>
+        <p class="muted">Apart from the kernel</p>
+        <dl>
+          <dt class="muted">Submit</dt>
+          <dd>{formatNs(timing.submitNs)}</dd>
+          <dt class="muted">Upload</dt>
+          <dd>{formatNs(timing.uploadNs)}</dd>
+          <dt class="muted">Read-back</dt>
+          <dd>{formatNs(timing.readbackNs)}</dd>
+        </dl>
+      </div>
+    </div>
+  {/if}
+</div>
+
+<style>
+  .figures {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 6px 0;
+    margin-left: -1px;
+    padding-block: 6px;
+    overflow: hidden;
+    font-size: 11px;
+    line-height: 14px;
+    white-space: nowrap;
+  }
+  .cell {
+    display: flex;
+    flex: auto;
+    gap: 6px;
+    padding-inline: 10px 6px;
+    border-left: 1px solid var(--gridline);
+  }
+  strong {
+    font-size: 17px;
+    font-weight: 600;
+    line-height: 23px;
+  }
+  dl {
+    display: grid;
+    grid-template-columns: auto auto;
+    gap: 2px 8px;
+    margin-top: 5px;
+  }
+  dd {
+    text-align: right;
+  }
+  button {
+    flex: 1 1 44px;
+    width: 44px;
+    max-width: 150px;
+    padding: 0 2px;
+  }
+  .distribution {
+    display: flex;
+    width: 100%;
+    height: 44px;
+  }
+</style>

@@ -1,0 +1,52 @@
+<script lang="ts">
+  import type { Profile } from '../../profile/profile';
+  import { getFocus } from '../state/focus.svelte';
+  import Icon from '../ui/Icon.svelte';
+  import { remarksOf } from './remarks';
+
+  let { profile }: { profile: Profile } = $props();
+  const focus = getFocus();
+  const remarks = $derived(remarksOf(profile, focus.baseline));
+</script>
+
+{#if remarks.length > 0}
+  <!-- It may scroll, which the keyboard must be able to do. -->
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <ul aria-label="Notes" class="small" tabindex="0">
+    {#each remarks as { id, icon, tone, lead, message }, index (index)}
+      <li data-note={id}>
+        <span class={tone}><Icon name={icon} size={14} /></span>
+        <p>
+          {#if lead}<strong class={tone}>{lead}</strong>{/if}
+          {message}
+        </p>
+      </li>
+    {/each}
+  </ul>
+{/if}
+
+<style>
+  ul {
+    display: grid;
+    gap: 2px;
+    max-height: 11vh;
+    margin: 0;
+    padding: 4px 10px;
+    overflow: auto;
+    border-top: 1px solid var(--gridline);
+  }
+  li,
+  span {
+    display: flex;
+    gap: 6px;
+  }
+  span {
+    margin-top: 1px;
+  }
+  p {
+    overflow-wrap: anywhere;
+  }
+  strong {
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,36 @@
+/** Short texts that identify a recording. */
+import { spanOf } from '../../profile/analysis';
+import { countOf, formatCount, formatDim, formatNs, formatTime } from '../../profile/format';
+import { volume, type Pass } from '../../profile/launch';
+import { isProfile, type Recording } from '../../profile/study';
+
+const LISTED_PASSES = 2;
+
+function shapeText({ blocks, threads }: Pass): string {
+  if (!threads) return countOf(volume(blocks), 'block');
+  const [grid, block] = [blocks, threads].map((dim) =>
+    volume(dim) === dim[0] ? formatDim(dim) : `(${formatDim(dim)})`,
+  );
+  return `${grid} × ${block}`;
+}
+
+/** `1,024 × 256, then 1 × 1,024 · n = 1,000,000`. */
+export function launchText(recording: Recording): string {
+  if (!isProfile(recording)) return countOf(recording.points.length, 'run');
+  const { passes, parameters } = recording;
+  const shape =
+    passes.length > LISTED_PASSES
+      ? countOf(passes.length, 'pass', 'passes')
+      : passes.map(shapeText).join(', then ');
+  return parameters?.n === undefined ? shape : `${shape} · n = ${formatCount(parameters.n)}`;
+}
+
+/** The one figure to know a run by. */
+export function headlineFigure(recording: Recording): string {
+  if (!isProfile(recording)) return '';
+  const { check, timing, timeline } = recording;
+  if (check?.ok === false) return 'Wrong';
+  if (timing) return formatNs(timing.kernelNs.median);
+  const span = timeline && spanOf(timeline);
+  return span ? formatTime(span, timeline.unit) : '';
+}

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { getSession } from '../state/session.svelte';
+  import IconButton from '../ui/IconButton.svelte';
+  import { TOUR_STEPS } from './steps';
+
+  const { tour, preferences, focus, device } = getSession();
+  const measured = $derived(focus.profile && tour.showing?.measured?.(focus.profile));
+</script>
+
+{#if tour.step || !(preferences.settings.tourDismissed || device.problem)}
+  <section aria-label="Guided tour">
+    {#if tour.step && tour.index !== undefined}
+      {const index = $derived(tour.index)}
+      <h2>{tour.step.title}</h2>
+      <p aria-live="polite">{tour.step.lesson} <b>{measured}</b></p>
+      <div class="buttons">
+        <span class="muted">{index + 1} of {TOUR_STEPS.length}</span>
+        <button disabled={index === 0} onclick={() => tour.go(index - 1)}>Back</button>
+        <button class="primary" onclick={() => tour.go(index + 1)}>
+          {index === TOUR_STEPS.length - 1 ? 'Finish' : 'Next'}
+        </button>
+      </div>
+    {:else}
+      <p class="invitation">
+        New here? <button class="link" onclick={() => tour.go(0)}>Take the tour</button>
+      </p>
+    {/if}
+    <div class="close">
+      <IconButton icon="close" label="Dismiss the tour" onclick={() => tour.dismiss()} />
+    </div>
+  </section>
+{/if}
+
+<style>
+  section {
+    position: relative;
+    display: grid;
+    gap: 6px;
+    padding: 8px 10px;
+    border-bottom: 1px solid var(--gridline);
+    background: var(--tint);
+    font-size: 12px;
+  }
+  h2,
+  .invitation {
+    padding-right: 22px;
+  }
+  b {
+    font-weight: 600;
+  }
+  .buttons {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+  }
+  .buttons span {
+    flex: 1;
+  }
+  .close {
+    position: absolute;
+    top: 4px;
+    right: 4px;
+  }
+</style>

@@ -1,0 +1,83 @@
+import type { Page } from '@playwright/test';
+import axe from 'axe-core';
+import { expect, test } from './harness';
+import { button, earlierRuns, idle, metric, QUICK, region } from './window';
+
+async function expectAccessible(page: Page) {
+  await idle(page);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+}
+
+/** Controls and figures that lie outside the window, or outside the box that clips them. */
+function clipped(page: Page) {
+  return page.evaluate(() =>
+    [...document.querySelectorAll('header :is(button, select), main :is(button, select, [data-metric])')]
+      .filter((element) => {
+        const box = element.getBoundingClientRect();
+        const frame = (element.closest('section') ?? document.body).getBoundingClientRect();
+        return box.width > 0 && (box.right > frame.right + 1 || box.bottom > frame.bottom + 1);
+      })
+      .map((element) => element.outerHTML.slice(0, 120)),
+  );
+}
+
+for (const theme of ['light', 'dark']) {
+  test(`the ${theme} window and its dialogs pass axe, and fit 1024 × 700`, async ({ launch }) => {
+    const { page, menu } = await launch({ settings: { theme }, size: { width: 1024, height: 700 } });
+    await expectAccessible(page);
+    expect(await clipped(page)).toEqual([]);
+    for (const dialog of ['devices', 'examples', 'sweep', 'shortcuts', 'export']) {
+      await menu(dialog);
+      await expect(page.getByRole('dialog')).toBeVisible();
+      await expectAccessible(page);
+      await page.keyboard.press('Escape');
+      await expect(page.getByRole('dialog')).toHaveCount(0);
+    }
+    await menu('example:uneven.csv');
+    await expect(metric(page, 'span')).toBeVisible();
+    await expectAccessible(page);
+    await menu('new-kernel');
+    await expect(region(page, 'Editor')).toBeVisible();
+    await expectAccessible(page);
+    expect(await clipped(page)).toEqual([]);
+  });
+}
+
+test('keys open the shortcut sheet, and fill the window with a pane', async ({ launch }) => {
+  const { page } = await launch({ settings: QUICK });
+  await idle(page);
+  await button(page, 'Run').press('?');
+  await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(button(page, 'Run')).toBeFocused();
+
+  const timeline = region(page, 'Timeline');
+  const windowHeight = await page.evaluate(() => innerHeight);
+  await timeline.getByRole('button').last().press('f');
+  await expect.poll(async () => (await timeline.boundingBox())!.height).toBe(windowHeight);
+  await page.keyboard.press('Escape');
+  await expect.poll(async () => (await timeline.boundingBox())!.height).toBeLessThan(windowHeight);
+});
+
+test('the tour runs each program, and stays dismissed', async ({ launch }) => {
+  const first = await launch({ settings: { ...QUICK, tourDismissed: false } });
+  const { page } = first;
+  await idle(page);
+  await button(page, 'Take the tour').click();
+  for (const result of ['1,419,240', '29,887,816', '3,730,780', '3.14159', '99,999']) {
+    await idle(page);
+    await expect(metric(page, 'result')).toContainText(new RegExp(`OK.*GPU ${result}`, 's'));
+    await expect(page.locator('.pointed')).toBeVisible();
+    await region(page, 'Guided tour').getByRole('button', { name: 'Next' }).click();
+  }
+  await idle(page);
+  await expect(earlierRuns(page).first()).toContainText('5 runs');
+  await button(page, 'Finish').click();
+  await first.close();
+
+  const second = await launch({ configFolder: first.configFolder });
+  await expect(region(second.page, 'Parameters')).toBeVisible();
+  await expect(region(second.page, 'Guided tour')).toHaveCount(0);
+});

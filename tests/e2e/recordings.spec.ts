@@ -1,0 +1,71 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from './harness';
+import { button, earlierRuns, idle, metric, QUICK, region } from './window';
+
+test('a failed save loses nothing, and the saved profile opens with no adapter', async ({
+  launch,
+  folder,
+}) => {
+  const first = await launch({ settings: QUICK });
+  await idle(first.page);
+  const result = await metric(first.page, 'result').innerText();
+
+  writeFileSync(join(folder, 'not-a-folder'), '');
+  await first.answerDialog(join(folder, 'not-a-folder', 'run.gridfold'));
+  await button(first.page, 'Save').click();
+  await expect(first.page.getByRole('alert')).toContainText('run.gridfold');
+
+  const path = join(folder, 'run.gridfold');
+  await first.answerDialog(path);
+  await first.menu('save');
+  await expect(first.page.getByText('Saved run.gridfold')).toBeVisible();
+  await expect(first.page.getByRole('alert')).toHaveCount(0);
+  await first.close();
+
+  //NOADAPTER
+  const { page, menu, drop } = await launch({ configFolder: first.configFolder });
+  await menu('recent:0');
+  await expect(region(page, 'Summary').getByText('Saved', { exact: true })).toBeVisible();
+  expect(await metric(page, 'result').innerText()).toBe(result);
+
+  writeFileSync(join(folder, 'cut.gridfold'), readFileSync(path).subarray(0, 200));
+  await drop(join(folder, 'cut.gridfold'));
+  await expect(page.getByRole('alert').filter({ hasText: 'cut.gridfold' })).toBeVisible();
+  expect(await metric(page, 'result').innerText()).toBe(result);
+});
+
+test('a trace named at launch opens in place of a run, and its unit can be corrected', async ({
+  launch,
+  folder,
+}) => {
+  const path = join(folder, '<b>trace.csv'.replace(/[<>]/g, process.platform === 'win32' ? '' : '$&'));
+  writeFileSync(path, 'block,start,end\n0,100,400\n1,200,900\n');
+  const { page } = await launch({ settings: QUICK, args: [path] });
+  await idle(page);
+  await expect(earlierRuns(page)).toHaveCount(1);
+  await expect(region(page, 'Summary').getByText('Imported', { exact: true })).toBeVisible();
+  await expect(region(page, 'Summary').locator('b')).toHaveCount(0);
+
+  await page.getByLabel('Unit of the file').selectOption('us');
+  await expect(metric(page, 'span')).toContainText('800 µs');
+  await page.getByLabel('Unit of the file').selectOption('ms');
+  await expect(metric(page, 'span')).toContainText('800 ms');
+});
+
+test('H100 recordings are a click away, labelled, with findings that show their evidence', async ({
+  launch,
+}) => {
+  const { page } = await launch({ settings: QUICK, args: ['--device', 'software'] });
+  await idle(page);
+  await button(page, 'See a real GPU’s timeline').click();
+  await expect(metric(page, 'span')).toContainText('119 µs');
+  await expect(metric(page, 'blocks')).toContainText('at most 1,056 in flight');
+  await expect(region(page, 'Summary').getByText('Recording', { exact: true })).toBeVisible();
+  await expect(page.locator('[data-finding=stragglers]')).toHaveCount(0);
+
+  await button(page, 'Examples').click();
+  await page.getByRole('button', { name: 'Uneven work, hardware clocks' }).click();
+  await expect(metric(page, 'span')).toContainText('940 µs');
+  //FINDING
+});

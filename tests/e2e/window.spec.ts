@@ -1,0 +1,145 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from './harness';
+import { button, choose, earlierRuns, field, idle, metric, QUICK, region, run } from './window';
+
+test('a first launch shows example 16, to be stepped, picked from and exported', async ({
+  launch,
+  folder,
+}) => {
+  const { page, answerDialog } = await launch({ size: { width: 1440, height: 900 } });
+  await idle(page);
+  await expect(metric(page, 'result')).toContainText(/OK.*GPU 3,730,780\s*CPU 3,730,780/s);
+  await expect(metric(page, 'kernel')).toContainText(/\d .?s\s+± [\d.]+%.*samples.*warm cache/s);
+  await expect(metric(page, 'bandwidth')).toContainText(/B\/s.*% of the ceiling/s);
+  await expect(metric(page, 'cpu')).toContainText('than the kernel');
+  await expect(metric(page, 'host')).toContainText(/Submit.*Upload.*Read-back/s);
+  await expect(region(page, 'Source')).toContainText('workgroupBarrier');
+  //STEPS
+});
+
+test('the form reads counts, typed values and files, and shows its errors in place', async ({
+  launch,
+  folder,
+}) => {
+  const { page, answerDialog } = await launch({ settings: QUICK });
+  await idle(page);
+
+  await field(page, 'Size').fill('lots');
+  await expect(field(page, 'Size')).toHaveAccessibleDescription(/"lots" is not a count/);
+  await button(page, 'Run').click();
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('Nothing was run');
+
+  await field(page, 'Size').fill('5e4');
+  await field(page, 'Data').selectOption('glibc');
+  await run(page);
+  await expect(metric(page, 'result')).toContainText('GPU 1,419,659');
+
+  await field(page, 'Threads').fill('2^12');
+  await field(page, 'Threads').press('Enter');
+  await expect(page.getByRole('alert')).toContainText(/4,096/);
+
+  await field(page, 'Threads').fill('8');
+  await field(page, 'Data').selectOption('values');
+  await field(page, 'Values').fill('3, 1, 4, 1, 5, 9, 2, 6');
+  await run(page);
+  await expect(metric(page, 'result')).toContainText(/OK.*GPU 173/s);
+
+  await field(page, 'Values').fill('2000000000, 2000000000');
+  await run(page);
+  await expect(metric(page, 'result')).toContainText('Wrong');
+  await expect(page.locator('[data-note=wrong]')).toContainText(/32.bit/);
+
+  writeFileSync(join(folder, 'data.csv'), 'a,b\n1,10\n2,20\n');
+  await field(page, 'Data').selectOption('file');
+  await answerDialog(join(folder, 'data.csv'));
+  await field(page, 'File').click();
+  await expect(field(page, 'File')).toHaveText('data.csv');
+  await field(page, 'Column').fill('b');
+  await field(page, 'Cache').selectOption('cold');
+  await run(page);
+  await expect(metric(page, 'result')).toContainText(/OK.*GPU 500/s);
+  await expect(metric(page, 'kernel')).toContainText(/5 samples.*cold cache/s);
+});
+
+test('a later launch restores the form, theme and panes, but leaves a heavy launch unrun', async ({
+  launch,
+}) => {
+  const first = await launch({ settings: { ...QUICK, theme: 'light' } });
+  await idle(first.page);
+  await choose(first.page, 'multiply', 'single-block', { Size: '1000' });
+  await run(first.page);
+  await button(first.page, 'Use the dark theme').click();
+  const splitter = { name: 'Height of the timeline' };
+  await first.page.getByRole('separator', splitter).press('Home');
+  const place = await first.page.getByRole('separator', splitter).getAttribute('aria-valuenow');
+  await first.close();
+
+  const second = await launch({ configFolder: first.configFolder });
+  await idle(second.page);
+  await expect(metric(second.page, 'result')).toContainText(/OK.*GPU 1,000/s);
+  await expect(second.page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await expect(second.page.getByRole('separator', splitter)).toHaveAttribute('aria-valuenow', place!);
+  await second.close();
+
+  const heavy = { workload: 'sum-of-squares', variant: 'single-thread', n: 2 ** 28 };
+  const { page } = await launch({ settings: { ...QUICK, parameters: heavy } });
+  await idle(page);
+  await expect(page.getByText('Nothing has run yet')).toBeVisible();
+  await expect(field(page, 'Size')).toHaveValue('2^28');
+
+  await button(page, 'Run').click();
+  const question = page.getByRole('dialog', { name: 'This launch is long' });
+  await question.getByRole('button', { name: 'Cancel' }).click();
+  await idle(page);
+  await expect(earlierRuns(page)).toHaveCount(0);
+});
+
+test('quick Runs and Cancels, and changes during a run, leave a working window', async ({ launch }) => {
+  const { page, menu } = await launch({ settings: QUICK });
+  await idle(page);
+  await field(page, 'Samples').fill('1e5');
+  for (let round = 0; round < 5; round++) {
+    await button(page, 'Run').dblclick();
+    await button(page, 'Cancel').click();
+  }
+  await button(page, 'Run').click();
+  await expect(page.locator('[data-frozen=true]')).toBeAttached();
+  expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
+  await menu('cancel');
+  await idle(page);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  await expect(page.locator('[data-frozen=false]')).toBeAttached();
+
+  await choose(page, 'sum-of-squares', 'example-16', { Size: '50000', Samples: '' });
+  await button(page, 'Run').click();
+  await choose(page, 'pi', 'two-stage', { Size: '77' });
+  await idle(page);
+  await expect(metric(page, 'result')).toContainText(/OK.*GPU 1,419,240/s);
+  await expect(field(page, 'Size')).toHaveValue('77');
+});
+
+test('a pinned run is the baseline of the next', async ({ launch }) => {
+  const { page } = await launch({ settings: QUICK });
+  await idle(page);
+  await button(page, 'Pin as the baseline').click();
+  await field(page, 'Size').fill('2^22');
+  await run(page);
+  await expect(page.locator('[data-note=baseline]')).toContainText(/Slower than the baseline.*sizes differ/s);
+
+  await earlierRuns(page).last().click();
+  await expect(region(page, 'Summary')).toContainText('n = 4,096');
+  await expect(page.locator('[data-note=baseline]')).toHaveCount(0);
+});
+
+test('the device page sets CUDA’s terms beside WebGPU’s', async ({ launch }) => {
+  const { page } = await launch({ settings: QUICK });
+  await idle(page);
+  await page.getByRole('button', { name: /^Device:/ }).click();
+  const dialog = page.getByRole('dialog', { name: 'Devices' });
+  await expect(dialog.getByRole('radio', { checked: true })).toHaveCount(1);
+  await expect(dialog.getByRole('row', { name: /maxThreadsPerBlock/ })).toContainText(
+    /maxComputeInvocationsPerWorkgroup\s*\d/,
+  );
+  await expect(dialog.getByRole('row', { name: /multiProcessorCount/ })).toContainText('not revealed');
+});

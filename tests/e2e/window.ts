@@ -1,0 +1,51 @@
+/** The window's parts, as a user finds them. */
+import type { Page } from '@playwright/test';
+import { expect } from './harness';
+
+/** Waits until nothing runs, loads or waits to be drawn. */
+export async function idle(page: Page) {
+  await page.waitForFunction(
+    () => document.querySelector('[data-idle=true]') && !document.querySelector('[aria-busy=true]'),
+    undefined,
+    { timeout: 150_000 },
+  );
+}
+
+export const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
+export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+export const field = (page: Page, label: string) =>
+  region(page, 'Parameters').getByLabel(label, { exact: true });
+export const metric = (page: Page, id: string) => page.locator(`[data-metric=${id}]`);
+export const earlierRuns = (page: Page) => region(page, 'Earlier runs').locator('[aria-current]');
+
+/** Chooses a built-in kernel, and types into the fields named by their labels. */
+export async function choose(
+  page: Page,
+  workload: string,
+  variant?: string,
+  fields: Record<string, string> = {},
+) {
+  await page.getByRole('combobox', { name: 'Workload' }).selectOption(workload);
+  if (variant) await page.getByRole('combobox', { name: 'Variant' }).selectOption(variant);
+  for (const [label, text] of Object.entries(fields)) await field(page, label).fill(text);
+}
+
+/** Presses Run, and expects the run to end with no error. */
+export async function run(page: Page) {
+  await button(page, 'Run').click();
+  await idle(page);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+}
+
+/** Settings whose first run is short, for tests that are about something else. */
+export const QUICK = {
+  tourDismissed: true,
+  parameters: {
+    workload: 'sum-of-squares',
+    variant: 'example-16',
+    n: 4096,
+    blocks: 4,
+    threads: 64,
+    samples: 5,
+  },
+};

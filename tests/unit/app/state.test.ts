@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { Entry, History, MAX_ENTRIES } from '../../../renderer/app/state/history.svelte';
+import { Jobs } from '../../../renderer/app/state/jobs.svelte';
+
+const entryOf = (bytes = 0) => new Entry({ kind: 'profile', timeline: { start: new Uint8Array(bytes) } });
+
+test('the history drops its oldest entries, but never the baseline', () => {
+  const history = new History();
+  const entries = Array.from({ length: 100 }, () => entryOf());
+  history.togglePin(entries[0]);
+  entries.forEach((entry) => history.add(entry));
+  expect(history.entries.map((entry) => entries.indexOf(entry))).toEqual([
+    ...Array.from({ length: MAX_ENTRIES }, (_, age) => 99 - age),
+    0,
+  ]);
+});
+
+test('the history holds few large recordings', () => {
+  const history = new History();
+  for (let count = 0; count < 6; count++) history.add(entryOf(80e6));
+  expect(history.entries).toHaveLength(3);
+});
+
+test('a replaced job can neither fail, nor move the progress, nor end its successor', async () => {
+  const focus = { frozen: false };
+  const jobs = new Jobs(focus);
+  let old;
+  const first = jobs.run('first', (controls) => new Promise((_, reject) => (old = { ...controls, reject })));
+  void jobs.run('second', () => new Promise(() => {}));
+  old.onProgress({ label: 'late', fraction: 1, measuring: true });
+  old.reject(new Error('cancelled'));
+
+  expect(await first).toBeUndefined();
+  expect(old.signal.aborted).toBe(true);
+  expect([jobs.progress.label, focus.frozen]).toEqual(['second', false]);
+});
+
+test('the progress bar holds still while times are measured', () => {
+  const focus = { frozen: false };
+  const jobs = new Jobs(focus);
+  void jobs.run('job', ({ onProgress }) => {
+    for (const fraction of [0.2, 0.4]) onProgress({ label: 'Timing', fraction, measuring: true });
+    return new Promise(() => {});
+  });
+  expect([jobs.progress.fraction, focus.frozen]).toEqual([0.2, true]);
+  jobs.cancel();
+  expect([jobs.busy, focus.frozen]).toEqual([false, false]);
+});
