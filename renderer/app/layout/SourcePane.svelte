@@ -12,8 +12,6 @@
   const title = $derived(draft ? 'Editor' : 'Source');
 </script>
 
-<Lazy {title} module={import('../kernel/SourcePanel.svelte')}>
-  {#snippet children(SourcePanel)}
     <Pane {title} subtitle={draft ? `${draft.unsaved ? 'unsaved · ' : ''}${draft.name}` : source?.name}>
       {#snippet toolbar()}
         {#if draft}
@@ -28,7 +26,5 @@
           <button onclick={() => editor.copyShown()}>Edit a copy</button>
         {/if}
       {/snippet}
-      <SourcePanel {source} {draft} onRun={() => session.run()} />
+      <pre>{draft?.code ?? source?.code}</pre>
     </Pane>
-  {/snippet}
-</Lazy>

@@ -48,13 +48,6 @@
       {/snippet}
     </Field>
   {/if}
-  {#if setup.editing && !setup.workload}
-    {#await import('../kernel/KernelForm.svelte')}
-      <div aria-busy="true"></div>
-    {:then { default: KernelForm }}
-      <KernelForm draft={setup.editing} pickFile={() => files.pickData()} />
-    {/await}
-  {/if}
   <Field label="Clock">
     {#snippet children(control)}
       <select {...control} bind:value={setup.fields.clock} title="How each block is timed">
