@@ -10,12 +10,12 @@ export interface Token extends Span {
 }
 
 const BLANK = /[\s\u0085\u200e\u200f]+|\/\/[^\n\v\f\r\u0085\u2028\u2029]*/y;
+export const NAME = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
+export const NUMBER =
+  /0[xX][\da-fA-F]*\.?[\da-fA-F]*(?:[pP][+-]?\d+)?[iufh]?|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?[iufh]?/y;
 const PATTERNS = [
-  ['name', /[_\p{XID_Start}]\p{XID_Continue}*/uy],
-  [
-    'number',
-    /0[xX][\da-fA-F]*\.?[\da-fA-F]*(?:[pP][+-]?\d+)?[iufh]?|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?[iufh]?/y,
-  ],
+  ['name', NAME],
+  ['number', NUMBER],
   // `a--b` subtracts a negative, so `--` is one token only where a statement can end.
   ['symbol', /<<=?|>>=?|&&|\|\||->|\+\+|--(?=\s*[;)/])|[-+*/%&|^<>=!]=?|[~@()[\]{},.:;]/y],
 ] as const;

@@ -2,6 +2,7 @@ import histogram from '../../../shaders/examples/histogram.wgsl?raw';
 import mandelbrot from '../../../shaders/examples/mandelbrot.wgsl?raw';
 import matrixProduct from '../../../shaders/examples/matrix-product.wgsl?raw';
 import scan from '../../../shaders/examples/scan.wgsl?raw';
+import starter from '../../../shaders/examples/starter.wgsl?raw';
 import transpose from '../../../shaders/examples/transpose.wgsl?raw';
 import type { Source } from '../../profile/request';
 
@@ -16,6 +17,9 @@ export interface Example {
 function example(id: string, label: string, description: string, code: string): Example {
   return { id, label, description, source: { name: `${id}.wgsl`, code } };
 }
+
+/** What a new kernel starts as. */
+export const STARTER: Source = { name: 'kernel.wgsl', code: starter };
 
 export const EXAMPLES: Example[] = [
   example(

@@ -52,7 +52,7 @@ export async function checkExpectations(
       if (isFloat(scalar) ? isClose(actual, expected, tolerance) : actual === expected) matching++;
       else {
         reason ??=
-          `${name}[${slot}] is ${formatSlot(actual, scalar)}, but ${fileName} has ${formatSlot(expected, scalar)}` +
+          `${name}[${slot}] is ${formatSlot(actual)}, but ${fileName} has ${formatSlot(expected)}` +
           (isFloat(scalar) ? `, and the tolerance is ${tolerance}.` : '.');
       }
       slot++;

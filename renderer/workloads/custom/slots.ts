@@ -72,7 +72,7 @@ function* fieldsOf(type: DataType, path: string, offset = 0): Generator<Field> {
 }
 
 /** The first fields of a binding. */
-export function firstFields({ type, name }: Binding, most: number): Field[] {
+export function firstFields({ type, name }: Pick<Binding, 'name' | 'type'>, most: number): Field[] {
   const fields: Field[] = [];
   for (const field of fieldsOf(type, name)) {
     if (fields.length === most) break;
@@ -123,8 +123,8 @@ export function slotsIn(
 }
 
 /** A float is written with the fewest digits that tell it from its neighbours: 0.1, not 0.10000000149. */
-export function formatSlot(value: number, scalar: Scalar): string {
-  for (let digits = 1; isFloat(scalar) && !Number.isInteger(value) && digits <= 9; digits++) {
+export function formatSlot(value: number): string {
+  for (let digits = 1; !Number.isSafeInteger(value) && digits <= 9; digits++) {
     const short = Number(value.toPrecision(digits));
     if (Math.fround(short) === value) return String(short);
   }

@@ -1,0 +1,40 @@
+<!-- The compiler's messages. Picking one puts the caret at its place. -->
+<script lang="ts">
+  import type { Diagnostic } from '../../profile/errors';
+
+  interface Props {
+    diagnostics: Diagnostic[];
+    onpick: (diagnostic: Diagnostic) => void;
+  }
+
+  let { diagnostics, onpick }: Props = $props();
+</script>
+
+<ul class="small" aria-label="Compiler messages" aria-live="polite">
+  {#each diagnostics as diagnostic (diagnostic)}
+    <li>
+      <button class="link" onclick={() => onpick(diagnostic)}>
+        Line {diagnostic.line}, column {diagnostic.column}
+      </button>
+      <strong class={diagnostic.severity === 'error' ? 'bad' : 'warning'}>{diagnostic.severity}:</strong>
+      <span>{diagnostic.message}</span>
+    </li>
+  {/each}
+</ul>
+
+<style>
+  ul {
+    flex: none;
+    max-height: 30%;
+    margin: 0;
+    padding: 4px 10px;
+    overflow: auto;
+    border-top: 1px solid var(--border);
+    background: var(--raised);
+    list-style: none;
+  }
+  span {
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+</style>

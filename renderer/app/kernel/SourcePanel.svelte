@@ -1,0 +1,79 @@
+<!-- A kernel's text with the current stage's lines marked: a draft to edit, or else a profile's source to read. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Source } from '../../profile/request';
+  import type { Draft } from '../state/draft.svelte';
+  import { getFocus } from '../state/focus.svelte';
+  import Empty from '../ui/Empty.svelte';
+  import { CodeView } from './code-view';
+  import Problems from './Problems.svelte';
+  import { SourceLink } from './source-link.svelte';
+
+  interface Props {
+    source?: Source;
+    draft?: Draft;
+    onRun: () => void;
+  }
+
+  let { source, draft, onRun }: Props = $props();
+  const focus = getFocus();
+  const shown = $derived(draft?.source ?? source);
+  const link = new SourceLink(focus, () => shown);
+  const diagnostics = $derived(draft?.diagnostics ?? []);
+  let view = $state.raw<CodeView>();
+
+  /** Each draft gets a view of its own, so that Undo cannot bring back another kernel's text. */
+  function mount(host: HTMLElement): () => void {
+    const edited = draft;
+    const made = new CodeView(
+      host,
+      untrack(() => shown?.code ?? ''),
+      {
+        onChange: edited && ((code) => (edited.code = code)),
+        onRun: () => onRun(),
+        onPickLine: (line) => link.pickLine(line),
+        onHoverLine: (line) => (link.hoveredLine = focus.frozen ? undefined : line),
+      },
+    );
+    view = made;
+    return () => made.destroy();
+  }
+
+  $effect(() => view?.showCode(shown?.code ?? ''));
+  $effect(() => view?.showMarks(link.marks));
+  $effect(() => view?.showDiagnostics(diagnostics));
+  $effect(() => reveal(link.stageLine));
+  $effect(() => reveal(link.pointedLine));
+
+  function reveal(line: number | undefined): void {
+    if (line !== undefined) view?.reveal(line);
+  }
+</script>
+
+{#if shown}
+  <div class="code" {@attach mount}></div>
+  {#if diagnostics.length > 0}
+    <Problems {diagnostics} onpick={(diagnostic) => view?.goTo(diagnostic)} />
+  {:else if link.status}
+    <p class="status small muted">{link.status}</p>
+  {/if}
+{:else}
+  <Empty title="No source" message="This profile does not hold its kernel’s text." />
+{/if}
+
+<style>
+  .code {
+    flex: 1;
+    min-height: 0;
+  }
+  /* It lies over the text, so that the line under the pointer does not move when it appears. */
+  .status {
+    position: absolute;
+    z-index: 250;
+    inset: auto 0 0;
+    padding: 4px 10px;
+    border-top: 1px solid var(--gridline);
+    background: var(--raised);
+    pointer-events: none;
+  }
+</style>

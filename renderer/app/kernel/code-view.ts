@@ -1,0 +1,152 @@
+import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
+import { bracketMatching } from '@codemirror/language';
+import { lintKeymap, setDiagnostics } from '@codemirror/lint';
+import { searchKeymap } from '@codemirror/search';
+import { EditorState, StateEffect, StateField, type Extension, type Text } from '@codemirror/state';
+import {
+  Decoration,
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  type DecorationSet,
+  type ViewUpdate,
+} from '@codemirror/view';
+import type { Diagnostic } from '../../profile/errors';
+import { codeTheme } from './code-theme';
+import type { LineMark } from './line-marks';
+import { wgsl } from './wgsl-language';
+
+export interface CodeHandlers {
+  /** Without it the text cannot be edited. */
+  onChange?: (code: string) => void;
+  onRun: () => void;
+  /** The user put the caret on this line. */
+  onPickLine: (line: number) => void;
+  onHoverLine: (line: number | undefined) => void;
+}
+
+const setMarks = StateEffect.define<DecorationSet>();
+const marks = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (shown, { effects, changes }) =>
+    effects.find((effect) => effect.is(setMarks))?.value ?? shown.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+function spanOf(
+  doc: Text,
+  { line, column, length }: Omit<Diagnostic, 'severity'>,
+): { from: number; to: number } {
+  const within = doc.line(Math.min(Math.max(line, 1), doc.lines));
+  const from = Math.min(within.from + Math.max(column - 1, 0), within.to);
+  return { from, to: Math.min(from + length, within.to) };
+}
+
+/** CodeMirror for WGSL. It lives in a shadow root, where its styles need no inline sheet, which the CSP forbids. */
+export class CodeView {
+  readonly #view: EditorView;
+  readonly #handlers: CodeHandlers;
+  /** The text as its owner has it: CodeMirror's own copy forgets which line ending it had. */
+  #code: string;
+
+  constructor(host: HTMLElement, code: string, handlers: CodeHandlers) {
+    const root = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
+    this.#code = code;
+    this.#handlers = handlers;
+    this.#view = new EditorView({ root, parent: root, doc: code, extensions: this.#extensions() });
+  }
+
+  /** Takes text from outside, such as a file that changed on disk. Undo brings back what it replaced. */
+  showCode(code: string): void {
+    if (code === this.#code) return;
+    this.#code = code;
+    const { state } = this.#view;
+    const insert = state.toText(code);
+    this.#view.dispatch({
+      changes: { from: 0, to: state.doc.length, insert },
+      selection: { anchor: Math.min(state.selection.main.head, insert.length) },
+    });
+  }
+
+  showMarks(lines: LineMark[]): void {
+    const { doc } = this.#view.state;
+    const decorations = lines
+      .filter(({ line }) => line >= 1 && line <= doc.lines)
+      .map(({ line, kind, remark }) =>
+        Decoration.line({
+          attributes: { 'data-mark': kind, ...(remark && { 'data-remark': remark }) },
+        }).range(doc.line(line).from),
+      );
+    this.#view.dispatch({ effects: setMarks.of(Decoration.set(decorations, true)) });
+  }
+
+  showDiagnostics(diagnostics: Diagnostic[]): void {
+    const { state } = this.#view;
+    const placed = diagnostics.map((each) => ({ ...each, ...spanOf(state.doc, each) }));
+    this.#view.dispatch(setDiagnostics(state, placed));
+  }
+
+  /** Scrolls to a line, unless the user is at work in the text. */
+  reveal(line: number): void {
+    const { state, hasFocus, scrollDOM } = this.#view;
+    if (hasFocus || line < 1 || line > state.doc.lines) return;
+    const yMargin = Math.min(80, scrollDOM.clientHeight / 3);
+    this.#view.dispatch({ effects: EditorView.scrollIntoView(state.doc.line(line).from, { yMargin }) });
+  }
+
+  goTo(diagnostic: Diagnostic): void {
+    const { from, to } = spanOf(this.#view.state.doc, diagnostic);
+    const effects = EditorView.scrollIntoView(from, { y: 'center' });
+    this.#view.dispatch({ selection: { anchor: from, head: to }, effects });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  #extensions(): Extension {
+    const { onChange, onRun, onHoverLine } = this.#handlers;
+    const run = (): boolean => {
+      onRun();
+      return true;
+    };
+    return [
+      wgsl,
+      codeTheme,
+      marks,
+      lineNumbers(),
+      highlightActiveLine(),
+      highlightSpecialChars(),
+      bracketMatching(),
+      onChange ? [history(), keymap.of([indentWithTab])] : EditorState.readOnly.of(true),
+      keymap.of([
+        { key: 'Mod-Enter', run },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        ...lintKeymap,
+      ]),
+      EditorView.contentAttributes.of({ 'aria-label': 'WGSL source', tabindex: '0' }),
+      EditorView.updateListener.of((update) => this.#report(update)),
+      EditorView.domEventHandlers({
+        mousemove: ({ clientY }, view) => {
+          const { from, bottom } = view.lineBlockAtHeight(clientY - view.documentTop);
+          onHoverLine(clientY - view.documentTop > bottom ? undefined : view.state.doc.lineAt(from).number);
+        },
+        mouseleave: () => onHoverLine(undefined),
+      }),
+    ];
+  }
+
+  #report({ docChanged, state, transactions }: ViewUpdate): void {
+    if (docChanged && !state.doc.eq(state.toText(this.#code))) {
+      this.#code = state.doc.sliceString(0, undefined, this.#code.includes('\r\n') ? '\r\n' : '\n');
+      this.#handlers.onChange?.(this.#code);
+    } else if (transactions.some((transaction) => transaction.isUserEvent('select'))) {
+      this.#handlers.onPickLine(state.doc.lineAt(state.selection.main.head).number);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+/** What the form's expressions come to. Each throws a `Failure` where its text cannot be used. */
+import { evaluate, evaluateCount, evaluateDimensions, type Scope } from '../../options';
+import { Failure } from '../../profile/errors';
+import { countOf, formatBytes, formatDim } from '../../profile/format';
+import type { KernelOptions } from '../../profile/request';
+import type { Binding } from '../../wgsl/reflect';
+import { resolveSettings } from '../../workloads/custom/settings';
+import { withLength } from '../../workloads/custom/slots';
+import { named, type Kernel } from './form';
+
+/** The names that the fields' arithmetic may use. A setting that cannot be worked out adds none. */
+export function scopeOf({ shader, comments, settables }: Kernel, { set }: KernelOptions, n?: number): Scope {
+  const settings = settables.flatMap(
+    ({ name }) => named(set, name) ?? named(comments.kernel.set, name) ?? [],
+  );
+  const size = n ?? comments.n;
+  for (const tried of [settings, comments.kernel.set ?? [], []]) {
+    try {
+      return resolveSettings(shader, tried, size).scope;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+    }
+  }
+  return {};
+}
+
+export function explainValue(text: string, scope: Scope): string | undefined {
+  const value = evaluate(text, scope);
+  return Number.isNaN(Number(text)) ? `= ${value}` : undefined;
+}
+
+export function explainBlocks(text: string, scope: Scope): string | undefined {
+  const blocks = evaluateDimensions(text, scope);
+  return /^[\dx× ]+$/.test(text) ? undefined : `= ${formatDim(blocks)}`;
+}
+
+export function explainLength(text: string, scope: Scope, { type }: Binding): string {
+  const count = evaluateCount(text, scope);
+  return `${countOf(count, 'element')}, ${formatBytes(withLength(type, count).size)}`;
+}
+
+export function explainBytes(text: string, scope: Scope): string {
+  return formatBytes(evaluateCount(text, scope));
+}

@@ -1,0 +1,118 @@
+/** What a block's trace says of the lines of its source. */
+import { diffArrays } from 'diff';
+import { countOf } from '../../profile/format';
+import { racesOf, type Stage } from '../../profile/stages';
+import { accessesOf, elementsOf, entryOf, memoised, type Access } from '../../profile/stages/log';
+import type { BlockTrace } from '../../profile/trace';
+
+export interface LineMark {
+  line: number;
+  kind: 'barrier' | 'stage' | 'thread' | 'finding' | 'race';
+  /** Shown after the line's text. */
+  remark?: string;
+}
+
+const VERBS = { read: 'reads', write: 'writes', update: 'updates' } as const;
+const MOST_NAMED = 3;
+
+const accessesByLine = memoised((trace: BlockTrace): Map<number, Access[]> => {
+  const lines = new Map<number, Access[]>();
+  for (const access of accessesOf(trace)) entryOf(lines, access.site.line, () => []).push(access);
+  return lines;
+});
+
+/** `reads a[1], a[2]; writes b[1]` */
+function describeAccesses(accesses: Access[], name: (access: Access) => string): string {
+  const named = new Map<string, Set<string>>();
+  for (const access of accesses) entryOf(named, VERBS[access.site.kind], () => new Set()).add(name(access));
+  return [...named]
+    .map(([verb, names]) => {
+      const more = names.size > MOST_NAMED ? ` and ${names.size - MOST_NAMED} more` : '';
+      return `${verb} ${[...names].slice(0, MOST_NAMED).join(', ')}${more}`;
+    })
+    .join('; ');
+}
+
+function elementName(access: Access): string {
+  const { name, shape } = access.variable;
+  return shape.length === 0 ? name : `${name}[${elementsOf(access)[0]}]`;
+}
+
+/** The line that does the stage's work, and the barrier that ends it. */
+export function stageMarks(trace: BlockTrace, { line, interval, kind }: Stage): LineMark[] {
+  const barrier = interval === undefined || kind === 'subgroup' ? undefined : trace.snapshots[interval];
+  return [
+    ...(barrier ? [{ line: barrier.line, kind: 'barrier' as const }] : []),
+    ...(line === undefined ? [] : [{ line, kind: 'stage' as const }]),
+  ];
+}
+
+/** The lines on which a thread touches memory: in one barrier interval, or else in all. */
+export function threadMarks(trace: BlockTrace, thread: number, interval: number | undefined): LineMark[] {
+  return [...accessesByLine(trace)].flatMap(([line, accesses]) => {
+    const own = accesses.filter(
+      (each) => each.thread === thread && (interval ?? each.interval) === each.interval,
+    );
+    return own.length === 0 ? [] : [{ line, kind: 'thread', remark: describeAccesses(own, elementName) }];
+  });
+}
+
+export function raceMarks(trace: BlockTrace): LineMark[] {
+  return racesOf(trace).flatMap(({ lines: [write, other] }): LineMark[] =>
+    write === other
+      ? [{ line: write, kind: 'race', remark: 'races with itself in other threads' }]
+      : [
+          { line: write, kind: 'race', remark: `races with line ${other}` },
+          { line: other, kind: 'race', remark: `races with line ${write}` },
+        ],
+  );
+}
+
+/** What the block does on a line; nothing where it touches no memory there. */
+export function describeLine(trace: BlockTrace, line: number): string | undefined {
+  const accesses = accessesByLine(trace).get(line);
+  const barriers = trace.snapshots.filter((snapshot) => snapshot.line === line).length;
+  const least = trace.capped ? 'at least ' : '';
+  const start = `Line ${line}, in block ${trace.block}`;
+  if (!accesses)
+    return barriers > 0 ? `${start}: a barrier, passed ${least}${countOf(barriers, 'time')}.` : undefined;
+  const threads = new Set(accesses.map(({ thread }) => thread)).size;
+  return (
+    `${start}: ${describeAccesses(accesses, ({ variable }) => variable.name)} ` +
+    `(${least}${countOf(accesses.length, 'access', 'accesses')} by ${countOf(threads, 'thread')}).`
+  );
+}
+
+/** The first stage that runs a line, or the current one if it does. */
+export function stageOfLine(
+  trace: BlockTrace,
+  stages: Stage[],
+  current: number,
+  line: number,
+): number | undefined {
+  const intervals = new Set(
+    accessesByLine(trace)
+      .get(line)
+      ?.map(({ interval }) => interval),
+  );
+  const runs = (stage: Stage): boolean =>
+    stage.line === line ||
+    (stage.block.pass === trace.pass &&
+      stage.interval !== undefined &&
+      (intervals.has(stage.interval) || trace.snapshots[stage.interval]?.line === line));
+  const found = stages[current] && runs(stages[current]) ? current : stages.findIndex(runs);
+  return found < 0 ? undefined : found;
+}
+
+/** Where each line of the text that was run is in the text as edited since. Changed lines are left out. */
+export function movedLines(run: string, edited: string): Map<number, number> {
+  const moved = new Map<number, number>();
+  const [before, after] = [run, edited].map((code) => code.split(/\r\n?|\n/));
+  let [from, to] = [1, 1];
+  for (const { added, removed, count } of diffArrays(before!, after!, { maxEditLength: 200 }) ?? []) {
+    for (let step = 0; !added && !removed && step < count; step++) moved.set(from + step, to + step);
+    if (!added) from += count;
+    if (!removed) to += count;
+  }
+  return moved;
+}
