@@ -14,7 +14,7 @@ const copyRecordings: Plugin = {
 const NODE = 'node24';
 const CHROME = 'chrome146';
 
-const PAGES = ['index', 'print'];
+const PAGES = ['index', 'cli', 'print'];
 
 export default defineConfig({
   main: {

@@ -12,6 +12,8 @@ export function startChromium(switches: string[], dataFolder: string, onReady: (
     // A switch that the user typed wins.
     if (!app.commandLine.hasSwitch(name)) app.commandLine.appendSwitch(name, value);
   }
+  // Electron 41 turns this on for every page, which silently undoes cross-origin isolation.
+  app.commandLine.appendSwitch('blink-settings', 'allowUniversalAccessFromFileURLs=false');
   app.setPath('sessionData', dataFolder);
   app.disableDomainBlockingFor3DAPIs();
   Menu.setApplicationMenu(null);

@@ -1,23 +1,37 @@
+/**
+ * Electron starts Chromium only once this module has finished loading. A command therefore runs to its end
+ * inside the `await` below, and needs no display; Chromium starts in the hidden process that does its work.
+ */
 import { app } from 'electron';
-import { join, resolve } from 'node:path';
-import { startChromium } from './chromium';
-import { openConfig, openDraftFile } from './config/config';
-import { allSwitches, SOFTWARE } from './devices/switches';
-import { CONFIG_FOLDER } from './paths';
-import { MainWindow } from './window/main-window';
-import { Notices } from './window/notices';
+import { helpText } from '../renderer/options';
+import { messageOf } from '../renderer/profile/errors';
+import { exitStatusOf } from '../preload/exit-status';
+import { readCommandLine } from './arguments';
+import { finish, finishOnSignals, isFinishing } from './command-line/finish';
+import { runCommand } from './command-line/run-command';
+import { print } from './command-line/terminal';
+import { HIDDEN_ROLE } from './hidden/messages';
+import { serveJob } from './hidden/serve-job';
+import { openWindow } from './window/open-window';
 
-const notices = new Notices();
-const config = openConfig(CONFIG_FOLDER, notices.add);
-const drafts = openDraftFile(CONFIG_FOLDER, notices.add);
-const file = process.argv.filter((word) => !word.startsWith('-'))[2];
-notices.add({
-  id: 'software-adapter',
-  level: 'warning',
-  message:
-    'No GPU was found, so kernels run on the software adapter. Results are right, but times are the CPU’s.',
-});
-app.setPath('userData', CONFIG_FOLDER);
-startChromium(allSwitches(SOFTWARE, 'fallback'), join(CONFIG_FOLDER, 'chromium'), () => {
-  new MainWindow({ config, drafts, notices, restrictions: [] }).present(file && resolve(file));
-});
+async function start(): Promise<void> {
+  const line = readCommandLine(process.argv, Boolean(process.defaultApp), process.env);
+  if (line.command === 'window') return openWindow(line);
+  app.dock?.hide();
+  if (line.command === 'help') print('stdout', helpText(line.topic));
+  else if (line.command === 'version') print('stdout', `${app.getVersion()}\n`);
+  else return finish(await runCommand(line));
+  return finish(0);
+}
+
+const role = process.env[HIDDEN_ROLE];
+if (role) {
+  serveJob(role === 'probe');
+} else {
+  const leaveSignalsToChromium = finishOnSignals();
+  await start().catch((error) => {
+    if (!isFinishing()) print('stderr', `Error: ${messageOf(error)}\n`);
+    return finish(exitStatusOf(error));
+  });
+  leaveSignalsToChromium();
+}

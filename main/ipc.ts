@@ -1,22 +1,12 @@
 import type { WebContents } from 'electron';
 import * as z from 'zod';
-import {
-  calls,
-  privateCalls,
-  type Calls,
-  type Events,
-  type Input,
-  type Output,
-  type Reply,
-} from '../preload/contract';
+import { calls, type Calls, type Events, type Input, type Output, type Reply } from '../preload/contract';
 import { messageOf } from '../renderer/profile/errors';
 import { ORIGIN } from './protocol';
 
 export type Handlers<Names extends keyof Calls> = {
   [Name in Names]: (input: Input<Name>) => Output<Name> | Promise<Output<Name>>;
 };
-
-const contract = { ...calls, ...privateCalls };
 
 /** Answers one page's calls. Other pages, other frames and inputs that break the contract are refused. */
 export function serve(page: WebContents, handlers: Partial<Handlers<keyof Calls>>): void {
@@ -26,7 +16,7 @@ export function serve(page: WebContents, handlers: Partial<Handlers<keyof Calls>
       if (senderFrame?.parent !== null || senderFrame.origin !== ORIGIN) {
         return { failure: `${name} was refused: it did not come from Gridfold's own page.` };
       }
-      const parsed = contract[name].input.safeParse(input);
+      const parsed = calls[name].input.safeParse(input);
       if (!parsed.success) return { failure: `${name} was refused: ${z.prettifyError(parsed.error)}` };
       try {
         return { value: await handler(parsed.data) };

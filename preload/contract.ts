@@ -3,9 +3,11 @@
  * process's handlers are both derived from these tables, and every call's input is checked against its schema.
  */
 import * as z from 'zod';
-import type { Restriction } from '../renderer/profile/device';
+import type { CommandLine } from '../renderer/options';
+import type { AdapterPreference, Restriction } from '../renderer/profile/device';
 import type { Note } from '../renderer/profile/profile';
 import type { TunedShape } from '../renderer/profile/request';
+import type { ImportUnit } from '../renderer/profile/units';
 import { draftSchema, preferenceSchema, settingsSchema, tunedShapeSchema, type Settings } from './settings';
 
 /** The items of the native menus that the window carries out. */
@@ -42,6 +44,9 @@ export interface OpenedFile extends ChosenFile {
   example?: string;
 }
 
+/** On the command line, this marks a recording or a kernel that ships with Gridfold. */
+export const EXAMPLE_PREFIX = 'example:';
+
 export interface Example {
   file: string;
   label: string;
@@ -62,6 +67,19 @@ export interface Startup {
   draft?: Draft;
   /** The file named on the command line. */
   file?: OpenedFile;
+  /** The unit of that file's times, where the command line gives one. */
+  unit?: ImportUnit;
+}
+
+/** What the command line's page is to do. */
+export interface Job {
+  line: CommandLine;
+  device: AdapterPreference;
+  /** The Chromium switches that reach the device. */
+  switches: string[];
+  tuned: TunedShape[];
+  examples: Example[];
+  terminal: { columns: number; colour: boolean };
 }
 
 interface Call<Schema, Result> {
@@ -82,7 +100,7 @@ const pixels = z.number().min(1).max(20_000);
 const filters = z.array(z.object({ name, extensions: z.array(name) }));
 
 /** A call that fails rejects with an Error whose message is fit to show. */
-export const calls = {
+const windowCalls = {
   startup: call<Startup>()(nothing),
   /** Changes only the settings that are named. */
   updateSettings: call()(settingsSchema.partial()),
@@ -120,8 +138,21 @@ export const calls = {
   restartGpu: call()(nothing),
 };
 
+/** Answered only for the command line's hidden page, as are `keepTunedShape`, `svgToPdf` and the GPU's calls. */
+const commandLineCalls = {
+  /** Whether this process's switches reached a hardware adapter. */
+  reportHardware: call()(z.boolean()),
+  takeJob: call<Job>()(nothing),
+  /** Only the paths that the job names can be read and written. */
+  readInput: call<Omit<OpenedFile, 'id'>>()(z.string()),
+  writeOutput: call()(z.object({ path: z.string(), bytes })),
+  print: call()(z.object({ stream: z.enum(['stdout', 'stderr']), text: z.string() })),
+  showProgress: call()(z.object({ label: z.string(), fraction: z.number() })),
+  exit: call()(z.int()),
+};
+
 /** Called by the preload script alone, which turns a dropped `File` into its path. */
-export const privateCalls = {
+const privateCalls = {
   openPath: call<OpenedFile>()(z.string().min(1)),
 };
 
@@ -136,14 +167,18 @@ export interface Events {
   notice: Note;
 }
 
-export type Calls = typeof calls & typeof privateCalls;
+export const bridgeCalls = { ...windowCalls, ...commandLineCalls };
+export const calls = { ...bridgeCalls, ...privateCalls };
+
+export type Calls = typeof calls;
+export type WindowCall = keyof typeof windowCalls | keyof typeof privateCalls;
 export type Input<Name extends keyof Calls> = z.infer<Calls[Name]['input']>;
 export type Output<Name extends keyof Calls> = Calls[Name]['output'];
 
 /** Electron would wrap a thrown error's message in its own words, so failures travel as values. */
 export type Reply<Value> = { value: Value } | { failure: string };
 
-export type Bridge = { [Name in keyof typeof calls]: (input: Input<Name>) => Promise<Output<Name>> } & {
+export type Bridge = { [Name in keyof typeof bridgeCalls]: (input: Input<Name>) => Promise<Output<Name>> } & {
   openDropped(file: File): Promise<OpenedFile>;
   /** Gives a function that ends the subscription. */
   on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void;

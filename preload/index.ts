@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { calls, type Bridge, type Calls, type Output, type Reply } from './contract';
+import { bridgeCalls, type Bridge, type Calls, type Output, type Reply } from './contract';
 
 async function invoke<Name extends keyof Calls>(name: Name, input: unknown): Promise<Output<Name>> {
   const reply: Reply<Output<Name>> = await ipcRenderer.invoke(name, input);
@@ -7,11 +7,11 @@ async function invoke<Name extends keyof Calls>(name: Name, input: unknown): Pro
   return reply.value;
 }
 
-const names = Object.keys(calls) as (keyof typeof calls)[];
+const names = Object.keys(bridgeCalls) as (keyof typeof bridgeCalls)[];
 const methods = Object.fromEntries(names.map((name) => [name, (input: unknown) => invoke(name, input)]));
 
 const bridge: Bridge = {
-  ...(methods as Pick<Bridge, keyof typeof calls>),
+  ...(methods as Pick<Bridge, keyof typeof bridgeCalls>),
   async openDropped(file) {
     const path = webUtils.getPathForFile(file);
     if (!path) throw new Error(`${file.name} is not a file on this computer. Save it first, then open it.`);

@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { refreshPackageLists } from './debian.js';
-import { hasProgram, run, SetupError, succeeds } from './project.js';
+import { hasProgram, run, succeeds } from './project.js';
 
 export const ASSEMBLED_VERSION = '41.1.0';
 
@@ -36,7 +36,7 @@ function fetchElectron(work, runtime) {
   const found = run('micromamba', ['search', '-c', 'conda-forge', '--json', CONDA_PACKAGE]);
   const address = CONDA_BUILD.exec(found)?.[1];
   if (!address)
-    throw new SetupError(`conda-forge does not offer the build of ${CONDA_PACKAGE} that holds Electron.`);
+    throw new Error(`conda-forge does not offer the build of ${CONDA_PACKAGE} that holds Electron.`);
   // By its address: by name, the solver would bring all of pgAdmin with it.
   run('micromamba', ['create', '-y', '-q', '-p', join(work, 'conda'), address]);
   const unwanted = /(resources\/app|libEGL[^/]*|libGLESv2[^/]*|libvulkan[^/]*)$/;
@@ -61,7 +61,7 @@ function fetchAngle(work, runtime) {
     for (const name of ANGLE_LIBRARIES) cpSync(join(libraries, name), join(runtime, name));
     return;
   }
-  throw new SetupError(
+  throw new Error(
     'apt offers no chromium-common of version 150 or earlier, which holds the ANGLE libraries.',
   );
 }

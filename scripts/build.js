@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { ROOT, run, say } from './project.js';
+import { IS_CHECKOUT, ROOT, run, say } from './project.js';
 
 const SOURCES = [
   'main',
@@ -27,9 +27,9 @@ export function toolScript(name, command = name) {
   return join(dirname(manifest), require(manifest).bin[command]);
 }
 
-/** Builds out/ if a source is newer than it. An installed package has no sources, and comes built. */
+/** Builds out/ if a source is newer than it. */
 export function build() {
-  if (!existsSync(join(ROOT, 'electron.vite.config.ts'))) return;
+  if (!IS_CHECKOUT) return;
   if (SOURCES.every((source) => changedAt(join(ROOT, source)) < changedAt(STAMP))) return;
   say('building');
   const started = new Date();

@@ -1,5 +1,5 @@
 /** What the set-up takes from Debian's packages. */
-import { hasProgram, IS_ROOT, run, say, SetupError } from './project.js';
+import { hasProgram, IS_ROOT, run, say } from './project.js';
 
 let listsAreFresh = false;
 
@@ -11,7 +11,7 @@ export function refreshPackageLists() {
 /** Installs packages where this process may; elsewhere it tells the user what to install. */
 export function installPackages(need, packages) {
   if (!IS_ROOT || !hasProgram('apt-get')) {
-    throw new SetupError(`${need}. On Debian or Ubuntu: sudo apt-get install ${packages.join(' ')}`);
+    throw new Error(`${need}. On Debian or Ubuntu: sudo apt-get install ${packages.join(' ')}`);
   }
   say(`${need}; installing ${packages.join(', ')}`);
   refreshPackageLists();

@@ -1,10 +1,14 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url)).replace(/[\\/]$/, '');
 
-/** A failure of the set-up, whose message names what is missing. */
-export class SetupError extends Error {}
+/** An installed package has no sources, and comes built. */
+export const IS_CHECKOUT = existsSync(join(ROOT, 'electron.vite.config.ts'));
+
+export const IS_ROOT = process.getuid?.() === 0;
 
 /** Standard output belongs to the command that the user asked for, so the set-up speaks on standard error. */
 export function say(message) {
@@ -16,7 +20,7 @@ export function run(program, args, options = {}) {
   const result = spawnSync(program, args, { cwd: ROOT, encoding: 'utf8', maxBuffer: Infinity, ...options });
   if (result.status === 0) return result.stdout;
   const output = result.error?.message ?? `${result.stdout ?? ''}${result.stderr ?? ''}`.trim();
-  throw new SetupError(`${[program, ...args].join(' ')} failed.\n${output}`);
+  throw new Error(`${[program, ...args].join(' ')} failed.\n${output}`);
 }
 
 export function succeeds(program, args, options = {}) {
@@ -28,4 +32,12 @@ export function hasProgram(name) {
   return succeeds('sh', ['-c', 'command -v "$0"', name]);
 }
 
-export const IS_ROOT = process.getuid?.() === 0;
+/** Runs a step of the set-up. If it fails, says why and exits as the app does when it has no usable device. */
+export async function setUp(step) {
+  try {
+    return await step();
+  } catch (error) {
+    say(error.message);
+    process.exit(3);
+  }
+}

@@ -6,7 +6,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { ASSEMBLED_VERSION, assembleRuntime, missingForAssembly } from './assemble-runtime.js';
 import { installPackages } from './debian.js';
-import { say, SetupError, succeeds } from './project.js';
+import { say, succeeds } from './project.js';
 
 const EXECUTABLE =
   { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[process.platform] ?? 'electron';
@@ -46,8 +46,7 @@ function withSystemLibraries(folder) {
 function findOrFetch() {
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
   if (override && holdsRuntime(override)) return override;
-  if (override)
-    throw new SetupError(`ELECTRON_OVERRIDE_DIST_PATH is ${override}, which holds no ${EXECUTABLE}.`);
+  if (override) throw new Error(`ELECTRON_OVERRIDE_DIST_PATH is ${override}, which holds no ${EXECUTABLE}.`);
 
   const electron = dirname(createRequire(import.meta.url).resolve('electron/package.json'));
   const official = join(electron, 'dist');
@@ -60,7 +59,7 @@ function findOrFetch() {
 
   const missing = missingForAssembly();
   if (missing.length > 0) {
-    throw new SetupError(
+    throw new Error(
       `Electron could not be downloaded into ${official}, and assembling it needs ${missing.join(', ')}. ` +
         'Set ELECTRON_MIRROR to a mirror that you can reach, or ELECTRON_OVERRIDE_DIST_PATH to a folder ' +
         'that holds Electron 41 or later.',

@@ -2,6 +2,7 @@
  * Chromium reaches a GPU only with the right switches, which differ between systems and are fixed once it has
  * started. The wrong ones either end the GPU process or give the software adapter without a word.
  */
+import { existsSync } from 'node:fs';
 import type { AdapterPreference } from '../../renderer/profile/device';
 
 /** The window draws on a display; the command line does not. */
@@ -11,6 +12,7 @@ export interface SwitchSet {
   /** The name under which the config remembers it. */
   id: string;
   switches: string[];
+  env?: Record<string, string>;
 }
 
 const COMMON = [
@@ -37,13 +39,24 @@ const VULKAN_X11: SwitchSet = {
   id: 'vulkan-x11',
   switches: ['--ozone-platform=x11', ...VULKAN, '--enable-features=Vulkan,VulkanFromANGLE'],
 };
-const PLAIN: SwitchSet = { id: 'plain', switches: ['--enable-unsafe-swiftshader'] };
+/** Cloud containers mount NVIDIA's driver where the Vulkan and EGL loaders do not look. */
+const MOUNTED_DRIVER = '/usr/local/nvidia/share';
+const VULKAN_MOUNTED: SwitchSet = {
+  id: 'vulkan-mounted-driver',
+  switches: VULKAN_OFFSCREEN.switches,
+  env: {
+    VK_DRIVER_FILES: `${MOUNTED_DRIVER}/vulkan/icd.d/nvidia_icd.json`,
+    __EGL_VENDOR_LIBRARY_FILENAMES: `${MOUNTED_DRIVER}/glvnd/egl_vendor.d/10_nvidia.json`,
+  },
+};
+export const PLAIN: SwitchSet = { id: 'plain', switches: ['--enable-unsafe-swiftshader'] };
 const UNBLOCKED: SwitchSet = { id: 'unblocked', switches: [...PLAIN.switches, '--ignore-gpu-blocklist'] };
 
 /** The sets that may reach a hardware adapter, the likeliest first. */
 export function hardwareSets(platform: NodeJS.Platform, mode: Mode): SwitchSet[] {
   if (platform !== 'linux') return [PLAIN, UNBLOCKED];
-  return mode === 'headless' ? [VULKAN_OFFSCREEN, UNBLOCKED] : [VULKAN_X11, VULKAN_OFFSCREEN, UNBLOCKED];
+  if (mode === 'window') return [VULKAN_X11, VULKAN_OFFSCREEN, UNBLOCKED];
+  return [VULKAN_OFFSCREEN, ...(existsSync(MOUNTED_DRIVER) ? [VULKAN_MOUNTED] : []), UNBLOCKED];
 }
 
 /** On Windows, Chromium opens one card as it starts and ignores a page's power preference. */

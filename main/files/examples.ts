@@ -1,12 +1,19 @@
-import { join } from 'node:path';
-import type { Example } from '../../preload/contract';
+import { join, resolve } from 'node:path';
+import { EXAMPLE_PREFIX, type Example } from '../../preload/contract';
 import index from '../../recordings/index.json';
+import { badInput } from '../../renderer/profile/errors';
 import { RECORDINGS } from '../paths';
 
 export const EXAMPLES: Example[] = index;
 
 /** A shipped recording by its file's name, with or without the ending. */
-export function findExample(name: string): (Example & { path: string }) | undefined {
+export function findExample(name: string): Example & { path: string } {
   const example = EXAMPLES.find(({ file }) => file === name || file.replace(/\.[^.]+$/, '') === name);
-  return example && { ...example, path: join(RECORDINGS, example.file) };
+  if (!example) throw badInput(`There is no example called ${name}. gridfold list names them all.`);
+  return { ...example, path: join(RECORDINGS, example.file) };
+}
+
+/** What a path that the user typed stands for: a file of theirs, or a shipped recording. */
+export function locate(typed: string): { path: string; label?: string } {
+  return typed.startsWith(EXAMPLE_PREFIX) ? findExample(typed.slice(EXAMPLE_PREFIX.length)) : { path: resolve(typed) };
 }

@@ -7,6 +7,7 @@ import type { Config, DraftFile } from '../config/config';
 import { ChosenFiles } from '../files/chosen-files';
 import { readBytes, writeBytes } from '../files/disk';
 import { findExample } from '../files/examples';
+import { RECORDINGS } from '../paths';
 
 const RECENT_COUNT = 10;
 
@@ -42,6 +43,7 @@ export class Documents {
   ) {}
 
   async open(path: string): Promise<OpenedFile> {
+    if (dirname(path) === RECORDINGS) return this.openExample(basename(path));
     try {
       return await this.files.open(path);
     } finally {
@@ -64,7 +66,6 @@ export class Documents {
   /** An example gets no id that could be written to. */
   async openExample(name: string): Promise<OpenedFile> {
     const example = findExample(name);
-    if (!example) throw badInput(`There is no example called ${name}.`);
     return { id: '', name: example.file, bytes: await readBytes(example.path), example: example.label };
   }
 

@@ -1,9 +1,10 @@
 import { app, BrowserWindow, dialog, nativeTheme } from 'electron';
-import type { Calls, Events, MenuCommand, OpenedFile, Startup } from '../../preload/contract';
+import type { Events, MenuCommand, OpenedFile, Startup, WindowCall } from '../../preload/contract';
 import type { Settings } from '../../preload/settings';
-import type { Restriction } from '../../renderer/profile/device';
+import type { CommandLine } from '../../renderer/options';
 import { messageOf } from '../../renderer/profile/errors';
 import { keepTunedShape, type Config, type DraftFile } from '../config/config';
+import { forgetSoftware } from '../devices/discover';
 import { cardSwitches } from '../devices/switches';
 import { EXAMPLES } from '../files/examples';
 import { restartGpu } from '../gpu-process';
@@ -26,7 +27,9 @@ export interface WindowOptions {
   config: Config;
   drafts: DraftFile;
   notices: Notices;
-  restrictions: Restriction[];
+  line: CommandLine;
+  /** Whether the switches can reach only the software adapter. */
+  softwareOnly: boolean;
 }
 
 /** The one window: it answers the page's calls, and passes the menus' commands on to it. */
@@ -34,6 +37,8 @@ export class MainWindow {
   readonly #window: BrowserWindow;
   readonly #documents: Documents;
   #menu: Pick<MenuState, 'disabled' | 'kernels'> = { disabled: [], kernels: [] };
+  /** The stored settings, but for what the command line sets for this start. */
+  #settings: Settings;
   #started = false;
   #fileToOpen?: string;
   #gpuBusy = false;
@@ -41,8 +46,10 @@ export class MainWindow {
   #lastCrash = -Infinity;
 
   constructor(private readonly options: WindowOptions) {
-    const { config, drafts } = options;
-    nativeTheme.themeSource = config.value.settings.theme;
+    const { config, drafts, line } = options;
+    const stored = config.value.settings;
+    this.#settings = { ...stored, device: line.device ?? stored.device, theme: line.theme ?? stored.theme };
+    nativeTheme.themeSource = this.#settings.theme;
     this.#window = new BrowserWindow({
       ...startingBounds(config),
       minWidth: MINIMUM_SIZE.width,
@@ -69,10 +76,10 @@ export class MainWindow {
     else this.#fileToOpen = path;
   }
 
-  #handlers(): Handlers<keyof Calls> {
-    const { config } = this.options;
+  #handlers(): Handlers<WindowCall> {
+    const { config, softwareOnly } = this.options;
     const documents = this.#documents;
-    const card = (): string => String(cardSwitches(process.platform, config.value.settings.device));
+    const card = (): string => String(cardSwitches(process.platform, this.#settings.device));
     const cardAtStart = card();
     return {
       startup: () => this.#startup(),
@@ -81,7 +88,9 @@ export class MainWindow {
       keepDraft: (draft) => documents.keepDraft(draft),
       chooseDevice: (device) => {
         this.#updateSettings({ device });
-        return { needsRestart: card() !== cardAtStart };
+        const outOfReach = softwareOnly && device !== 'fallback';
+        if (outOfReach) forgetSoftware(config);
+        return { needsRestart: outOfReach || card() !== cardAtStart };
       },
       openFile: (kind) => documents.openByDialog(kind),
       openPath: (path) => documents.open(path),
@@ -104,36 +113,38 @@ export class MainWindow {
   }
 
   async #startup(): Promise<Startup> {
-    const { config, notices, restrictions } = this.options;
+    const { config, notices, line } = this.options;
     const path = this.#fileToOpen;
     this.#fileToOpen = undefined;
     const file = path === undefined ? undefined : await this.#orNotice(this.#documents.open(path));
     this.#started = true;
     return {
       version: app.getVersion(),
-      settings: config.value.settings,
+      settings: this.#settings,
       tuned: config.value.tuned,
-      restrictions,
+      restrictions: line.restrictions,
       notices: notices.connect((note) => this.#emit('notice', note)),
       examples: EXAMPLES,
       draft: this.#documents.draft(),
       file,
+      unit: file && line.unit,
     };
   }
 
   #updateSettings(change: Partial<Settings>): void {
     const named = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
     this.options.config.update(({ settings }) => ({ settings: { ...settings, ...named } }));
+    this.#settings = { ...this.#settings, ...named };
     if (!change.theme) return;
     nativeTheme.themeSource = change.theme;
     this.#showMenu();
   }
 
   #showMenu(): void {
-    const { recent, settings } = this.options.config.value;
+    const { recent } = this.options.config.value;
     const documents = this.#documents;
     showMenu(
-      { ...this.#menu, recent, theme: settings.theme },
+      { ...this.#menu, recent, theme: this.#settings.theme },
       {
         command: (command) => this.#command(command),
         open: () => void this.#deliver(documents.openByDialog('any')),

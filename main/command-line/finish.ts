@@ -1,0 +1,24 @@
+import { constants } from 'node:os';
+import { stopHiddenProcesses } from '../hidden/hidden-process';
+import { flush } from './terminal';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+let finishing: Promise<never> | undefined;
+
+/** Ends this process and all that it started. The first call decides the status. */
+export function finish(status: number): Promise<never> {
+  finishing ??= Promise.allSettled([stopHiddenProcesses(), flush()]).then(() => process.exit(status));
+  return finishing;
+}
+
+export function isFinishing(): boolean {
+  return finishing !== undefined;
+}
+
+/** Until Chromium has started and brought its own handlers, a signal would leave hidden processes behind. */
+export function finishOnSignals(): () => void {
+  const stop = (signal: (typeof STOP_SIGNALS)[number]): void => void finish(128 + constants.signals[signal]);
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  return () => STOP_SIGNALS.forEach((signal) => process.off(signal, stop));
+}

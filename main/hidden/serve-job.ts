@@ -1,0 +1,78 @@
+/** The inside of a hidden process: an offscreen page that does one job for the process that started it. */
+import { app, BrowserWindow } from 'electron';
+import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Job } from '../../preload/contract';
+import { badInput } from '../../renderer/profile/errors';
+import { startChromium } from '../chromium';
+import { keepTunedShape, openConfig } from '../config/config';
+import { readBytes, writeBytes } from '../files/disk';
+import { locate } from '../files/examples';
+import { restartGpu } from '../gpu-process';
+import { serve } from '../ipc';
+import { CONFIG_FOLDER, PRELOAD } from '../paths';
+import { svgToPdf } from '../pdf';
+import { ORIGIN } from '../protocol';
+import { SAFE_PREFERENCES } from '../security';
+import type { Message } from './messages';
+
+function tell(message: Message): void {
+  if (process.connected) process.send?.(message);
+}
+
+function named(path: string, paths: string[]): string {
+  if (!paths.includes(path)) throw badInput(`${path} was not named on the command line.`);
+  return path;
+}
+
+function openPage(probe: boolean): void {
+  const job = new Promise<Job>((resolve) => process.once('message', resolve));
+  const { webContents: page } = new BrowserWindow({
+    show: false,
+    width: 64,
+    height: 64,
+    webPreferences: { ...SAFE_PREFERENCES, preload: PRELOAD, offscreen: true, backgroundThrottling: false },
+  });
+  // Painting would share the GPU with the kernels that are being timed.
+  page.stopPainting();
+  serve(page, {
+    reportHardware: (hardware) => tell({ type: 'ready', hardware }),
+    takeJob: () => job,
+    readInput: async (typed) => {
+      const { path, label } = locate(named(typed, (await job).line.paths));
+      return { name: basename(path), bytes: await readBytes(label ? path : typed), example: label };
+    },
+    writeOutput: async ({ path, bytes }) => writeBytes(named(path, (await job).line.outputs), bytes),
+    print: (output) => tell({ type: 'print', ...output }),
+    showProgress: (progress) => tell({ type: 'progress', ...progress }),
+    exit: (status) => tell({ type: 'exit', status }),
+    keepTunedShape: (shape) => {
+      const config = openConfig(CONFIG_FOLDER, ({ message }) => {
+        tell({ type: 'print', stream: 'stderr', text: `Warning: ${message}\n` });
+      });
+      return keepTunedShape(config, shape);
+    },
+    svgToPdf,
+    setGpuBusy: () => undefined,
+    restartGpu,
+  });
+  page.on('render-process-gone', (_, { reason }) => tell({ type: 'crash', reason }));
+  page
+    .loadURL(`${ORIGIN}/cli.html${probe ? '?probe' : ''}`)
+    .catch(({ message }) => tell({ type: 'crash', reason: message }));
+  if (!probe) tell({ type: 'ready', hardware: false });
+}
+
+export function serveJob(probe: boolean): void {
+  const folder = app.getPath('userData');
+  // The process that started this one was killed before it could end it.
+  process.once('disconnect', () => {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    if (process.platform === 'win32') app.exit();
+    else process.kill(-process.pid, 'SIGKILL');
+  });
+  // Electron's own handler would open a dialog that nobody sees.
+  process.on('uncaughtException', ({ message }) => tell({ type: 'crash', reason: message }));
+  app.dock?.hide();
+  startChromium([], folder, () => openPage(probe));
+}

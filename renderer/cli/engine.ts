@@ -1,0 +1,18 @@
+import type { Job } from '../../preload/contract';
+import { createEngine } from '../engine/client';
+import type { Engine, JobOptions } from '../engine/engine';
+
+export function engineFor({ device, line }: Job): Engine {
+  return createEngine({
+    choice: { preference: device, restrictions: line.restrictions },
+    restartGpu: () => window.gridfold.restartGpu(),
+  });
+}
+
+export function optionsFor({ tuned, line }: Job): JobOptions {
+  return {
+    tuned,
+    deadlineMs: line.deadlineMs,
+    onProgress: ({ label, fraction }) => void window.gridfold.showProgress({ label, fraction }),
+  };
+}

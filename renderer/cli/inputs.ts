@@ -1,0 +1,30 @@
+import { EXAMPLE_PREFIX, type OpenedFile } from '../../preload/contract';
+import type { CommandLine } from '../options';
+import type { BytesOf } from '../options/requests';
+import { badInput, messageOf } from '../profile/errors';
+import type { Recording } from '../profile/study';
+import { EXAMPLES, type Example } from '../workloads/custom/examples';
+
+/** What to type for a kernel that ships with Gridfold. */
+export function kernelPath({ id }: Example): string {
+  return `${EXAMPLE_PREFIX}${id}.wgsl`;
+}
+
+async function read(path: string): Promise<Omit<OpenedFile, 'id'>> {
+  const kernel = EXAMPLES.find((example) => kernelPath(example) === path)?.source;
+  if (kernel) return { name: kernel.name, bytes: new TextEncoder().encode(kernel.code) };
+  return window.gridfold.readInput(path).catch((error) => Promise.reject(badInput(messageOf(error))));
+}
+
+export async function readInputs({ paths }: CommandLine): Promise<BytesOf> {
+  const files = new Map<string, Uint8Array<ArrayBuffer>>();
+  for (const path of paths) files.set(path, (await read(path)).bytes);
+  return (path) => files.get(path)!;
+}
+
+export async function readRecording(path: string, { unit }: CommandLine): Promise<Recording> {
+  const [{ bytes, example }, { openRecording }] = await Promise.all([read(path), import('../formats/open')]);
+  const recording = openRecording({ name: path, bytes }, { unit });
+  if (!example) return recording;
+  return { ...recording, origin: 'recording', title: example };
+}

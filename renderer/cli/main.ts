@@ -1,0 +1,55 @@
+/** The page of a hidden process: it takes one command from the main process, carries it out and reports. */
+import type { Job } from '../../preload/contract';
+import { EXIT, exitStatusOf } from '../../preload/exit-status';
+import { listAdapters } from '../engine/adapters';
+import { messageOf } from '../profile/errors';
+import type { Command } from './command';
+import { compareFiles } from './commands/compare';
+import { devices } from './commands/devices';
+import { list } from './commands/list';
+import { run, study } from './commands/run';
+import { show } from './commands/show';
+import { checkChart, writeOutputs } from './outputs';
+import { Page } from './page';
+import { print, printError, warn } from './streams';
+
+const COMMANDS: Partial<Record<Job['line']['command'], Command>> = {
+  devices,
+  list,
+  run,
+  sweep: study,
+  ladder: study,
+  tune: study,
+  precision: study,
+  show,
+  compare: compareFiles,
+};
+
+/** The report comes before the files, so that a file that cannot be written does not cost the figures. */
+async function perform(job: Job): Promise<number> {
+  const { line, terminal } = job;
+  await checkChart(line);
+  const { json, write, warnings = [], subject, chart, failure } = await COMMANDS[line.command]!(job);
+  if (line.json) {
+    for (const warning of warnings) await warn(warning);
+    await print(`${JSON.stringify(json, null, 2)}\n`);
+  } else {
+    const page = new Page(terminal);
+    write(page);
+    await print(page.toString());
+  }
+  if (failure) await printError(failure);
+  const status = subject ? await writeOutputs(line, subject, chart) : EXIT.done;
+  return failure ? EXIT.wrong : status;
+}
+
+if (location.search === '?probe') {
+  const adapters = await listAdapters().catch(() => []);
+  await window.gridfold.reportHardware(adapters.some(({ report }) => !report.software));
+}
+
+const status = await perform(await window.gridfold.takeJob()).catch(async (error) => {
+  await printError(`Error: ${messageOf(error)}`);
+  return exitStatusOf(error);
+});
+await window.gridfold.exit(status);

@@ -1,0 +1,41 @@
+import { badInput } from '../../profile/errors';
+import { formatCount } from '../../profile/format';
+import type { BlockRef } from '../../profile/launch';
+import type { Profile } from '../../profile/profile';
+import { traceOf } from '../../profile/stages';
+import type { BlockTrace } from '../../profile/trace';
+import type { Outcome } from '../command';
+import { profileJson } from './profile-json';
+import { writeProfile } from './profile-text';
+
+const BLOCKS_NAMED = 8;
+
+function chosenTrace(profile: Profile, ref: BlockRef): BlockTrace | undefined {
+  const trace = traceOf(profile, ref);
+  // A run whose kernel cannot be traced says why in a note, and its other figures stand.
+  if (trace || profile.notes.some(({ id }) => id === 'not-instrumented')) return trace;
+  const name = ({ pass, block }: BlockRef): string => (pass > 0 ? `${pass}:${block}` : `${block}`);
+  const names = profile.traces.map(name);
+  if (names.length === 0) throw badInput('This profile holds no stages. Leave out --stages.');
+  const more = names.length > BLOCKS_NAMED ? ` and ${formatCount(names.length - BLOCKS_NAMED)} more` : '';
+  throw badInput(
+    `This profile holds no stages of block ${name(ref)}. It has those of ${names.slice(0, BLOCKS_NAMED).join(', ')}${more}.`,
+  );
+}
+
+export function warningsOf({ notes }: Profile): string[] {
+  return notes.filter(({ level }) => level === 'warning').map(({ message }) => message);
+}
+
+export function profileOutcome(profile: Profile, stages?: BlockRef): Outcome {
+  const trace = stages && chosenTrace(profile, stages);
+  const { check } = profile;
+  const reason = check?.reason ?? `The result is ${check?.result}, and should be ${check?.reference}.`;
+  return {
+    json: profileJson(profile, trace),
+    write: (page) => writeProfile(page, profile, trace),
+    warnings: warningsOf(profile),
+    subject: { recording: profile, selection: stages },
+    failure: check?.ok === false ? `Wrong: ${reason}` : undefined,
+  };
+}
