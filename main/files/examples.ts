@@ -15,5 +15,7 @@ export function findExample(name: string): Example & { path: string } {
 
 /** What a path that the user typed stands for: a file of theirs, or a shipped recording. */
 export function locate(typed: string): { path: string; label?: string } {
-  return typed.startsWith(EXAMPLE_PREFIX) ? findExample(typed.slice(EXAMPLE_PREFIX.length)) : { path: resolve(typed) };
+  return typed.startsWith(EXAMPLE_PREFIX)
+    ? findExample(typed.slice(EXAMPLE_PREFIX.length))
+    : { path: resolve(typed) };
 }

@@ -9,7 +9,7 @@ export function engineFor({ device, line }: Job): Engine {
   });
 }
 
-export function optionsFor({ tuned, line }: Job): JobOptions {
+export function optionsFor({ tuned, line }: Job): Omit<JobOptions, 'onPart'> {
   return {
     tuned,
     deadlineMs: line.deadlineMs,

@@ -11,11 +11,16 @@ export async function checkChart({ chart }: CommandLine): Promise<void> {
   if (chart === undefined) return;
   const { CHARTS } = await import('../export/charts');
   const known = ['sweep', ...CHARTS.map(({ id }) => id)];
-  if (!known.includes(chart)) throw badInput(`There is no chart "${chart}". Choose one of: ${known.join(', ')}.`);
+  if (!known.includes(chart))
+    throw badInput(`There is no chart "${chart}". Choose one of: ${known.join(', ')}.`);
 }
 
 /** Writes every file that can be written, and gives the exit status. */
-export async function writeOutputs(line: CommandLine, subject: Subject, usualChart?: string): Promise<number> {
+export async function writeOutputs(
+  line: CommandLine,
+  subject: Subject,
+  usualChart?: string,
+): Promise<number> {
   const { chart = usualChart, size, theme } = line;
   const host = { pdf: window.gridfold.svgToPdf };
   let status: number = EXIT.done;

@@ -12,7 +12,9 @@ const VERDICT_TONES = { faster: 'good', slower: 'bad', same: undefined } as cons
 async function readProfile(path: string, line: CommandLine): Promise<Profile> {
   const recording = await readRecording(path, line);
   if (isProfile(recording)) return recording;
-  throw badInput(`${path} holds many runs. Compare two single runs, each saved by gridfold run -o FILE.gridfold.`);
+  throw badInput(
+    `${path} holds many runs. Compare two single runs, each saved by gridfold run -o FILE.gridfold.`,
+  );
 }
 
 export const compareFiles: Command = async ({ line }) => {
@@ -21,7 +23,8 @@ export const compareFiles: Command = async ({ line }) => {
   const comparison = compare(before, after);
   const { headline, summary, ...figures } = comparison;
   const regression = line.failAbove === undefined ? undefined : isRegression(comparison, line.failAbove);
-  const wrong = after.check?.ok === false ? `Wrong: the result in ${newPath} differs from its reference.` : undefined;
+  const wrong =
+    after.check?.ok === false ? `Wrong: the result in ${newPath} differs from its reference.` : undefined;
   return {
     json: { ...figures, regression },
     write(page) {
@@ -36,6 +39,8 @@ export const compareFiles: Command = async ({ line }) => {
     warnings: comparison.caveats,
     subject: { recording: after, baseline: before },
     chart: 'comparison',
-    failure: regression ? `Regression: ${newPath} is ${headline}, and --fail-above allows ${line.failAbove}%.` : wrong,
+    failure: regression
+      ? `Regression: ${newPath} is ${headline}, and --fail-above allows ${line.failAbove}%.`
+      : wrong,
   };
 };

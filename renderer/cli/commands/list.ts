@@ -20,13 +20,21 @@ function workloadJson({ id, description, variants, ladder }: Workload): object {
   return {
     id,
     description,
-    variants: variants.map(({ id, description, parameters, defaults }) => ({ id, description, parameters, defaults })),
+    variants: variants.map(({ id, description, parameters, defaults }) => ({
+      id,
+      description,
+      parameters,
+      defaults,
+    })),
     ladder: ladder?.variants,
   };
 }
 
 export const list: Command = ({ examples }) => {
-  const kernels = EXAMPLES.map((example) => ({ path: kernelPath(example), description: example.description }));
+  const kernels = EXAMPLES.map((example) => ({
+    path: kernelPath(example),
+    description: example.description,
+  }));
   const recordings = examples.map(({ file, label }) => ({ path: EXAMPLE_PREFIX + file, description: label }));
   return {
     json: { workloads: WORKLOADS.map(workloadJson), kernels, recordings },

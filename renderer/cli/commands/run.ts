@@ -15,7 +15,10 @@ export const run: Command = async (job) => {
   const profile = await engine.run(request, options);
   // A saved profile cannot trace more blocks later.
   const saved = line.outputs.some((path) => /\.gridfold$/i.test(path));
-  return profileOutcome(saved ? await traceEveryBlock(engine, request, profile, options) : profile, line.stages);
+  return profileOutcome(
+    saved ? await traceEveryBlock(engine, request, profile, options) : profile,
+    line.stages,
+  );
 };
 
 export const study: Command = async (job) => {

@@ -6,7 +6,7 @@ import type { BlockTrace } from '../../profile/trace';
 import { blockName } from '../../views/timeline/describe';
 import type { Page } from '../page';
 
-const SHOWN_SLOTS = 16;
+const SHOWN_SLOTS = 8;
 const SHOWN_ELEMENTS = 64;
 const F32_DIGITS = 7;
 
@@ -20,7 +20,9 @@ function firstValues(values: Float64Array, shown: number, length = values.length
 export function writeStages(page: Page, profile: Profile, trace: BlockTrace): void {
   const { variables, snapshots, capped } = trace;
   const own = stagesOf(profile, trace).filter(({ block }) => block.pass === trace.pass);
-  page.heading(`${blockName(profile, trace)}: workgroup memory after ${countOf(snapshots.length, 'barrier')}`);
+  page.heading(
+    `${blockName(profile, trace)}: workgroup memory after ${countOf(snapshots.length, 'barrier')}`,
+  );
   page.terms(
     snapshots.map(({ line, memory }, interval) => {
       const captions = own.filter((stage) => stage.interval === interval).map(({ caption }) => caption);

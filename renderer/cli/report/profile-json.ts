@@ -35,7 +35,12 @@ function timelineJson(timeline: Timeline): object {
     soloTotal: clock === 'replay' ? totalOf(timeline) : undefined,
     resolution,
     agreement,
-    durations: spread && { min: spread.shortest, median: spread.median, p99: spread.p99, max: spread.longest },
+    durations: spread && {
+      min: spread.shortest,
+      median: spread.median,
+      p99: spread.p99,
+      max: spread.longest,
+    },
     slowest: spread?.slowest,
     tailShare: spread?.tail?.share,
     multiprocessors: spread?.multiprocessors,
@@ -46,7 +51,9 @@ function stagesJson({ variables, snapshots }: BlockTrace): object[] {
   return snapshots.map(({ line, memory }) => ({
     line,
     memory: Object.fromEntries(
-      variables.flatMap(({ name, space }, index) => (space === 'workgroup' ? [[name, [...memory[index]!]]] : [])),
+      variables.flatMap(({ name, space }, index) =>
+        space === 'workgroup' ? [[name, [...memory[index]!]]] : [],
+      ),
     ),
   }));
 }
@@ -54,7 +61,9 @@ function stagesJson({ variables, snapshots }: BlockTrace): object[] {
 function buffersJson({ buffers = [] }: Profile): object | undefined {
   const printed = buffers.filter(({ printed }) => printed);
   if (printed.length === 0) return undefined;
-  return Object.fromEntries(printed.map(({ name, values }) => [name, [...values.subarray(0, PRINTED_VALUES)]]));
+  return Object.fromEntries(
+    printed.map(({ name, values }) => [name, [...values.subarray(0, PRINTED_VALUES)]]),
+  );
 }
 
 export function profileJson(profile: Profile, trace?: BlockTrace): object {

@@ -1,7 +1,15 @@
 import { provenance } from '../../export/provenance';
 import { describeClock, imbalance, totalOf, type Imbalance } from '../../profile/analysis';
 import { findings } from '../../profile/findings';
-import { countOf, formatCount, formatDecimal, formatNs, formatRate, formatShare, formatTime } from '../../profile/format';
+import {
+  countOf,
+  formatCount,
+  formatDecimal,
+  formatNs,
+  formatRate,
+  formatShare,
+  formatTime,
+} from '../../profile/format';
 import { bytesPerSecond, type Check, type Profile, type Timing } from '../../profile/profile';
 import type { Timeline } from '../../profile/timeline';
 import type { BlockTrace } from '../../profile/trace';
@@ -36,7 +44,9 @@ function timingTerms(timing: Timing): Term[] {
   ];
   const rate = bytesPerSecond(timing);
   if (rate) {
-    const share = ceiling ? `, ${formatShare(rate / ceiling)} of the measured ceiling of ${formatRate(ceiling)}` : '';
+    const share = ceiling
+      ? `, ${formatShare(rate / ceiling)} of the measured ceiling of ${formatRate(ceiling)}`
+      : '';
     terms.push(['Bandwidth', formatRate(rate) + share]);
   }
   if (cpuNs) terms.push(['CPU', `${formatNs(cpuNs)} (a warmed JavaScript loop)`]);
@@ -46,7 +56,9 @@ function timingTerms(timing: Timing): Term[] {
 
 function imbalanceTerms(profile: Profile, { slowest, multiprocessors }: Imbalance): Term[] {
   const time = (value: number): string => formatTime(value, profile.timeline!.unit);
-  const named = slowest.slice(0, SLOWEST_NAMED).map((ref) => `${blockName(profile, ref)}: ${time(ref.duration)}`);
+  const named = slowest
+    .slice(0, SLOWEST_NAMED)
+    .map((ref) => `${blockName(profile, ref)}: ${time(ref.duration)}`);
   const terms: Term[] = [['Slowest', named.join('; ')]];
   if (!multiprocessors) return terms;
   const busy = multiprocessors.map(({ busy }) => busy).sort((a, b) => a - b);

@@ -10,12 +10,15 @@ import { warningsOf } from './profile';
 import { profileJson } from './profile-json';
 
 function studyJson({ kind, title, axes, points }: Study): object {
-  const place = ({ at }: StudyPoint): object => Object.fromEntries(axes.map(({ name }, axis) => [name, at[axis]]));
+  const place = ({ at }: StudyPoint): object =>
+    Object.fromEntries(axes.map(({ name }, axis) => [name, at[axis]]));
   const runs = points.flatMap((point) => {
     const { profile, step, cpuF32Error } = point;
     return profile ? { ...profileJson(profile), at: place(point), step, cpuF32Error } : [];
   });
-  const refused = points.flatMap((point) => (point.profile ? [] : { at: place(point), reason: point.refusal }));
+  const refused = points.flatMap((point) =>
+    point.profile ? [] : { at: place(point), reason: point.refusal },
+  );
   return { kind, title, runs, refused: refused.length > 0 ? refused : undefined };
 }
 
@@ -55,6 +58,9 @@ export function studyOutcome(study: Study): Outcome {
     write: (page) => writeStudy(page, study, remarks),
     warnings: remarks,
     subject: { recording: study },
-    failure: wrong > 0 ? `Wrong: ${countOf(wrong, 'run')} gave a result that differs from its reference.` : undefined,
+    failure:
+      wrong > 0
+        ? `Wrong: ${countOf(wrong, 'run')} gave a result that differs from its reference.`
+        : undefined,
   };
 }
