@@ -19,7 +19,13 @@ function timingJson(timing: Timing): object {
     submitNs,
     uploadNs,
     readbackNs,
-    measurement: { timer, cache, batch, dropped, stoppedBy, timerStepNs, emptyPassNs },
+    timer,
+    cache,
+    batch,
+    dropped,
+    stoppedBy,
+    timerStepNs,
+    emptyPassNs,
   };
 }
 
