@@ -41,6 +41,12 @@
   {#await import('../export/ExportDialog.svelte') then { default: ExportDialog }}
     <ExportDialog subject={session.viewer.subject} {complete} {onclose} />
   {/await}
+{:else if dialog === 'buffers' && focus.profile?.buffers}
+  {#await import('../kernel/BufferTable.svelte') then { default: BufferTable }}
+    <Dialog title="Buffers" width={860} {onclose}>
+      <div class="buffers"><BufferTable buffers={focus.profile.buffers} /></div>
+    </Dialog>
+  {/await}
 {/if}
 
 {#if questions.current}

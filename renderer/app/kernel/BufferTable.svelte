@@ -83,7 +83,7 @@
           <tr>
             <th scope="row" class="number muted">{layout.rowLabel(row)}</th>
             {#each buffer.values.subarray(row * columns, (row + 1) * columns) as value, column (column)}
-              {@const found = wanted !== null && row * columns + column === slot}
+              {const found = $derived(wanted !== null && row * columns + column === slot)}
               <td class={['number', { found }]} {@attach found && reveal}>{formatSlot(value)}</td>
             {/each}
           </tr>

@@ -47,11 +47,11 @@
 {#if !kernel?.shader.entries.length}
   <p class="muted small">The form appears once the kernel can be read, and has a compute entry point.</p>
 {:else}
-  {@const commented = kernel.comments.kernel}
-  {@const entries = kernel.shader.entries.map(({ name }) => name)}
+  {const commented = $derived(kernel.comments.kernel)}
+  {const entries = $derived(kernel.shader.entries.map(({ name }) => name))}
   <div class="form" {@attach runOnEnter}>
     {#if entries.length > 1}
-      {@const own = options.passes?.filter(({ entry }) => entries.includes(entry))}
+      {const own = $derived(options.passes?.filter(({ entry }) => entries.includes(entry)))}
       <PassFields
         {entries}
         passes={own?.length ? own : (commented.passes ?? [])}
@@ -84,7 +84,7 @@
       </fieldset>
     {/if}
     {#each kernel.buffers as binding (binding.name)}
-      {@const { name } = binding}
+      {const { name } = $derived(binding)}
       <BufferFields
         {binding}
         option={named(options.buffers, name)}

@@ -1,8 +1,9 @@
 /** What a block's trace says of the lines of its source. */
 import { diffArrays } from 'diff';
+import { cached } from '../../profile/analysis/cached';
 import { countOf } from '../../profile/format';
 import { racesOf, type Stage } from '../../profile/stages';
-import { accessesOf, elementsOf, entryOf, memoised, type Access } from '../../profile/stages/log';
+import { accessesOf, elementsOf, entryOf, type Access } from '../../profile/stages/log';
 import type { BlockTrace } from '../../profile/trace';
 
 export interface LineMark {
@@ -15,7 +16,7 @@ export interface LineMark {
 const VERBS = { read: 'reads', write: 'writes', update: 'updates' } as const;
 const MOST_NAMED = 3;
 
-const accessesByLine = memoised((trace: BlockTrace): Map<number, Access[]> => {
+const accessesByLine = cached((trace: BlockTrace): Map<number, Access[]> => {
   const lines = new Map<number, Access[]>();
   for (const access of accessesOf(trace)) entryOf(lines, access.site.line, () => []).push(access);
   return lines;

@@ -12,6 +12,8 @@
   const title = $derived(draft ? 'Editor' : 'Source');
 </script>
 
+<Lazy {title} module={import('../kernel/SourcePanel.svelte')}>
+  {#snippet children(SourcePanel)}
     <Pane {title} subtitle={draft ? `${draft.unsaved ? 'unsaved · ' : ''}${draft.name}` : source?.name}>
       {#snippet toolbar()}
         {#if draft}
@@ -26,5 +28,7 @@
           <button onclick={() => editor.copyShown()}>Edit a copy</button>
         {/if}
       {/snippet}
-      <pre>{draft?.code ?? source?.code}</pre>
+      <SourcePanel {source} {draft} onRun={() => session.run()} />
     </Pane>
+  {/snippet}
+</Lazy>

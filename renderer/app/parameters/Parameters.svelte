@@ -8,7 +8,8 @@
   import { sizedByData } from './fields';
   import TextField from './TextField.svelte';
 
-  const { setup, files } = getSession();
+  const session = getSession();
+  const { setup, files } = session;
 
   function fallback(name: 'n' | 'blocks' | 'threads'): string {
     const value = setup.variant?.defaults[name];
@@ -47,6 +48,18 @@
         </select>
       {/snippet}
     </Field>
+  {/if}
+  {#if setup.editing && !setup.workload}
+    {#await import('../kernel/KernelForm.svelte')}
+      <div aria-busy="true"></div>
+    {:then { default: KernelForm }}
+      <KernelForm
+        draft={setup.editing}
+        n={setup.request?.n}
+        pickFile={() => files.pickData()}
+        onRun={() => session.run()}
+      />
+    {/await}
   {/if}
   <Field label="Clock">
     {#snippet children(control)}

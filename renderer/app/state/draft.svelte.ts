@@ -1,6 +1,7 @@
 import type { Draft as StoredDraft } from '../../../preload/contract';
 import type { Diagnostic } from '../../profile/errors';
 import type { FileName, KernelOptions, Source } from '../../profile/request';
+import { optionsThatApply } from '../kernel/form';
 import { withoutBytes } from '../parameters/fields';
 
 /** A stored launch names its data files but does not hold them, so the user must choose those again. */
@@ -35,6 +36,11 @@ export class Draft {
 
   get source(): Source {
     return { name: this.name, code: this.code };
+  }
+
+  /** The form's options, as the text can use them. */
+  get launch(): KernelOptions {
+    return optionsThatApply(this.code, this.options);
   }
 
   get stored(): StoredDraft {

@@ -1,6 +1,6 @@
 import type { Draft as StoredDraft, OpenedFile } from '../../../preload/contract';
 import { decodeText } from '../../profile/text';
-import { EXAMPLES } from '../../workloads/custom/examples';
+import { EXAMPLES, STARTER } from '../../workloads/custom/examples';
 import { Draft } from './draft.svelte';
 import type { Session } from './session.svelte';
 import { isBuiltIn } from './setup.svelte';
@@ -41,7 +41,7 @@ export class Editor {
   }
 
   async startNew(): Promise<void> {
-    await this.#start(EXAMPLES[0]!.source);
+    await this.#start(STARTER);
   }
 
   /** Gridfold's own examples are safe to run at once. */

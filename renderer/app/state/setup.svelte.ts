@@ -40,7 +40,7 @@ export class Setup {
       workload: this.workload?.id,
       variant: this.variant?.id,
       source: this.editing?.source,
-      kernel: this.workload ? undefined : this.editing?.options,
+      kernel: this.workload ? undefined : this.editing?.launch,
     };
   }
 
