@@ -1,15 +1,22 @@
-/** The window's own targets: `npx playwright test -c tests/bench window`. It reports figures, and judges none. */
+/** The window as a whole: how soon it shows something, what it costs when idle, and whether it leaks. */
 import { median } from '../../renderer/profile/statistics';
 import { test, type Gridfold } from '../e2e/harness';
 import { idle, QUICK, run } from '../e2e/window';
+import { report } from './report';
 
 const LAUNCHES = 5;
+const SETTLE_MS = 5_000;
 const IDLE_MS = 20_000;
 const RUNS = 200;
+const RUNS_A_READING = 40;
+const size = { width: 1440, height: 900 };
 
-function report(name: string, figure: string, target = '') {
-  console.log(`${name.padEnd(44)}${figure.padStart(12)}  ${target}`);
-}
+/** What is in the page once each part has been drawn. */
+const MILESTONES = {
+  'the checked result': '[data-metric=result]',
+  'the first picture': '[aria-label=Grid] [role=application][aria-busy=false]',
+  'all three views': '[data-idle=true]:has([aria-label=Tree] [role=application]):not(:has([aria-busy=true]))',
+};
 
 /** Summed over all of Electron's processes. */
 function usage({ app }: Gridfold) {
@@ -23,64 +30,50 @@ function usage({ app }: Gridfold) {
   });
 }
 
-test('launch to example 16’s first picture', async ({ launch }) => {
-  const times = { figures: [], picture: [], everything: [] };
-  // The first launch finds the device, and later ones remember it.
-  let configFolder;
+test('launch to example 16’s first picture', async ({ launch, folder }) => {
+  const launches: number[][] = [];
   for (let round = 0; round <= LAUNCHES; round++) {
     const start = performance.now();
-    const seconds = () => (performance.now() - start) / 1e3;
-    const gridfold = await launch({
-      size: { width: 1440, height: 900 },
-      ...(configFolder && { configFolder }),
-    });
-    const { page } = gridfold;
-    const appears = (selector) =>
-      page.waitForFunction((wanted) => document.querySelector(wanted), selector).then(seconds);
-    const [figures, picture] = await Promise.all([
-      appears('[data-metric=result]'),
-      appears('[aria-label=Grid]:not([aria-busy=true], :has([aria-busy=true])) canvas'),
-    ]);
-    await idle(page);
-    if (round === 0) report('very first launch, to the first picture', `${picture.toFixed(2)} s`);
-    else
-      Object.entries({ figures, picture, everything: seconds() }).forEach(([name, time]) =>
-        times[name].push(time),
-      );
-    configFolder = gridfold.configFolder;
-    await gridfold.close();
+    const { page, close } = await launch({ configFolder: folder });
+    const appears = async (selector: string) => {
+      await page.waitForFunction((wanted) => document.querySelector(wanted), selector, { polling: 20 });
+      return (performance.now() - start) / 1e3;
+    };
+    launches.push(await Promise.all(Object.values(MILESTONES).map(appears)));
+    await close();
   }
-  report('launch to the checked result and its time', `${median(times.figures).toFixed(2)} s`);
-  report('launch to the first picture', `${median(times.picture).toFixed(2)} s`, 'target: under 3 s');
-  report('launch to all three views', `${median(times.everything).toFixed(2)} s`);
+  // The first launch looks for a device and fills the caches of code and shaders.
+  const [first, ...later] = launches;
+  Object.keys(MILESTONES).forEach((name, at) => {
+    const usual = median(later.map((seconds) => seconds[at]));
+    const figure = `${usual.toFixed(2)} s (${first[at].toFixed(2)} s the first time)`;
+    report(`Launch to ${name}`, figure, name === 'the first picture' ? 'under 3 s' : '');
+  });
 });
 
 test('an idle window', async ({ launch }) => {
-  const gridfold = await launch({ size: { width: 1440, height: 900 } });
+  const gridfold = await launch({ size });
   await idle(gridfold.page);
+  await gridfold.page.waitForTimeout(SETTLE_MS);
   const before = await usage(gridfold);
   await gridfold.page.waitForTimeout(IDLE_MS);
   const share = ((await usage(gridfold)).cpuSeconds - before.cpuSeconds) / (IDLE_MS / 1e3);
-  report('idle, as a share of one core', `${(share * 100).toFixed(2)}%`, 'target: under 2%');
+  report('An idle window, all processes', `${(share * 100).toFixed(2)}% of a core`, 'under 2%');
 });
 
 test('memory over many runs', async ({ launch }) => {
-  test.setTimeout(30 * 60_000);
-  const gridfold = await launch({ settings: QUICK, size: { width: 1440, height: 900 } });
+  const gridfold = await launch({ settings: QUICK, size });
   const { page } = gridfold;
   const devtools = await page.context().newCDPSession(page);
   await idle(page);
   for (let count = 1; count <= RUNS; count++) {
     await run(page);
-    if (count % 40 !== 0) continue;
+    if (count % RUNS_A_READING !== 0) continue;
     await devtools.send('HeapProfiler.collectGarbage');
     const { usedSize } = await devtools.send('Runtime.getHeapUsage');
     const { nodes } = await devtools.send('Memory.getDOMCounters');
     const { residentMb } = await usage(gridfold);
-    report(
-      `after ${count} runs, resident`,
-      `${residentMb.toFixed(0)} MB`,
-      `heap ${(usedSize / 1e6).toFixed(1)} MB, ${nodes} nodes`,
-    );
+    const figure = `${residentMb.toFixed(0)} MB resident, heap ${(usedSize / 1e6).toFixed(1)} MB, ${nodes} nodes`;
+    report(`Memory after ${count} runs`, figure, 'flat');
   }
 });

@@ -1,0 +1,12 @@
+import { defineConfig } from '@playwright/test';
+import base from '../../playwright.config.js';
+
+export default defineConfig({
+  ...base,
+  testDir: '.',
+  testMatch: '*.bench.ts',
+  globalSetup: '../e2e/setup.ts',
+  outputDir: '../../test-results',
+  timeout: 30 * 60_000,
+  reporter: [['dot'], ['./table.ts']],
+});
