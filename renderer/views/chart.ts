@@ -27,6 +27,8 @@ export interface Subject {
   stage?: number;
   /** The visible part of the timeline; all of it by default. */
   range?: TimeRange;
+  /** The visible part of the timeline's rows, as shares from 0 to 1; all of them by default. */
+  rows?: TimeRange;
   layout?: TimelineLayout;
   colourBy?: ColourBy;
 }
