@@ -1,13 +1,17 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
-import { cpSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Plugin } from 'vite';
 
-/** With the recordings beside it and every library bundled, out/ is the whole app. */
-const copyRecordings: Plugin = {
-  name: 'copy-recordings',
-  closeBundle: () => cpSync('recordings', 'out/recordings', { recursive: true }),
+/** With these beside it and every library bundled, out/ is the whole app. */
+const copyResources: Plugin = {
+  name: 'copy-resources',
+  closeBundle() {
+    rmSync('out/recordings', { recursive: true, force: true });
+    cpSync('recordings', 'out/recordings', { recursive: true });
+    cpSync('packaging/icon.png', 'out/icon.png');
+  },
 };
 
 /** Electron 41, the oldest that Gridfold runs on. */
@@ -18,8 +22,13 @@ const PAGES = ['index', 'cli', 'print'];
 
 export default defineConfig({
   main: {
-    plugins: [copyRecordings],
-    build: { target: NODE, externalizeDeps: false, lib: { entry: 'main/index.ts', formats: ['es'] } },
+    plugins: [copyResources],
+    build: {
+      target: NODE,
+      externalizeDeps: false,
+      license: { fileName: 'licences.md' },
+      lib: { entry: 'main/index.ts', formats: ['es'] },
+    },
   },
   preload: {
     // A sandboxed preload script cannot be an ES module.
@@ -37,6 +46,7 @@ export default defineConfig({
     build: {
       target: CHROME,
       minify: true,
+      license: { fileName: 'licences.md' },
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
       rolldownOptions: {

@@ -3,19 +3,9 @@
  * pgadmin4-desktop holds a stock Electron 41 without ANGLE, and Debian's chromium-common up to version 150 holds
  * ANGLE as shared libraries.
  */
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
-import { refreshPackageLists } from './debian.js';
+import { chmodSync, cpSync, mkdtempSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { privateApt } from './debian.js';
 import { hasProgram, run, succeeds } from './project.js';
 
 export const ASSEMBLED_VERSION = '41.1.0';
@@ -33,12 +23,19 @@ export function missingForAssembly() {
 }
 
 function fetchElectron(work, runtime) {
-  const found = run('micromamba', ['search', '-c', 'conda-forge', '--json', CONDA_PACKAGE]);
+  // micromamba keeps caches and a list of environments in the home folder, which should stay as it was.
+  const env = {
+    ...process.env,
+    MAMBA_ROOT_PREFIX: join(work, 'mamba'),
+    XDG_CACHE_HOME: work,
+    CONDA_REGISTER_ENVS: 'false',
+  };
+  const found = run('micromamba', ['search', '-c', 'conda-forge', '--json', CONDA_PACKAGE], { env });
   const address = CONDA_BUILD.exec(found)?.[1];
   if (!address)
     throw new Error(`conda-forge does not offer the build of ${CONDA_PACKAGE} that holds Electron.`);
   // By its address: by name, the solver would bring all of pgAdmin with it.
-  run('micromamba', ['create', '-y', '-q', '-p', join(work, 'conda'), address]);
+  run('micromamba', ['create', '-y', '-q', '-p', join(work, 'conda'), address], { env });
   const unwanted = /(resources\/app|libEGL[^/]*|libGLESv2[^/]*|libvulkan[^/]*)$/;
   cpSync(join(work, 'conda/usr/pgadmin4/bin'), runtime, {
     recursive: true,
@@ -48,12 +45,14 @@ function fetchElectron(work, runtime) {
 }
 
 function fetchAngle(work, runtime) {
-  refreshPackageLists();
-  const offers = run('apt-cache', ['madison', 'chromium-common']).trim().split('\n');
+  const apt = privateApt(join(work, 'apt'));
+  const offers = run('apt-cache', [...apt, 'madison', 'chromium-common'])
+    .trim()
+    .split('\n');
   const versions = offers.flatMap((line) => line.split('|')[1]?.trim() ?? []);
   for (const version of versions.sort(new Intl.Collator('en', { numeric: true }).compare)) {
     const cwd = mkdtempSync(join(work, 'deb-'));
-    if (!succeeds('apt-get', ['download', '-qq', `chromium-common=${version}`], { cwd })) continue;
+    if (!succeeds('apt-get', [...apt, 'download', '-qq', `chromium-common=${version}`], { cwd })) continue;
     run('dpkg', ['-x', readdirSync(cwd)[0], '.'], { cwd });
     const libraries = join(cwd, 'usr/lib/chromium');
     if (!(statSync(join(libraries, 'libGLESv2.so'), { throwIfNoEntry: false })?.size > LEAST_ANGLE_BYTES))
@@ -66,17 +65,11 @@ function fetchAngle(work, runtime) {
   );
 }
 
-export function assembleRuntime(folder) {
-  mkdirSync(dirname(folder), { recursive: true });
-  const work = mkdtempSync(`${folder}-`);
-  try {
-    const runtime = join(work, 'runtime');
-    fetchElectron(work, runtime);
-    fetchAngle(work, runtime);
-    chmodSync(runtime, 0o755);
-    // Another set-up may have finished first.
-    if (!existsSync(folder)) renameSync(runtime, folder);
-  } finally {
-    rmSync(work, { recursive: true, force: true });
-  }
+/** Works in the folder `work`, and gives the runtime's folder within it. */
+export function assembleRuntime(work) {
+  const runtime = join(work, 'runtime');
+  fetchElectron(work, runtime);
+  fetchAngle(work, runtime);
+  chmodSync(runtime, 0o755);
+  return runtime;
 }

@@ -9,6 +9,7 @@ const SOURCES = [
   'renderer',
   'shaders',
   'recordings',
+  'packaging/icon.png',
   'electron.vite.config.ts',
   'package.json',
 ];

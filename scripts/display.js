@@ -1,20 +1,38 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { installPackages } from './debian.js';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { providePackages } from './debian.js';
 import { hasProgram } from './project.js';
+
+/** Xvfb has /usr/bin compiled in as the folder of xkbcomp. With that name emptied, it searches the PATH. */
+function unpinKeyboardCompiler(root) {
+  const path = join(root, 'usr/bin/Xvfb');
+  const program = readFileSync(path);
+  program[program.indexOf('\0/usr/bin\0') + 1] = 0;
+  writeFileSync(path, program);
+}
+
+/** Gives the arguments that the provided Xvfb needs. */
+function provideXvfb() {
+  const need = 'With no display, the window needs Xvfb';
+  const root = providePackages({ name: 'xvfb', need, packages: ['xvfb'], adapt: unpinKeyboardCompiler });
+  const keyboards = join(root, 'usr/share/X11/xkb');
+  return existsSync(keyboards) ? ['-xkbdir', keyboards] : [];
+}
 
 /** On Linux, points DISPLAY at a virtual screen of this process's own. Gives the function that closes it. */
 export async function startVirtualDisplay() {
   if (process.platform !== 'linux') return () => {};
-  if (!hasProgram('Xvfb')) {
-    if (process.env.DISPLAY) return () => {};
-    installPackages('With no display, the window needs Xvfb', ['xvfb']);
-  }
+  const installed = hasProgram('Xvfb');
+  if (!installed && process.env.DISPLAY) return () => {};
   const args = ['-displayfd', '3', '-screen', '0', '1920x1200x24', '-nolisten', 'tcp', '-noreset'];
+  if (!installed) args.push(...provideXvfb());
   const server = spawn('Xvfb', args, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
   const stop = () => void server.kill();
   process.once('exit', stop);
-  const [number] = await once(server.stdio[3], 'data');
+  const [number] = await Promise.race([once(server.stdio[3], 'data'), once(server, 'exit').then(() => [])]);
+  if (!number) throw new Error(`Xvfb ${args.join(' ')} did not start.`);
   process.env.DISPLAY = `:${String(number).trim()}`;
   delete process.env.WAYLAND_DISPLAY;
   process.env.XDG_SESSION_TYPE = 'x11';

@@ -1,6 +1,6 @@
 /** Reading and writing users' files, with failures put in plain words. */
-import { writeFile } from 'atomically';
-import { access, constants, readFile, stat } from 'node:fs/promises';
+import { writeFile as writeAtomically } from 'atomically';
+import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { badInput, messageOf } from '../../renderer/profile/errors';
 import { formatBytes } from '../../renderer/profile/format';
@@ -67,7 +67,9 @@ export async function checkWritable(path: string): Promise<void> {
 export async function writeBytes(path: string, bytes: Uint8Array): Promise<void> {
   await checkWritable(path);
   try {
-    await writeFile(path, bytes, { timeout: 1000 });
+    // A pipe or a device must be written to, not replaced.
+    const special = (await stat(path).catch(() => undefined))?.isFile() === false;
+    await (special ? writeFile(path, bytes) : writeAtomically(path, bytes, { timeout: 1000 }));
   } catch (error) {
     throw writeFailure(path, error);
   }

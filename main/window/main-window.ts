@@ -9,7 +9,7 @@ import { cardSwitches } from '../devices/switches';
 import { EXAMPLES } from '../files/examples';
 import { restartGpu } from '../gpu-process';
 import { emit, serve, type Handlers } from '../ipc';
-import { PRELOAD } from '../paths';
+import { ICON, PRELOAD } from '../paths';
 import { svgToPdf } from '../pdf';
 import { ORIGIN } from '../protocol';
 import { SAFE_PREFERENCES } from '../security';
@@ -55,6 +55,7 @@ export class MainWindow {
       minWidth: MINIMUM_SIZE.width,
       minHeight: MINIMUM_SIZE.height,
       title: app.name,
+      icon: ICON,
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#0e1116' : '#eef0f4',
       webPreferences: { ...SAFE_PREFERENCES, preload: PRELOAD, backgroundThrottling: false },
     });
