@@ -71,6 +71,20 @@ function commonKind(operands: Numeric[]): Kind {
   return (['float', 'u32'] as const).find((kind) => operands.some((each) => each.kind === kind)) ?? 'int';
 }
 
+/** Vectors are combined component by component. One part stands for all, as in `vec2(8)`. */
+function binary(operator: string, left: Constant, right: Constant): Constant {
+  if ('value' in left && 'value' in right) {
+    const result = BINARY[operator]!(left.value, right.value);
+    return numeric(Number(result), typeof result === 'boolean' ? 'int' : commonKind([left, right]));
+  }
+  const [a, b] = [left, right].map((each) => ('parts' in each ? each.parts : [each])) as [
+    Constant[],
+    Constant[],
+  ];
+  const length = Math.max(a.length, b.length);
+  return { parts: Array.from({ length }, (_, i) => binary(operator, a[i] ?? a[0]!, b[i] ?? b[0]!)) };
+}
+
 export function isFloatLiteral(text: string): boolean {
   return /^0x/i.test(text) ? /[.p]/i.test(text) : /^[\d.]/.test(text) && /[.efh]/i.test(text);
 }
@@ -141,11 +155,8 @@ class Evaluator {
         const { operator } = expression;
         return numeric(operator === '-' ? -value : operator === '~' ? ~value : Number(!value), kind);
       }
-      case 'binary': {
-        const [left, right] = [this.scalar(expression.left), this.scalar(expression.right)];
-        const result = BINARY[expression.operator]!(left.value, right.value);
-        return numeric(Number(result), typeof result === 'boolean' ? 'int' : commonKind([left, right]));
-      }
+      case 'binary':
+        return binary(expression.operator, this.#evaluate(expression.left), this.#evaluate(expression.right));
       case 'index':
       case 'member': {
         const base = this.#evaluate(expression.base);

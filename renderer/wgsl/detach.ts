@@ -4,6 +4,7 @@
  * in the original ends only the call.
  */
 import { evaluateConstant } from './constants';
+import { freePrefix, withoutHiddenNames } from './hidden-names';
 import { parse } from './parser/module';
 import { findEntry } from './reflect';
 import { attributeOf, declarationOf, type Module, type Variable } from './syntax';
@@ -15,7 +16,7 @@ export interface Slot {
 }
 
 export interface DetachedEntry {
-  /** The source with the entry point's attributes blanked: every line and offset is where it was. */
+  /** The module's text with the entry point's attributes blanked: every offset is where it was. */
   code: string;
   /** No identifier of the source starts with it. */
   prefix: string;
@@ -39,12 +40,6 @@ const WRAPPER_BUILTINS = {
   local_invocation_index: 'u32',
 };
 const SUBGROUP_BUILTINS = ['subgroup_invocation_id', 'subgroup_size', 'subgroup_id', 'num_subgroups'];
-
-export function freePrefix(code: string): string {
-  let prefix = 'gf_';
-  for (let attempt = 0; code.includes(prefix); attempt++) prefix = `gf${attempt}_`;
-  return prefix;
-}
 
 function freeSlot(module: Module): Slot {
   const taken = new Set<number>();
@@ -87,9 +82,9 @@ function flatten(id: string, size: string): string {
   return `((${id}).x + (${size}).x * ((${id}).y + (${size}).y * (${id}).z))`;
 }
 
-/** The shader must be one that compiles. */
+/** The shader must be one that compiles. A module must have been through `withoutHiddenNames`. */
 export function detachEntry(source: string | Module, entry: string): DetachedEntry {
-  const module = typeof source === 'string' ? parse(source) : source;
+  const module = typeof source === 'string' ? withoutHiddenNames(parse(source)).module : source;
   const { code } = module;
   const declaration = findEntry(module, entry);
   const prefix = freePrefix(code);

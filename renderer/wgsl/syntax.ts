@@ -31,13 +31,16 @@ export interface Attribute extends Span {
   args: Expression[];
 }
 
-/** Anything declared with a name and a type or a value. */
-export interface Variable extends Span {
-  kind: 'variable';
-  keyword: 'var' | 'let' | 'const' | 'override' | 'parameter' | 'member';
+interface Named extends Span {
   name: string;
   /** The offset of its name. */
   nameAt: number;
+}
+
+/** Anything declared with a name and a type or a value. */
+export interface Variable extends Named {
+  kind: 'variable';
+  keyword: 'var' | 'let' | 'const' | 'override' | 'parameter' | 'member';
   attributes: Attribute[];
   /** The address space and access mode of `var<storage, read_write>`. */
   qualifiers: string[];
@@ -70,9 +73,8 @@ export interface Compound extends Span {
 /** A simple statement's span leaves out its semicolon. */
 export type Statement = Variable | Assignment | For | Compound | (Span & { kind: 'invocation'; call: Call });
 
-export interface FunctionDeclaration extends Span {
+export interface FunctionDeclaration extends Named {
   kind: 'function';
-  name: string;
   attributes: Attribute[];
   parameters: Variable[];
   returns?: Expression;
@@ -82,8 +84,8 @@ export interface FunctionDeclaration extends Span {
 export type Declaration =
   | Variable
   | FunctionDeclaration
-  | (Span & { kind: 'struct'; name: string; members: Variable[] })
-  | (Span & { kind: 'alias'; name: string; type: Expression });
+  | (Named & { kind: 'struct'; members: Variable[] })
+  | (Named & { kind: 'alias'; type: Expression });
 
 export type Node = Expression | Statement | Declaration;
 
@@ -93,6 +95,8 @@ export interface Module {
   declarations: Map<string, Declaration>;
   /** The extensions named by `enable`. */
   extensions: string[];
+  /** The conditions of `const_assert`. */
+  assertions: Expression[];
 }
 
 function partsOf(node: Node): (Node | undefined)[] {

@@ -4,6 +4,7 @@ import { countOf, formatCount } from '../profile/format';
 import { unflatten, volume, type BlockRef, type Dim3 } from '../profile/launch';
 import type { BlockTrace } from '../profile/trace';
 import { detachEntry, type Slot } from './detach';
+import { withoutHiddenNames } from './hidden-names';
 import { parse } from './parser/module';
 import { findEntry, workgroupSize } from './reflect';
 import { usedBy } from './syntax';
@@ -13,7 +14,6 @@ import { layOut, TAG } from './tracing/layout';
 import { describeMemory, memoriesOf } from './tracing/memory';
 import { recorder, RECORDER_ENTRY } from './tracing/recorder';
 import { Rewriter } from './tracing/rewrite';
-import { withoutHiddenNames } from './tracing/hidden-names';
 import { Sites } from './tracing/sites';
 
 export interface TraceOptions {
@@ -36,22 +36,17 @@ export interface TracedKernel {
 
 /** The shader must be one that compiles. Throws a `Failure` that names what cannot be traced. */
 export function instrumentTrace(source: string, { entry, overrides, blocks }: TraceOptions): TracedKernel {
-  const module = withoutHiddenNames(parse(source));
+  const { module, asWritten } = withoutHiddenNames(parse(source));
   const shader = { module, overrides };
   const detached = detachEntry(module, entry);
   const declaration = findEntry(module, entry);
   const used = usedBy(module, [declaration]).add(declaration);
   const sites = new Sites(memoriesOf(shader, used));
 
-  // Functions that this entry point never reaches are dropped: they may call ones that gain parameters.
-  const rewriter = new Rewriter(shader, detached.code, detached.prefix, sites);
-  const edits = [...module.declarations.values()]
-    .filter((each) => each.kind === 'function')
-    .map((each) => ({
-      start: each.start,
-      end: each.end,
-      text: used.has(each) ? rewriter.function(each) : '',
-    }));
+  const functions = new Rewriter(shader, detached.code, detached.prefix, sites).functionsFrom(declaration);
+  const removals = [...module.declarations.values()]
+    .filter(({ kind }) => kind === 'function')
+    .map(({ start, end }) => ({ start, end, text: '' }));
   const places = Math.max(sites.accesses.length, sites.steps.length + 1);
   if (places > TAG.sites) {
     throw badInput(
@@ -61,10 +56,12 @@ export function instrumentTrace(source: string, { entry, overrides, blocks }: Tr
 
   const threads = volume(workgroupSize(shader, entry, overrides));
   const layout = layOut(threads, sites.memories, sites.steps.length > 0);
-  const variables = sites.memories.map(describeMemory);
+  const variables = sites.memories.map((memory) =>
+    describeMemory(memory, asWritten(memory.declaration.name)),
+  );
   const lastLine = lineFinder(module.code)(declaration.end - 1);
   return {
-    code: edited(detached.code, edits) + recorder(layout, sites, detached, lastLine),
+    code: edited(detached.code, removals) + functions + recorder(layout, sites, detached, lastLine),
     entry: detached.prefix + RECORDER_ENTRY,
     slot: detached.slot,
     byteLength: layout.words * Uint32Array.BYTES_PER_ELEMENT,

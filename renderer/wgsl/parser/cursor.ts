@@ -44,6 +44,10 @@ export class Cursor {
     return this.next().text;
   }
 
+  declaredName(): { nameAt: number; name: string } {
+    return { nameAt: this.token.start, name: this.name() };
+  }
+
   /** Items between commas, with an optional trailing one, up to and including `closing`. */
   list<Item>(closing: string, item: (cursor: Cursor) => Item): Item[] {
     const items: Item[] = [];

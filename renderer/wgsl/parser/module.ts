@@ -10,12 +10,13 @@ import { parseBlock, parseVariable } from './statements';
 /** Throws a `Failure` with a diagnostic at the first syntax error. */
 export function parse(code: string): Module {
   const cursor = new Cursor(code);
-  const module: Module = { code, declarations: new Map(), extensions: [] };
+  const module: Module = { code, declarations: new Map(), extensions: [], assertions: [] };
   while (cursor.token.kind !== 'end') {
     if (cursor.accept(';')) continue;
     if (cursor.accept('enable')) module.extensions.push(...cursor.list(';', () => cursor.name()));
     else if (cursor.accept('requires')) cursor.list(';', () => cursor.name());
-    else if (cursor.at('diagnostic') || cursor.accept('const_assert')) parseExpression(cursor);
+    else if (cursor.accept('const_assert')) module.assertions.push(parseExpression(cursor));
+    else if (cursor.at('diagnostic')) parseExpression(cursor);
     else {
       const declaration = parseDeclaration(cursor);
       module.declarations.set(declaration.name, declaration);
@@ -29,15 +30,15 @@ function parseDeclaration(cursor: Cursor): Declaration {
   const first = cursor.token;
   if (cursor.at('fn')) return parseFunction(cursor, attributes);
   if (cursor.accept('struct')) {
-    const name = cursor.name();
+    const name = cursor.declaredName();
     cursor.expect('{');
     const members = cursor.list('}', () => parseTyped(cursor, 'member'));
-    return { kind: 'struct', name, members, ...cursor.since(first) };
+    return { kind: 'struct', ...name, members, ...cursor.since(first) };
   }
   if (cursor.accept('alias')) {
-    const name = cursor.name();
+    const name = cursor.declaredName();
     cursor.expect('=');
-    return { kind: 'alias', name, type: parseName(cursor), ...cursor.since(first) };
+    return { kind: 'alias', ...name, type: parseName(cursor), ...cursor.since(first) };
   }
   if (!cursor.at('var') && !cursor.at('const') && !cursor.at('override')) cursor.fail('a declaration');
   const variable = parseVariable(cursor, attributes);
@@ -48,26 +49,16 @@ function parseDeclaration(cursor: Cursor): Declaration {
 function parseTyped(cursor: Cursor, keyword: 'parameter' | 'member'): Variable {
   const first = cursor.token;
   const attributes = parseAttributes(cursor);
-  const nameAt = cursor.token.start;
-  const name = cursor.name();
+  const name = cursor.declaredName();
   cursor.expect(':');
   const type = parseName(cursor);
-  return {
-    kind: 'variable',
-    keyword,
-    name,
-    nameAt,
-    attributes,
-    qualifiers: [],
-    type,
-    ...cursor.since(first),
-  };
+  return { kind: 'variable', keyword, ...name, attributes, qualifiers: [], type, ...cursor.since(first) };
 }
 
 function parseFunction(cursor: Cursor, attributes: Attribute[]): FunctionDeclaration {
   const first = attributes[0] ?? cursor.token;
   cursor.expect('fn');
-  const name = cursor.name();
+  const name = cursor.declaredName();
   cursor.expect('(');
   const parameters = cursor.list(')', () => parseTyped(cursor, 'parameter'));
   const hasResult = cursor.accept('->');
@@ -77,5 +68,5 @@ function parseFunction(cursor: Cursor, attributes: Attribute[]): FunctionDeclara
     for (const parameter of parameters) cursor.declare(parameter);
     return parseBlock(cursor);
   });
-  return { kind: 'function', name, attributes, parameters, returns, body, ...cursor.since(first) };
+  return { kind: 'function', ...name, attributes, parameters, returns, body, ...cursor.since(first) };
 }

@@ -23,16 +23,14 @@ export function parseVariable(cursor: Cursor, attributes: Attribute[] = []): Var
   const first = attributes[0] ?? cursor.token;
   const keyword = cursor.next().text as Variable['keyword'];
   const qualifiers = parseTemplateList(cursor).map(({ start, end }) => cursor.code.slice(start, end));
-  const nameAt = cursor.token.start;
-  const name = cursor.name();
+  const name = cursor.declaredName();
   const type = cursor.accept(':') ? parseName(cursor) : undefined;
   const value = cursor.accept('=') ? parseExpression(cursor) : undefined;
   const span = cursor.since(first);
   const variable: Variable = {
     kind: 'variable',
     keyword,
-    name,
-    nameAt,
+    ...name,
     attributes,
     qualifiers,
     type,

@@ -1,4 +1,5 @@
 import type { AccessLog, AccessSite, TracedVariable } from '../../profile/trace';
+import { firstScalar, runtimeArrayOf } from '../types';
 import { HEADER, MISSED, untag, type TraceLayout } from './layout';
 import { slotSize } from './memory';
 import type { Sites } from './sites';
@@ -54,16 +55,27 @@ function surplusOfFirstThread(pool: AccessLog, { words, layout, sites, variables
   return surplus;
 }
 
+/** Each variable's slots, in the buffers of this run. */
+function lengthsOf({ words, layout, sites, variables }: Recorded): number[] {
+  return sites.memories.map((memory, index) => {
+    const tail = runtimeArrayOf(memory.type);
+    if (!tail) return variables[index]!.length;
+    return (
+      (tail.offset + words[layout.lengthsAt + index]! * tail.array.stride) / firstScalar(memory.type).size
+    );
+  });
+}
+
 /** The accesses of the first `intervals` intervals, by thread. */
 export function decodeAccesses(recorded: Recorded, intervals: number): AccessLog {
-  const { layout, sites, variables } = recorded;
+  const { layout, sites } = recorded;
+  const lengths = lengthsOf(recorded);
   const pool = readPool(recorded);
   const surplus = surplusOfFirstThread(pool, recorded);
   const byThread = Array.from({ length: layout.threads }, (): number[] => []);
   pool.thread.forEach((thread, entry) => {
-    const { length } = variables[sites.accesses[pool.site[entry]!]!.variable]!;
     // WGSL does not say which slot, if any, an index past the end touches.
-    const inBounds = length === 0 || pool.index[entry]! < length;
+    const inBounds = pool.index[entry]! < lengths[sites.accesses[pool.site[entry]!]!.variable]!;
     if (inBounds && pool.interval[entry]! < intervals && !surplus.has(entry)) byThread[thread]!.push(entry);
   });
   const order = Uint32Array.from(byThread.flat());

@@ -33,6 +33,8 @@ export interface TraceLayout {
   slots: number;
   maxSnapshots: number;
   maxAccesses: number;
+  /** A word for each variable: the length of its array, where that is set at run time. */
+  lengthsAt: number;
   /** A snapshot is its line and then its slots. The final one follows the last that there is room for. */
   snapshotsAt: number;
   accessesAt: number;
@@ -62,7 +64,8 @@ export function layOut(threads: number, memories: Memory[], hasSteps: boolean): 
   const maxSnapshots = clamp(SNAPSHOT_WORDS / (slots + 1), 1, MAX_SNAPSHOTS);
   const stepWordsPerThread = hasSteps ? 1 + quota.steps * STEP_WORDS : 0;
 
-  const snapshotsAt = HEADER.length;
+  const lengthsAt = HEADER.length;
+  const snapshotsAt = lengthsAt + memories.length;
   const accessesAt = snapshotsAt + (maxSnapshots + 1) * (slots + 1);
   const stepsAt = accessesAt + 2 * maxAccesses;
   const words = stepsAt + threads * stepWordsPerThread;
@@ -72,6 +75,7 @@ export function layOut(threads: number, memories: Memory[], hasSteps: boolean): 
     slots,
     maxSnapshots,
     maxAccesses,
+    lengthsAt,
     snapshotsAt,
     accessesAt,
     stepsAt,

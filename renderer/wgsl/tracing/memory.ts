@@ -22,15 +22,9 @@ export interface Memory {
   declaration: Variable;
   space: Space;
   type: DataType;
-  /** Its place among the variables of its space. */
-  ordinal: number;
 }
 
 const SPACES: Space[] = ['workgroup', 'storage'];
-
-export function isTracedSpace(space: string): space is Space {
-  return SPACES.includes(space as Space);
-}
 
 /** The workgroup variables and then the storage buffers among `used`, each in source order. */
 export function memoriesOf(shader: Specialised, used: Set<Declaration>): Memory[] {
@@ -38,9 +32,9 @@ export function memoriesOf(shader: Specialised, used: Set<Declaration>): Memory[
   return SPACES.flatMap((space) =>
     variables
       .filter(({ qualifiers }) => qualifiers[0] === space)
-      .flatMap((declaration, ordinal) => {
+      .flatMap((declaration) => {
         const type = resolveType(shader, declaration.type!);
-        return isData(type) ? [{ declaration, space, type, ordinal }] : [];
+        return isData(type) ? [{ declaration, space, type }] : [];
       }),
   );
 }
@@ -70,8 +64,8 @@ export function scalarsOf(type: DataType): Scalar[] {
   return Array<Scalar[]>(type.count).fill(scalarsOf(type.element)).flat();
 }
 
-export function describeMemory(memory: Memory): TracedVariable {
-  const { declaration, space, type } = memory;
+export function describeMemory(memory: Memory, name: string): TracedVariable {
+  const { space, type } = memory;
   const tail = runtimeArrayOf(type);
   const shape: number[] = [];
   let innermost: SequenceType | undefined;
@@ -81,7 +75,7 @@ export function describeMemory(memory: Memory): TracedVariable {
   }
   const slots = (positions: number): number => Math.ceil(positions / slotSize(memory));
   return {
-    name: declaration.name,
+    name,
     space,
     scalar: firstScalar(type).scalar,
     length: tail ? 0 : slots(extentOf(space, type)),

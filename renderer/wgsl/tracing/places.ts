@@ -1,16 +1,19 @@
 /** Follows an expression such as `tile[y][x].w` or `(*p)[i]` to the traced memory that it names. */
 import { componentIndex, evaluateConstant, type Specialised } from '../constants';
 import { declarationOf, type Declaration, type Expression, type Variable } from '../syntax';
-import { isData, resolveType, vectorType, type DataType } from '../types';
-import { isTracedSpace, offsetOf, strideOf, type Memory, type Space } from './memory';
+import { vectorType, type DataType } from '../types';
+import { offsetOf, strideOf, type Memory } from './memory';
+
+/** A step from a value to one of its parts: a member by its name, or an element by WGSL for its index. */
+export type Step = ({ member: string } | { index: string }) & {
+  /** What it adds to the position: a member's offset, or what each unit of the index adds. */
+  distance: number;
+};
 
 export interface Address {
-  space: Space;
+  memory: Memory;
+  path: Step[];
   type: DataType;
-  /** Behind a pointer parameter, the variable is known only at run time: this is then WGSL for its ordinal. */
-  memory: Memory | string;
-  /** WGSL terms that add up to the position, once the place's text has been evaluated. */
-  terms: string[];
 }
 
 export interface Place extends Address {
@@ -22,8 +25,19 @@ export interface Place extends Address {
 /** Rewrites an index so that it is evaluated once: `text` stands in for it, and `held` then names its value. */
 export type HoldIndex = (index: Expression) => { text: string; held: string };
 
-export function positionOf({ terms }: Address): string {
-  return terms.join(' + ') || '0u';
+/** WGSL for the position, which holds once the place's text has been evaluated. */
+export function positionOf({ path }: Address): string {
+  return (
+    path.map((step) => `${'index' in step ? `${step.index} * ` : ''}${step.distance}u`).join(' + ') || '0u'
+  );
+}
+
+/** WGSL for a reference to the place, from its variable on. */
+export function referenceTo({ memory, path }: Address): string {
+  return (
+    memory.declaration.name +
+    path.map((step) => ('index' in step ? `[${step.index}]` : `.${step.member}`)).join('')
+  );
 }
 
 export class Places {
@@ -34,23 +48,13 @@ export class Places {
     memories: Memory[],
   ) {
     for (const memory of memories) {
-      const { declaration, space, type } = memory;
-      this.#roots.set(declaration, { space, type, memory, terms: [], form: 'reference' });
+      this.#roots.set(memory.declaration, { memory, path: [], type: memory.type, form: 'reference' });
     }
   }
 
-  /** For `let p = &x[i]`. */
+  /** For `let p = &x[i]`, and for a parameter. */
   addPointer(variable: Variable, address: Address): void {
     this.#roots.set(variable, { ...address, form: 'pointer' });
-  }
-
-  /** Registers a parameter if it points into traced memory; `companion` is a `vec2u` of its ordinal and position. */
-  addParameter(parameter: Variable, companion: string): boolean {
-    const type = resolveType(this.shader, parameter.type!);
-    if (type.kind !== 'pointer' || !isTracedSpace(type.space) || !isData(type.to)) return false;
-    const address = { space: type.space, type: type.to, memory: `${companion}.x`, terms: [`${companion}.y`] };
-    this.addPointer(parameter, address);
-    return true;
   }
 
   /** Nothing for a value, or for memory that is not traced. */
@@ -86,31 +90,35 @@ export class Places {
 
   #element(base: Place, index: Expression, hold: HoldIndex): Place | undefined {
     if (!('element' in base.type)) return undefined;
-    const stride = strideOf(base.space, base.type);
+    const stride = strideOf(base.memory.space, base.type);
     const { text, held } =
       index.kind === 'literal'
         ? { text: index.text, held: `${evaluateConstant(this.shader, index)}u` }
         : hold(index);
-    return part(base, `[${text}]`, base.type.element, `${held} * ${stride}u`);
+    return part(base, `[${text}]`, base.type.element, { index: held, distance: stride });
   }
 }
 
-function part(base: Place, accessor: string, type: DataType, term: string): Place {
-  return { ...base, text: base.text + accessor, type, terms: [...base.terms, term], form: 'reference' };
+function part(base: Place, accessor: string, type: DataType, step: Step): Place {
+  return { ...base, text: base.text + accessor, type, path: [...base.path, step], form: 'reference' };
 }
 
 function member(base: Place, name: string): Place | undefined {
-  const { space, type } = base;
+  const { type } = base;
+  const { space } = base.memory;
   if (type.kind === 'struct') {
     const index = type.members.findIndex((each) => each.name === name);
-    return part(base, `.${name}`, type.members[index]!.type, `${offsetOf(space, type, index)}u`);
+    return part(base, `.${name}`, type.members[index]!.type, {
+      member: name,
+      distance: offsetOf(space, type, index),
+    });
   }
   if (type.kind !== 'vector') return undefined;
   const components = [...name].map(componentIndex);
   const first = Math.min(...components);
-  const term = `${first * strideOf(space, type)}u`;
-  if (name.length === 1) return part(base, `.${name}`, type.element, term);
+  const step = { member: name, distance: first * strideOf(space, type) };
+  if (name.length === 1) return part(base, `.${name}`, type.element, step);
   // A swizzle counts as touching everything from its lowest component to its highest.
   const covered = vectorType(type.element, Math.max(...components) - first + 1);
-  return { ...part(base, `.${name}`, covered, term), form: 'swizzle' };
+  return { ...part(base, `.${name}`, covered, step), form: 'swizzle' };
 }

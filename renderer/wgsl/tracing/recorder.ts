@@ -3,7 +3,7 @@
  * it, and only the chosen one records. Here `$` stands for the prefix that keeps these names apart from the user's.
  */
 import type { DetachedEntry } from '../detach';
-import { firstScalar, scalarCount, type DataType, type ScalarType } from '../types';
+import { firstScalar, runtimeArrayOf, scalarCount, type DataType, type ScalarType } from '../types';
 import { HEADER, MAX_QUOTA, MISSED, STEP_WORDS, TAG, type TraceLayout } from './layout';
 import { offsetOf, type Memory, type Space } from './memory';
 import type { Sites, StepSite } from './sites';
@@ -161,7 +161,21 @@ fn $output${site}(value: ${spell(output)}, input: u32) -> ${spell(output)} {
 }`;
 }
 
-function entryPoint(layout: TraceLayout, detached: DetachedEntry, lastLine: number): string {
+function lengths({ lengthsAt }: TraceLayout, memories: Memory[]): string {
+  return memories
+    .map(({ type, declaration: { name } }, index) => {
+      const array = type.kind === 'struct' ? `${name}.${type.members.at(-1)!.name}` : name;
+      return runtimeArrayOf(type) ? `${word(`${lengthsAt + index}u`)} = arrayLength(&${array});` : '';
+    })
+    .join(' ');
+}
+
+function entryPoint(
+  layout: TraceLayout,
+  memories: Memory[],
+  detached: DetachedEntry,
+  lastLine: number,
+): string {
   const { ids } = detached;
   const leader = `let $leader = subgroupMin($thread);
   if $chosen { ${word(`${layout.stepsAt}u + $thread * ${layout.stepWordsPerThread}u`)} = $leader; }`;
@@ -181,7 +195,7 @@ fn $${RECORDER_ENTRY}(${detached.parameters}) {
   if $chosen {
     $snapshot(${layout.maxSnapshots}u, ${lastLine}u);
     atomicOr(&$log.missed, $missed);
-    if $thread == 0u { $log.barriers = $interval; }
+    if $thread == 0u { $log.barriers = $interval; ${lengths(layout, memories)} }
   }
 }`;
 }
@@ -201,7 +215,7 @@ export function recorder(
     snapshots(layout, sites.memories),
     stepRecorder(layout),
     ...sites.steps.map(stepTaps),
-    entryPoint(layout, detached, lastLine),
+    entryPoint(layout, sites.memories, detached, lastLine),
   ];
   return parts.join('\n').replaceAll('$', detached.prefix);
 }

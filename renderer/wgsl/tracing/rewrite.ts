@@ -7,6 +7,12 @@
  *
  * WGSL has no comma operator and no generics. `array(e)[f()]`, where `f` returns 0, serves for both: whatever the
  * type of `e`, it calls `f` afterwards and keeps the value of `e`, and its uniformity too.
+ *
+ * A function that takes pointers into traced memory is copied for each variable that it is given, and takes the
+ * indices instead. Its accesses then have one variable each, and its barriers may copy that variable, which WGSL's
+ * alias analysis forbids beside a pointer to it.
+ *
+ *     f(&tile[y]);    becomes    f0(u32(y));    with    fn f0(i: u32) { let p = &tile[i]; … }
  */
 import type { AccessSite } from '../../profile/trace';
 import type { Specialised } from '../constants';
@@ -24,7 +30,7 @@ import {
 } from '../syntax';
 import { edited, lineFinder, type Edit, type Span } from '../text';
 import { isData } from '../types';
-import { Places, positionOf, type Address, type Place } from './places';
+import { Places, positionOf, referenceTo, type Address, type Place } from './places';
 import type { Sites } from './sites';
 
 /** A call, and a call to the recorder that must follow it. */
@@ -33,12 +39,19 @@ interface RecordedCall {
   after?: string;
 }
 
+/** A function to write out, and where each of its parameters points, if that is into traced memory. */
+interface Instance {
+  declaration: FunctionDeclaration;
+  name: string;
+  pointers: (Address | undefined)[];
+}
+
 const ATOMIC_KINDS: Record<string, AccessSite['kind']> = { atomicLoad: 'read', atomicStore: 'write' };
-const OTHER_BARRIERS = ['storageBarrier', 'textureBarrier', 'workgroupUniformLoad'];
 
 export class Rewriter {
   readonly #places: Places;
   readonly #lineOf: (offset: number) => number;
+  readonly #instances = new Map<string, Instance>();
   /** The variables that the current function needs for holding indices. */
   #holders: string[] = [];
 
@@ -53,19 +66,49 @@ export class Rewriter {
     this.#lineOf = lineFinder(code);
   }
 
-  function(declaration: FunctionDeclaration): string {
-    const { parameters, body } = declaration;
-    const companions = parameters.flatMap((parameter, index) => {
-      const companion = `${this.prefix}pointer${index}`;
-      return this.#places.addParameter(parameter, companion) ? [`, ${companion}: vec2<u32>`] : [];
+  /** The entry point, and every function that it reaches. */
+  functionsFrom(entry: FunctionDeclaration): string {
+    this.#instanceOf(entry, []);
+    // Writing one out adds those that it calls, and the map's iterator goes on to them.
+    return Array.from(this.#instances.values(), (instance) => this.#function(instance)).join('\n');
+  }
+
+  #instanceOf(declaration: FunctionDeclaration, given: Instance['pointers']): Instance {
+    const pointers = given.map(
+      (pointer, parameter) =>
+        pointer && {
+          ...pointer,
+          path: pointer.path.map((step, at) =>
+            'index' in step ? { ...step, index: `${this.prefix}index${parameter}_${at}` } : step,
+          ),
+        },
+    );
+    const targets = pointers.flatMap((pointer) => (pointer ? [referenceTo(pointer)] : []));
+    const key = [declaration.name, ...targets].join(' ');
+    const name = targets.length > 0 ? `${this.prefix}copy${this.#instances.size}` : declaration.name;
+    if (!this.#instances.has(key)) this.#instances.set(key, { declaration, name, pointers });
+    return this.#instances.get(key)!;
+  }
+
+  #function({ declaration, name, pointers }: Instance): string {
+    const { start, nameAt, returns, body } = declaration;
+    let locals = '';
+    const parameters = declaration.parameters.flatMap((parameter, index) => {
+      const pointer = pointers[index];
+      if (!pointer) return [this.#textOf(parameter)];
+      this.#places.addPointer(parameter, pointer);
+      locals += ` let ${parameter.name} = &${referenceTo(pointer)};`;
+      return indicesOf(pointer).map((each) => `${each}: u32`);
     });
     this.#holders = [];
     const statements = this.#render(body).slice(1);
-    const holders = this.#holders.map((holder) => ` var ${holder}: u32;`).join('');
-    const last = parameters.at(-1);
-    const edits: Edit[] = [{ start: body.start, end: body.end, text: `{${holders}${statements}` }];
-    if (last) edits.push({ start: last.end, end: last.end, text: companions.join('') });
-    return edited(this.code, edits, declaration);
+    locals += this.#holders.map((holder) => ` var ${holder}: u32;`).join('');
+    const result = returns ? ` -> ${this.#textOf(returns)}` : '';
+    return `${this.code.slice(start, nameAt)}${name}(${parameters.join(', ')})${result} {${locals}${statements}`;
+  }
+
+  #textOf({ start, end }: Span): string {
+    return this.code.slice(start, end);
   }
 
   #render(node: Node): string {
@@ -120,7 +163,7 @@ export class Rewriter {
 
   #record(address: Address, kind: AccessSite['kind'], { start }: Span): string {
     const site = this.sites.addAccess(address, kind, this.#lineOf(start));
-    return `${this.prefix}${address.space}_${kind === 'read' ? 'read' : 'write'}(${site}, ${positionOf(address)})`;
+    return `${this.prefix}${address.memory.space}_${kind === 'read' ? 'read' : 'write'}(${site}u, ${positionOf(address)})`;
   }
 
   #variable(variable: Variable): string {
@@ -155,19 +198,29 @@ export class Rewriter {
     return `{ ${initializer}; loop { if !(${condition}) { break; } ${body} continuing { ${update}; } } }`;
   }
 
+  /** A call of one of the shader's own functions. A pointer into traced memory is passed as its indices. */
+  #ownCall(callee: FunctionDeclaration, { args }: Call): string {
+    const pointers = args.map((argument) => {
+      if (this.#places.find(argument, () => ({ text: '', held: '' }))?.form !== 'pointer') return undefined;
+      return this.#places.find(argument, (index) => ({ text: '', held: `u32(${this.#render(index)})` }));
+    });
+    const texts = args.flatMap((argument, index) =>
+      pointers[index] ? indicesOf(pointers[index]) : this.#render(argument),
+    );
+    return `${this.#instanceOf(callee, pointers).name}(${texts.join(', ')})`;
+  }
+
   #call(call: Call): RecordedCall {
-    const { name, start, end } = call.callee;
+    const { name, start } = call.callee;
+    const declaration = declarationOf(this.shader.module, call.callee);
+    if (declaration?.kind === 'function') return { text: this.#ownCall(declaration, call) };
     const values = call.args.map((argument) => this.#value(argument));
     const args = values.map(({ text }) => text);
-    const textWith = (list: string[]): string => `${this.code.slice(start, end)}(${list.join(', ')})`;
-    if (declarationOf(this.shader.module, call.callee)) {
-      const companions = values.flatMap(({ pointer }) => (pointer ? [companionOf(pointer)] : []));
-      return { text: textWith([...args, ...companions]) };
-    }
+    const textWith = (list: string[]): string => `${this.#textOf(call.callee)}(${list.join(', ')})`;
+    if (declaration) return { text: textWith(args) };
     const barrier = (): string => `${this.prefix}barrier(${this.#lineOf(start)}u)`;
     if (name === 'workgroupBarrier') return { text: barrier() };
-    // The load of `workgroupUniformLoad` is not recorded: it lies between barriers of its own, in no interval.
-    if (OTHER_BARRIERS.includes(name)) return { text: textWith(args), after: barrier() };
+    if (this.#endsStage(name)) return { text: textWith(args), after: barrier() };
     const pointer = values[0]?.pointer;
     if (pointer && name.startsWith('atomic')) {
       return { text: textWith(args), after: this.#record(pointer, ATOMIC_KINDS[name] ?? 'update', call) };
@@ -179,6 +232,15 @@ export class Rewriter {
     return { text: `${this.prefix}output${step}(${operation}, ${held})` };
   }
 
+  /**
+   * The load of `workgroupUniformLoad` is not recorded: it lies between barriers of its own, in no interval.
+   * `storageBarrier` does not order workgroup memory, so where there is any it must not hide a race.
+   */
+  #endsStage(name: string): boolean {
+    if (name !== 'storageBarrier') return name === 'workgroupUniformLoad';
+    return this.sites.memories.every(({ space }) => space === 'storage');
+  }
+
   /** Nothing for an operation that has no argument, or whose types cannot be told. */
   #addStep(call: Call): number | undefined {
     const input = call.args[0] && typeOf(this.shader, call.args[0]);
@@ -188,8 +250,6 @@ export class Rewriter {
   }
 }
 
-/** The extra argument that tells a function where a pointer points. */
-function companionOf(pointer: Address): string {
-  const { memory } = pointer;
-  return `vec2<u32>(${typeof memory === 'string' ? memory : `${memory.ordinal}u`}, ${positionOf(pointer)})`;
+function indicesOf({ path }: Address): string[] {
+  return path.flatMap((step) => ('index' in step ? [step.index] : []));
 }

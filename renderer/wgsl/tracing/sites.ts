@@ -17,17 +17,10 @@ export class Sites {
 
   constructor(readonly memories: Memory[]) {}
 
-  /** Gives WGSL for the site's index. Behind a pointer parameter there is a site for each variable it may point at. */
-  addAccess({ space, type, memory }: Address, kind: AccessSite['kind'], line: number): string {
-    const first = this.accesses.length;
+  addAccess({ type, memory }: Address, kind: AccessSite['kind'], line: number): number {
     const atomic = type.kind === 'scalar' && type.atomic;
-    const candidates =
-      typeof memory === 'string' ? this.memories.filter((each) => each.space === space) : [memory];
-    for (const candidate of candidates) {
-      const width = Math.ceil(extentOf(space, type) / slotSize(candidate));
-      this.accesses.push({ variable: this.memories.indexOf(candidate), kind, atomic, line, width });
-    }
-    return typeof memory === 'string' ? `${first}u + ${memory}` : `${first}u`;
+    const width = Math.ceil(extentOf(memory.space, type) / slotSize(memory));
+    return this.accesses.push({ variable: this.memories.indexOf(memory), kind, atomic, line, width }) - 1;
   }
 
   addStep(step: StepSite): number {
