@@ -1,6 +1,6 @@
 // Block b does 1 + b mod 8 units of arithmetic. The kernel lasts as long as its slowest block.
 
-override THREADS: u32 = 64;
+override THREADS: u32 = 32;
 
 // n is the number of steps in one unit.
 struct Params { n: u32 }

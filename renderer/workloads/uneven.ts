@@ -91,7 +91,7 @@ export const uneven: Workload = {
       label: '1 to 8 units',
       description: 'The kernel lasts as long as its slowest block, however soon the others end.',
       parameters: ['n', 'blocks', 'threads'],
-      defaults: { n: 4096, blocks: 32, threads: 64 },
+      defaults: { n: 1024, blocks: 32, threads: 32 },
       source: { name: 'uneven.wgsl', code },
     },
   ],

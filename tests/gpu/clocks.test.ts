@@ -1,16 +1,10 @@
 import { expect, test } from 'vitest';
+import { correlation } from '../correlation.js';
 import { engineWith, run } from './runner';
 
 const example16 = { workload: 'sum-of-squares', variant: 'example-16' };
 const noteOf = ({ notes }, id) => notes.find((note) => note.id === id)?.message;
 const durations = ({ start, end }) => Array.from(end, (time, bar) => time - start[bar]);
-
-function correlation(xs, ys) {
-  const centred = (values) => values.map((value) => value - values.reduce((a, b) => a + b) / values.length);
-  const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
-  const [x, y] = [centred(xs), centred(ys)];
-  return dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y));
-}
 
 test('a software adapter replays: bars follow the work, and lie end to end', async () => {
   const { timeline, notes } = await run({ workload: 'uneven' });

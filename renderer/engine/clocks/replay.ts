@@ -9,10 +9,12 @@ const MOST_BLOCKS = 2048;
 
 /** Other work only ever lengthens a pass, so each block keeps its minimum over whole sweeps. */
 const LEAST_SWEEPS = 9;
-const MOST_SWEEPS = 31;
+const MOST_SWEEPS = 63;
 
-/** Further sweeps are taken while the replay has lasted less than this. */
-const SPARE_MS = 250;
+/** On a busy machine, sweeps go on for this long, or until a second reading lies close to each minimum. */
+const SPARE_MS = 2000;
+const CLOSE = 1.15;
+
 const MOST_SWEEP_MS = 3000;
 
 /** A typical block must span this many of the timer's steps. */
@@ -21,8 +23,29 @@ const LEAST_STEPS = 8;
 /** Blocks in one submit: few enough to see early that a sweep will take too long. */
 const BLOCKS_A_SUBMIT = 128;
 
-/** One pass a block, then an empty pass for each submit. Updates the minima in place. */
-async function sweep(run: ClockRun, passes: TimedPass[], least: Float64Array): Promise<number> {
+/** The two shortest readings of each block. */
+class Minima {
+  readonly least: Float64Array;
+  private readonly next: Float64Array;
+
+  constructor(count: number) {
+    this.least = new Float64Array(count).fill(Infinity);
+    this.next = this.least.slice();
+  }
+
+  add(block: number, ns: number): void {
+    if (ns < 0) return;
+    this.next[block] = Math.min(this.next[block]!, Math.max(this.least[block]!, ns));
+    this.least[block] = Math.min(this.least[block]!, ns);
+  }
+
+  get confirmed(): boolean {
+    return this.least.every((ns, block) => this.next[block]! <= CLOSE * ns);
+  }
+}
+
+/** One pass a block, then an empty pass for each submit. Gives the shortest empty pass. */
+async function sweep(run: ClockRun, passes: TimedPass[], minima: Minima): Promise<number> {
   const { gpu, timer } = run.launch.session;
   gpu.submit((encoder) => run.launch.runUpTo(encoder, run.index));
   const began = performance.now();
@@ -32,9 +55,7 @@ async function sweep(run: ClockRun, passes: TimedPass[], least: Float64Array): P
       throw unusable('running the blocks one at a time would take too long.');
     const times = await timer.time([...passes.slice(from, from + BLOCKS_A_SUBMIT), timer.emptyPass]);
     emptyNs = Math.min(emptyNs, Math.max(0, times.pop()!));
-    times.forEach((ns, at) => {
-      if (ns >= 0) least[from + at] = Math.min(least[from + at]!, ns);
-    });
+    times.forEach((ns, at) => minima.add(from + at, ns));
   }
   return emptyNs;
 }
@@ -46,17 +67,15 @@ export async function replayClock(run: ClockRun): Promise<Bars> {
   const count = volume(launch.kernels[index]!.blocks);
   if (count > MOST_BLOCKS) throw unusable(`it replays up to ${formatCount(MOST_BLOCKS)} blocks.`);
 
-  const least = new Float64Array(count).fill(Infinity);
+  const minima = new Minima(count);
+  const { least } = minima;
   let emptyNs = Infinity;
   await withSoloBlocks(launch, index, async (bodies) => {
     const passes = bodies.map((body) => ({ body }));
     const began = performance.now();
-    for (
-      let done = 0;
-      done < LEAST_SWEEPS || (done < MOST_SWEEPS && performance.now() - began < SPARE_MS);
-      done++
-    ) {
-      emptyNs = Math.min(emptyNs, await sweep(run, passes, least));
+    const inDoubt = (): boolean => !minima.confirmed && performance.now() - began < SPARE_MS;
+    for (let done = 0; done < LEAST_SWEEPS || (done < MOST_SWEEPS && inDoubt()); done++) {
+      emptyNs = Math.min(emptyNs, await sweep(run, passes, minima));
       // Later sweeps can only shorten the blocks.
       if (!(median(least) - emptyNs >= LEAST_STEPS * timer.resolutionNs) && done >= 2) {
         throw unusable(`the blocks are too short for a timer that resolves ${formatNs(timer.resolutionNs)}.`);

@@ -1,0 +1,109 @@
+/**
+ * Gridfold beside CUDA on one NVIDIA card, in one run: speed, the ticker's error and cost, and host memory.
+ * Needs Linux and nvcc. Usage: node compare.js [COMMAND THAT STARTS GRIDFOLD]
+ */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { correlation } from '../../correlation.js';
+import { cudaProgram, gridfold, peakBytes, scratch } from './programs.js';
+
+const SAMPLES = 21;
+
+/** Batches are long enough that a timer's fixed cost of about 8 µs is at most 1% of one. */
+const RACES = [
+  { peer: 'digits', power: 20, batch: 256, target: 0.95, options: ['sum-of-squares'] },
+  { peer: 'digits', power: 24, batch: 128, target: 0.95, options: ['sum-of-squares'] },
+  { peer: 'digits', power: 26, batch: 64, target: 1, options: ['sum-of-squares'] },
+  { peer: 'digits', power: 28, batch: 32, target: 1, options: ['sum-of-squares'] },
+  { peer: 'full-range', power: 28, batch: 32, target: 0.9, options: ['sum-of-squares', '--data', 'full-range'] },
+  { peer: 'multiply', power: 28, batch: 16, target: 0.98, options: ['multiply'] },
+  { peer: 'pi', power: 30, batch: 32, target: 0.95, options: ['pi'] },
+];
+
+const micros = (ns) => `${(ns / 1000).toFixed(2)} µs`;
+const percent = (share) => `${(100 * share).toFixed(2)}%`;
+
+function heading(title, ...columns) {
+  console.log(`\n${title}\n\n| ${[...columns, 'Target', 'Met'].join(' | ')} |`);
+  console.log(`|${' --- |'.repeat(columns.length + 2)}`);
+}
+
+function row(cells, target, met) {
+  console.log(`| ${[...cells, target, met ? 'yes' : 'NO'].join(' | ')} |`);
+  if (!met) process.exitCode = 1;
+}
+
+async function race(peers) {
+  heading('Speed', 'Work', 'Gridfold', 'CUDA', 'Ratio');
+  for (const { peer, power, batch, target, options } of RACES) {
+    const timing = ['--batch', batch, '--samples', SAMPLES, '--timing-only'].map(String);
+    const ours = await gridfold(...options, '--n', `2^${power}`, ...timing);
+    const [theirs] = await peers(peer, 2 ** power, batch, SAMPLES);
+    const same = peer === 'pi' ? Math.abs(theirs.result - ours.result) < 1e-3 : theirs.result === ours.result;
+    if (!same) throw new Error(`${peer}: CUDA gave ${theirs.result}, and Gridfold ${ours.result}.`);
+    const ratio = theirs.ns / ours.kernelNs.median;
+    const cells = [`${peer}, 2^${power}`, micros(ours.kernelNs.median), micros(theirs.ns), ratio.toFixed(3)];
+    row(cells, target.toFixed(2), ratio >= target);
+  }
+}
+
+async function clockedRun(...options) {
+  const report = await gridfold(...options);
+  if (report.timeline.clock !== 'ticker') throw new Error(`The ticker failed: ${JSON.stringify(report.notes)}`);
+  return report;
+}
+
+async function validateTicker(twin) {
+  const twins = await twin();
+  heading('The ticker against %globaltimer', 'Kernel', 'Blocks', 'Span', 'Error, median run', 'Worst of 9');
+  for (const { kernel, blocks, spanNs, error, worstError } of twins) {
+    row([kernel, blocks, micros(spanNs), percent(error), percent(worstError)], '1%', error <= 0.01);
+  }
+
+  heading("The app's clocked run against its plain run", 'Launch', 'Plain', 'Clocked ÷ plain');
+  const launches = [
+    'sum-of-squares --n 2^28',
+    'uneven --n 4096',
+    'uneven --n 256 --blocks 3000 --threads 256',
+    `sum-of-squares --n 2^28 --blocks ${twins.at(-1).blocks} --threads 256`,
+  ];
+  for (const launch of launches) {
+    const { kernelNs, timeline } = await clockedRun(...launch.split(' '));
+    const { ratio } = timeline.agreement;
+    row([launch, micros(kernelNs.median), ratio.toFixed(3)], 'within 3%', Math.abs(ratio - 1) <= 0.03);
+  }
+}
+
+async function unevenCorrelation() {
+  const file = join(scratch, 'uneven.csv');
+  await clockedRun('uneven', '-o', file);
+  const [header, ...lines] = readFileSync(file, 'utf8').trim().split(/\r?\n/);
+  const column = (name) => lines.map((line) => Number(line.split(',')[header.split(',').indexOf(name)]));
+  const [blocks, starts, ends] = ['block', 'start', 'end'].map(column);
+  return correlation(
+    blocks.map((block) => 1 + (block % 8)),
+    ends.map((end, bar) => end - starts[bar]),
+  );
+}
+
+async function singleRuns() {
+  heading('Single runs', 'Figure', 'Value');
+  const { bytesPerSecond } = await gridfold('sum-of-squares', '--n', '2^28', '--timing-only');
+  const rate = bytesPerSecond / 1e9;
+  row(['Sum of squares, 2^28, one launch a pass', `${rate.toFixed(0)} GB/s`], '2,900 GB/s', rate >= 2900);
+
+  const r = await unevenCorrelation();
+  row(['Bar length against work, uneven', r.toFixed(5)], '0.99', r >= 0.99);
+
+  const { timeline, kernelNs } = await clockedRun('sum-of-squares', '--variant', 'example-16');
+  const label = `Span of example 16, in a pass of ${micros(kernelNs.median)}`;
+  row([label, micros(timeline.span)], '5.9 ± 1.5 µs', Math.abs(timeline.span - 5900) <= 1500);
+
+  const share = (await peakBytes('sum-of-squares', '--n', '2^28')) / 2 ** 30;
+  row(['Host memory ÷ input, 2^28', share.toFixed(2)], '1.5', share <= 1.5);
+}
+
+const [peers, twin] = await Promise.all([cudaProgram('peers', '--use_fast_math'), cudaProgram('ticker-twin')]);
+await race(peers);
+await validateTicker(twin);
+await singleRuns();
