@@ -50,6 +50,7 @@ export const EXAMPLE_PREFIX = 'example:';
 export interface Example {
   file: string;
   label: string;
+  description?: string;
 }
 
 /** `fileId` is the file that the draft is an edit of. */

@@ -54,4 +54,8 @@
     min-height: 0;
     padding: 6px;
   }
+  /* What a filled pane covers is out of the keyboard's reach too. */
+  .window:has(:global([data-filled])) > :global(:is(header, .panes)) {
+    visibility: hidden;
+  }
 </style>

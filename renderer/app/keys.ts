@@ -1,6 +1,6 @@
 import type { Session } from './state/session.svelte';
 
-function isTyping({ target }: KeyboardEvent): boolean {
+export function isTyping({ target }: KeyboardEvent): boolean {
   // The editor lives in a shadow root, whose host is all that the window sees of it.
   const typed = 'textarea, select, input:not([type=radio], [type=checkbox], [type=range])';
   return target instanceof HTMLElement && (target.shadowRoot !== null || target.matches(typed));

@@ -16,7 +16,9 @@ export default class Table implements Reporter {
     const [head, ...body] = this.#rows;
     const widths = head.map((_, column) => Math.max(...this.#rows.map((row) => row[column].length)));
     const rule = widths.map((width) => '-'.repeat(width));
-    console.log(`\n${availableParallelism()} cores of ${cpus()[0]?.model}, load ${this.#load} at the start\n`);
+    console.log(
+      `\n${availableParallelism()} cores of ${cpus()[0]?.model}, load ${this.#load} at the start\n`,
+    );
     for (const row of [head, rule, ...body]) {
       console.log(`| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`);
     }

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './harness';
 import { button, earlierRuns, idle, metric, QUICK, region } from './window';
 
-test('a failed save loses nothing, and the saved profile opens with no adapter', async ({
+test('a failed save loses nothing, and the saved profile opens from the recent files', async ({
   launch,
   folder,
 }) => {
@@ -23,8 +23,8 @@ test('a failed save loses nothing, and the saved profile opens with no adapter',
   await expect(first.page.getByRole('alert')).toHaveCount(0);
   await first.close();
 
-  //NOADAPTER
   const { page, menu, drop } = await launch({ configFolder: first.configFolder });
+  await idle(page);
   await menu('recent:0');
   await expect(region(page, 'Summary').getByText('Saved', { exact: true })).toBeVisible();
   expect(await metric(page, 'result').innerText()).toBe(result);
@@ -58,7 +58,7 @@ test('H100 recordings are a click away, labelled, with findings that show their 
 }) => {
   const { page } = await launch({ settings: QUICK, args: ['--device', 'software'] });
   await idle(page);
-  await button(page, 'See a real GPU’s timeline').click();
+  await button(page, 'See an H100’s timeline').click();
   await expect(metric(page, 'span')).toContainText('119 µs');
   await expect(metric(page, 'blocks')).toContainText('at most 1,056 in flight');
   await expect(region(page, 'Summary').getByText('Recording', { exact: true })).toBeVisible();
@@ -67,5 +67,8 @@ test('H100 recordings are a click away, labelled, with findings that show their 
   await button(page, 'Examples').click();
   await page.getByRole('button', { name: 'Uneven work, hardware clocks' }).click();
   await expect(metric(page, 'span')).toContainText('940 µs');
-  //FINDING
+  await page.locator('[data-finding=stragglers]').getByRole('button', { name: 'Show me' }).click();
+  await expect(region(page, 'Timeline').getByLabel('Sort by')).toHaveValue('duration');
+  await expect(page.locator('.pointed').getByRole('region', { name: 'Timeline' })).toBeVisible();
+  await expect(region(page, 'Grid')).toContainText('Block 969');
 });

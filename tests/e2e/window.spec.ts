@@ -15,7 +15,29 @@ test('a first launch shows example 16, to be stepped, picked from and exported',
   await expect(metric(page, 'cpu')).toContainText('than the kernel');
   await expect(metric(page, 'host')).toContainText(/Submit.*Upload.*Read-back/s);
   await expect(region(page, 'Source')).toContainText('workgroupBarrier');
-  //STEPS
+  await expect(region(page, 'Timeline')).toContainText(/(Replay|Ticker|Order) clock/);
+
+  const tree = region(page, 'Tree');
+  await button(page, 'Next stage').click();
+  await button(page, 'Next stage').click();
+  await expect(tree).toContainText(/64 of 256 threads add the slot 64 to their right/);
+  await expect(region(page, 'Grid')).toContainText('64 of 256 threads active');
+
+  await region(page, 'Grid').getByRole('application').press('ArrowRight');
+  await idle(page);
+  await expect(tree).toContainText(/Block 1\b.*64 of 256 threads/s);
+  await region(page, 'Timeline').getByRole('application').press('ArrowDown');
+  await idle(page);
+  await expect(tree).toContainText(/Block 2\b.*64 of 256 threads/s);
+  await expect(region(page, 'Grid')).toContainText(/Block 2\b/);
+
+  await button(page, 'Export').click();
+  const dialog = page.getByRole('dialog', { name: 'Export' });
+  await dialog.getByLabel('Chart').selectOption('tree');
+  await answerDialog(join(folder, 'tree.svg'));
+  await dialog.getByRole('button', { name: 'Save…' }).click();
+  await expect(dialog).toContainText('Saved tree.svg');
+  expect(readFileSync(join(folder, 'tree.svg'), 'utf8')).toMatch(/<svg.*Block 2\b.*64 of 256 threads/is);
 });
 
 test('the form reads counts, typed values and files, and shows its errors in place', async ({
@@ -71,7 +93,7 @@ test('a later launch restores the form, theme and panes, but leaves a heavy laun
   await run(first.page);
   await button(first.page, 'Use the dark theme').click();
   const splitter = { name: 'Height of the timeline' };
-  await first.page.getByRole('separator', splitter).press('Home');
+  await first.page.getByRole('separator', splitter).press('ArrowUp');
   const place = await first.page.getByRole('separator', splitter).getAttribute('aria-valuenow');
   await first.close();
 

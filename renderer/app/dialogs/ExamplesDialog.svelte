@@ -25,8 +25,8 @@
     <div>
       <h3>Recordings</h3>
       <p class="muted small">Measured on an NVIDIA H100. They need no GPU here.</p>
-      {#each startup.examples as { file, label } (file)}
-        {@render item(label, () => files.open(window.gridfold.openExample(file)))}
+      {#each startup.examples as { file, label, description } (file)}
+        {@render item(label, () => files.open(window.gridfold.openExample(file)), description)}
       {/each}
     </div>
     <div>

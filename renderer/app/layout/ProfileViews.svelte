@@ -5,14 +5,20 @@
   import SourcePane from './SourcePane.svelte';
   import Split from './Split.svelte';
 
-  const { panes, tour } = getSession();
+  const WIDE = 1050;
+
+  const { panes, focus, notices, files } = getSession();
   const grid = $derived(panes.shown.includes('grid'));
   const tree = $derived(panes.shown.includes('tree'));
   const source = $derived(panes.shown.includes('source'));
+  /** A trace has only a grid, which leaves its timeline the whole height where the window is wide enough. */
+  const beside = $derived(!focus.profile?.source && panes.width >= WIDE);
+  /** The notice of a software adapter has the same link. */
+  const offerRecording = $derived(focus.profile?.device?.software && !notices.has('software-adapter'));
 </script>
 
 {#snippet view(id: string, title: string, module: Promise<{ default: Component }>)}
-  <div class={{ pointed: tour.showing?.points === id }}>
+  <div class={{ pointed: panes.pointed === id }}>
     <Lazy {title} {module}>{#snippet children(Panel)}<Panel />{/snippet}</Lazy>
   </div>
 {/snippet}
@@ -37,22 +43,33 @@
   </Split>
 {/snippet}
 
+{#snippet recording()}
+  <button class="link" onclick={() => files.openWaves()}>See an H100’s</button>
+{/snippet}
+
+{#snippet timeline()}
+  <div class={{ pointed: panes.pointed === 'timeline' }}>
+    <Lazy title="Timeline" module={import('../timeline/TimelinePanel.svelte')}>
+      {#snippet children(Panel)}<Panel toolbar={offerRecording ? recording : undefined} />{/snippet}
+    </Lazy>
+  </div>
+{/snippet}
+
 <div bind:clientWidth={panes.width}>
   <Split
-    id={tree ? 'timeline' : 'timeline-alone'}
-    label="Height of the timeline"
-    axis="y"
-    initial={tree ? 0.54 : 0.4}
-    least={[170, 170]}
+    {...beside
+      ? { id: 'beside-timeline', label: 'Width of the grid', axis: 'x', initial: 0.3, least: [260, 600] }
+      : {
+          id: 'timeline',
+          label: 'Height of the timeline',
+          axis: 'y',
+          initial: tree ? 0.58 : 0.4,
+          least: [170, 170],
+        }}
     show={[panes.shown.length > 0, true]}
     first={upper}
-  >
-    {#snippet second()}{@render view(
-        'timeline',
-        'Timeline',
-        import('../timeline/TimelinePanel.svelte'),
-      )}{/snippet}
-  </Split>
+    second={timeline}
+  />
 </div>
 
 <style>

@@ -9,10 +9,10 @@
   import SourcePane from './SourcePane.svelte';
   import Split from './Split.svelte';
 
-  const { viewer, setup, focus, runner } = getSession();
+  const { viewer, setup, focus, runner, panes } = getSession();
 </script>
 
-<main>
+<main onpointerdowncapture={() => panes.point(undefined)}>
   <NoticeList />
   {#if viewer.entry?.profile}
     <Summary entry={viewer.entry} profile={viewer.entry.profile} />

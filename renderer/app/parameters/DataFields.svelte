@@ -1,3 +1,5 @@
+<svelte:options runes />
+
 <script lang="ts">
   import { getSession } from '../state/session.svelte';
   import Field from '../ui/Field.svelte';

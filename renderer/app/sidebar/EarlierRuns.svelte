@@ -1,11 +1,13 @@
 <script lang="ts">
   import { getSession } from '../state/session.svelte';
+  import { changeFrom } from '../summary/change';
   import { headlineFigure, launchText } from '../summary/describe';
   import IconButton from '../ui/IconButton.svelte';
   import Section from '../ui/Section.svelte';
 
   const { viewer, setup } = getSession();
   const { history } = viewer;
+  const baseline = $derived(history.baseline?.profile);
 </script>
 
 <Section title="Earlier runs">
@@ -13,6 +15,7 @@
     {#each history.entries as entry (entry)}
       {const { recording, profile } = $derived(entry)}
       {const pinned = $derived(entry === history.baseline)}
+      {const change = $derived(profile && baseline && !pinned && changeFrom(baseline, profile))}
       <li class={{ current: entry === viewer.entry }}>
         <button
           class="quiet"
@@ -23,9 +26,10 @@
             viewer.show(entry);
           }}
         >
-          <span class="ellipsis title">{recording.title}</span>
+          <span class="ellipsis wide">{recording.title}</span>
           <span class="small muted ellipsis">{pinned ? 'Baseline' : launchText(recording)}</span>
           <span class={['small', { bad: profile?.check?.ok === false }]}>{headlineFigure(recording)}</span>
+          {#if change}<span class={['small wide', change.tone]}>{change.headline}</span>{/if}
         </button>
         {#if profile}
           <IconButton
@@ -71,7 +75,7 @@
   .current button:hover {
     background: none;
   }
-  .title {
+  .wide {
     grid-column: 1 / -1;
   }
 </style>

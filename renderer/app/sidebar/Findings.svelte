@@ -10,9 +10,9 @@
   const ICONS = { good: 'check', info: 'info', warning: 'warning' } as const;
 
   function show({ show: { pane, ...view } }: Finding): void {
-    Object.assign(focus, { range: undefined, markedLines: [] }, view);
+    Object.assign(focus, { range: undefined, rows: undefined, markedLines: [] }, view);
     if (pane === 'timing') session.dialog = 'measurement';
-    else if (pane !== 'timeline') panes.reveal(pane);
+    else panes.point(pane);
     if (view.markedLines?.length) panes.reveal('source');
   }
 </script>
@@ -26,9 +26,9 @@
             <Icon name={ICONS[finding.level]} size={14} />
           </span>
           {finding.title}
+          {#if finding.modelled}<em class="tag">Modelled</em>{/if}
         </summary>
         <p class="muted small">
-          {#if finding.modelled}<em>Modelled.</em>{/if}
           {finding.message}
           <button class="link" onclick={() => show(finding)}>Show me</button>
         </p>
@@ -44,6 +44,11 @@
     display: flex;
     gap: 6px;
     min-height: 20px;
+  }
+  em {
+    align-self: start;
+    margin-left: auto;
+    font-style: normal;
   }
   summary:hover {
     color: var(--accent);

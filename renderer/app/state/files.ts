@@ -1,5 +1,6 @@
 import type { OpenedFile } from '../../../preload/contract';
 import { traceEveryBlock } from '../../engine/every-block';
+import { asExample } from '../../profile/example';
 import type { DataFile } from '../../profile/request';
 import type { Recording } from '../../profile/study';
 import type { ImportUnit } from '../../profile/units';
@@ -7,6 +8,9 @@ import type { Entry } from './history.svelte';
 import type { Session } from './session.svelte';
 
 const PROFILE_FILTERS = [{ name: 'Gridfold profile', extensions: ['gridfold'] }];
+
+/** The recording that best shows what a software adapter cannot: blocks that overlap, in waves. */
+const WAVES = 'memory-waves.csv';
 
 /** Opens and saves recordings. Nothing here runs a shader that came from a file. */
 export class Files {
@@ -29,9 +33,13 @@ export class Files {
       notices.dismiss('run');
       setup.putDraftAside();
       const isTrace = recording.origin === 'import' && !/\.gridfold$/i.test(name);
-      if (example) viewer.add({ ...recording, origin: 'recording', title: example });
+      if (example) viewer.add(asExample(recording, example));
       else viewer.add(recording, isTrace ? { imported: { name, bytes, unit } } : {});
     });
+  }
+
+  openWaves(): Promise<void> {
+    return this.open(window.gridfold.openExample(WAVES));
   }
 
   /** Reads an imported trace again, with its times in another unit; none lets the reader choose. */

@@ -20,6 +20,8 @@ export class Focus {
   playhead = $state<number>();
   /** The visible part of the timeline; none shows all of it. */
   range = $state.raw<TimeRange>();
+  /** The visible part of the timeline's rows, as shares; none shows all of them. */
+  rows = $state.raw<TimeRange>();
   /** None lets the timeline choose. */
   layout = $state.raw<TimelineLayout>();
   colourBy = $state<ColourBy>('duration');

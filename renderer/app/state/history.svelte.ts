@@ -21,6 +21,8 @@ export interface Provenance {
   imported?: { name: string; bytes: Uint8Array<ArrayBuffer>; unit?: ImportUnit };
   /** The study that it is a point of. */
   study?: Entry;
+  /** Measured here before the window crashed. */
+  rescued?: boolean;
 }
 
 /** A run, a study or an opened file. Its recording is replaced as parts arrive. */

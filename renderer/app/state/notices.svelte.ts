@@ -16,6 +16,10 @@ export class Notices {
     this.all = [...this.all.filter(({ id }) => id !== notice.id), notice];
   }
 
+  has(id: string): boolean {
+    return this.all.some((notice) => notice.id === id);
+  }
+
   dismiss(id: string): void {
     this.all = this.all.filter((notice) => notice.id !== id);
   }

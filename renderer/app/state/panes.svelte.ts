@@ -1,6 +1,10 @@
+import type { Entry } from './history.svelte';
 import type { Session } from './session.svelte';
 
 export type PaneId = 'grid' | 'tree' | 'source';
+
+/** A part of the window that can be pointed at. */
+export type Place = 'summary' | 'grid' | 'tree' | 'timeline';
 
 /** The narrowest that the panes above the timeline still read well, on average. */
 const PANE_WIDTH = 330;
@@ -10,6 +14,7 @@ export class Panes {
   #wanted = $state.raw<PaneId[]>(['tree', 'grid', 'source']);
   /** The width of their row. */
   width = $state(0);
+  #pointed = $state.raw<{ place: Place; entry?: Entry }>();
   readonly #session: Session;
 
   constructor(session: Session) {
@@ -26,6 +31,17 @@ export class Panes {
   get shown(): PaneId[] {
     const room = Math.max(1, Math.floor(this.width / PANE_WIDTH));
     return this.#wanted.filter((id) => this.available.includes(id)).slice(0, room);
+  }
+
+  /** It holds until the user clicks among the views, or shows something else. */
+  get pointed(): Place | undefined {
+    return this.#pointed?.entry === this.#session.viewer.entry ? this.#pointed?.place : undefined;
+  }
+
+  /** Shows a part of the window, and outlines it. */
+  point(place: Place | undefined): void {
+    this.#pointed = place && { place, entry: this.#session.viewer.entry };
+    if (place === 'grid' || place === 'tree') this.reveal(place);
   }
 
   /** Where there is no room, the pane takes the place of another; the tree is the last to give way. */

@@ -2,12 +2,19 @@ import type { JobOptions } from '../../engine/engine';
 import { requestAt, tunedShapeOf } from '../../engine/study-points';
 import { Failure, messageOf } from '../../profile/errors';
 import { countOf } from '../../profile/format';
+import type { Note } from '../../profile/profile';
 import type { RunRequest } from '../../profile/request';
 import type { Recording, StudyPoint, StudyRequest } from '../../profile/study';
 import type { Entry, Provenance } from './history.svelte';
 import type { Session } from './session.svelte';
 
 type Work = (request: RunRequest, options: JobOptions<Recording>) => Promise<Recording>;
+
+const UNFINISHED: Note = {
+  id: 'unfinished',
+  level: 'warning',
+  message: 'This run was stopped before its end. Its times are whole, but later parts are missing.',
+};
 
 /** Runs requests on the engine, and puts their results on screen part by part. */
 export class Runner {
@@ -89,17 +96,21 @@ export class Runner {
     const { jobs, viewer, device, preferences } = this.#session;
     const run = { engine: device.engine, request };
     let entry: Entry | undefined;
+    let finished: Entry | undefined;
     const show = (recording: Recording): void => {
       if (entry) viewer.update(entry, recording);
       else this.growing = entry = viewer.add(recording, { ...provenance, run });
     };
     try {
-      return await jobs.run('Starting', async (controls) => {
+      finished = await jobs.run('Starting', async (controls) => {
         const onPart = (part: Recording): void => void (controls.signal.aborted || show(part));
         onPart(await work(request, { ...controls, onPart, tuned: preferences.tuned }));
         return entry;
       });
+      return finished;
     } finally {
+      const part = entry?.profile;
+      if (part && !finished) viewer.update(entry!, { ...part, notes: [...part.notes, UNFINISHED] });
       if (this.growing === entry) this.growing = undefined;
     }
   }

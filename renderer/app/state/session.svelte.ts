@@ -14,6 +14,7 @@ import { Notices } from './notices.svelte';
 import { Panes } from './panes.svelte';
 import { Preferences } from './preferences.svelte';
 import { Questions } from './questions.svelte';
+import { Rescue } from './rescue.svelte';
 import { Runner } from './runner.svelte';
 import { EXAMPLE_16, Setup } from './setup.svelte';
 import { Tracer } from './tracer.svelte';
@@ -29,9 +30,6 @@ export type DialogId =
   | 'precision'
   | 'measurement'
   | 'buffers';
-
-/** The recording that best shows what a software adapter cannot: blocks that overlap, in waves. */
-const WAVES = 'memory-waves.csv';
 
 /** A launch beyond these is restored at start-up, but waits for Run. */
 const LIGHT = { n: 2 ** 24, samples: 200 };
@@ -50,6 +48,7 @@ export class Session {
   readonly tracer = new Tracer(this);
   readonly editor = new Editor(this);
   readonly tour = new Tour(this);
+  readonly #rescue = new Rescue(this);
   readonly preferences: Preferences;
   readonly device: Device;
   dialog = $state<DialogId>();
@@ -117,15 +116,13 @@ export class Session {
   /** Takes up where the last start left off. Only a light, built-in launch runs unasked. */
   async #resume(): Promise<void> {
     const { settings, notices, draft, file, unit } = this.startup;
-    const recordings = {
-      label: 'See a real GPU’s timeline',
-      run: () => this.files.open(window.gridfold.openExample(WAVES)),
-    };
+    const recordings = { label: 'See an H100’s timeline', run: () => this.files.openWaves() };
     for (const note of notices)
       this.notices.post({ ...note, action: note.id === 'software-adapter' ? recordings : undefined });
     this.setup.load(settings.parameters ?? EXAMPLE_16);
     if (draft) this.editor.restore(draft);
     if (file) return this.files.open(file, unit);
+    if (notices.some(({ id }) => id === 'window-restarted') && (await this.#rescue.restore())) return;
     const { request } = this.setup;
     if (!request || draft) return;
     const size = Math.max(request.n ?? 0, (request.blocks ?? 0) * (request.threads ?? 256));

@@ -20,9 +20,18 @@ export class Viewer {
 
   /** What an exported picture would show. */
   get subject(): Subject | undefined {
-    const { baseline, selection, stage, range, layout, colourBy } = this.#focus;
+    const { baseline, selection, stage, range, rows, layout, colourBy } = this.#focus;
     return (
-      this.entry && { recording: this.entry.recording, baseline, selection, stage, range, layout, colourBy }
+      this.entry && {
+        recording: this.entry.recording,
+        baseline,
+        selection,
+        stage,
+        range,
+        rows,
+        layout,
+        colourBy,
+      }
     );
   }
 
@@ -39,7 +48,7 @@ export class Viewer {
     focus.selection = { pass: 0, block: 0 };
     focus.stage = 0;
     focus.markedLines = [];
-    focus.hover = focus.playhead = focus.range = focus.layout = focus.treeMode = undefined;
+    focus.hover = focus.playhead = focus.range = focus.rows = focus.layout = focus.treeMode = undefined;
     this.#refocus();
   }
 

@@ -2,24 +2,25 @@
   import type { Profile } from '../../profile/profile';
   import type { Entry } from '../state/history.svelte';
   import { getSession } from '../state/session.svelte';
+  import { isBuiltIn } from '../state/setup.svelte';
   import Icon from '../ui/Icon.svelte';
+  import IconButton from '../ui/IconButton.svelte';
   import { launchText } from './describe';
   import Figures from './Figures.svelte';
+  import Origin from './Origin.svelte';
   import PaneToggles from './PaneToggles.svelte';
   import Remarks from './Remarks.svelte';
   import UnitChoice from './UnitChoice.svelte';
 
   let { entry, profile }: { entry: Entry; profile: Profile } = $props();
-  const { viewer, tour } = getSession();
+  const { viewer, panes, setup } = getSession();
 
   const { provenance } = $derived(entry);
+  const parameters = $derived(provenance.run?.request ?? profile.parameters);
   const about = $derived([launchText(profile), profile.device?.name].filter(Boolean).join(' · '));
-  const origin = $derived(
-    { recording: 'Recording', import: 'Imported', run: provenance.run ? '' : 'Saved' }[profile.origin],
-  );
 </script>
 
-<section aria-label="Summary" class={{ pointed: tour.showing?.points === 'summary' }}>
+<section aria-label="Summary" class={{ pointed: panes.pointed === 'summary' }}>
   <div class="heading">
     {#if provenance.study}
       {const { study } = $derived(provenance)}
@@ -28,9 +29,12 @@
       </button>
     {/if}
     <h1 class="ellipsis" title={profile.title}>{profile.title}</h1>
-    {#if origin}<span class="origin small">{origin}</span>{/if}
+    <Origin {entry} />
     <span class="about muted ellipsis" title={about}>{about}</span>
     {#if provenance.imported}<UnitChoice {entry} />{/if}
+    {#if parameters && isBuiltIn(parameters)}
+      <IconButton icon="reset" label="Fill the form from this run" onclick={() => setup.load(parameters)} />
+    {/if}
     <PaneToggles />
   </div>
   <Figures {profile} />
@@ -61,12 +65,6 @@
   }
   .about {
     flex: 1;
-  }
-  .origin {
-    padding: 0 7px;
-    border-radius: 9px;
-    background: var(--tint);
-    color: var(--accent);
   }
   .back {
     gap: 2px;

@@ -27,7 +27,7 @@ function result({ ok, result, reference, quantity }: Check): Metric {
   const [gpu, cpu] = [formatDecimal(result), formatDecimal(reference)];
   return {
     id: 'result',
-    label: quantity[0]!.toUpperCase() + quantity.slice(1),
+    label: quantity.replace(/^[a-z]/, (letter) => letter.toUpperCase()),
     value: ok ? 'OK' : 'Wrong',
     suffix: `GPU ${!ok ? '≠' : result === reference ? '=' : '≈'} CPU`,
     tone: ok ? 'good' : 'bad',

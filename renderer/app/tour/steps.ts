@@ -2,6 +2,7 @@ import { formatNs, formatRate } from '../../profile/format';
 import { bytesPerSecond, type Profile } from '../../profile/profile';
 import type { RunParameters } from '../../profile/request';
 import type { Axis } from '../../profile/study';
+import type { Place } from '../state/panes.svelte';
 
 export interface TourStep {
   title: string;
@@ -9,7 +10,7 @@ export interface TourStep {
   /** Makes the step a sweep. */
   axes?: Axis[];
   /** The part of the window that shows the lesson. */
-  points?: 'summary' | 'tree' | 'grid' | 'timeline';
+  points?: Place;
   treeMode?: 'stages' | 'accesses';
   lesson: string;
   /** A sentence from the figures that were just measured. */

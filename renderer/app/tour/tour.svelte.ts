@@ -36,11 +36,12 @@ export class Tour {
     if (this.index !== index || !entry || entry !== viewer.entry) return;
     this.#entry = entry;
     focus.treeMode = step.treeMode;
-    if (step.points === 'tree' || step.points === 'grid') panes.reveal(step.points);
+    panes.point(step.points);
   }
 
   dismiss(): void {
     this.index = undefined;
+    this.#session.panes.point(undefined);
     this.#session.preferences.update({ tourDismissed: true });
   }
 }

@@ -18,12 +18,18 @@
     const opener = document.activeElement;
     dialog.showModal();
     return () => {
+      dialog.close();
       if (opener instanceof HTMLElement) opener.focus();
     };
   }
+
+  /** The `close` event would come a frame late, and could close the dialog that has replaced this one. */
+  function cancel(event: Event): void {
+    if (event.target === event.currentTarget) onclose();
+  }
 </script>
 
-<dialog {@attach show} aria-label={title} style:width="{width}px" onclose={() => onclose()}>
+<dialog {@attach show} aria-label={title} style:width="{width}px" oncancel={cancel}>
   <h2>{title}</h2>
   <div class="body">{@render children()}</div>
   {#if footer}<div class="buttons">{@render footer()}</div>{/if}

@@ -17,7 +17,8 @@
   let filled = $state(false);
 
   function restoreOnEscape(event: KeyboardEvent): void {
-    if (event.key === 'Escape' && !document.querySelector('dialog[open]')) filled = false;
+    if (event.key !== 'Escape' || event.defaultPrevented) return;
+    if (!document.querySelector('dialog[open]')) filled = false;
   }
 </script>
 
@@ -63,6 +64,7 @@
     border: 0;
     border-radius: 0;
     font-size: 16px;
+    visibility: visible;
   }
   header,
   footer,

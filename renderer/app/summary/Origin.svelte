@@ -1,0 +1,14 @@
+<!-- Marks a recording that was not just measured here. -->
+<script lang="ts">
+  import type { Entry } from '../state/history.svelte';
+
+  let { entry }: { entry: Entry } = $props();
+  const label = $derived.by(() => {
+    const { recording, provenance } = entry;
+    if (recording.origin !== 'run') return { recording: 'Recording', import: 'Imported' }[recording.origin];
+    if (provenance.run) return undefined;
+    return (provenance.study ?? entry).provenance.rescued ? 'Recovered' : 'Saved';
+  });
+</script>
+
+{#if label}<span class="tag">{label}</span>{/if}

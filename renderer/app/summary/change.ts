@@ -1,0 +1,27 @@
+import { compare } from '../../profile/analysis';
+import { messageOf } from '../../profile/errors';
+import type { Profile } from '../../profile/profile';
+
+/** A profile against the baseline, in a few words and at length. */
+export interface Change {
+  tone: 'good' | 'bad' | 'muted';
+  headline: string;
+  lead: string;
+  message: string;
+}
+
+const VERDICTS = {
+  faster: { tone: 'good', lead: 'Faster than the baseline.' },
+  slower: { tone: 'bad', lead: 'Slower than the baseline.' },
+  same: { tone: 'muted', lead: 'Level with the baseline.' },
+} as const;
+
+export function changeFrom(baseline: Profile, profile: Profile): Change {
+  try {
+    const { verdict, headline, summary, caveats } = compare(baseline, profile);
+    return { ...VERDICTS[verdict], headline, message: [summary, ...caveats].join(' ') };
+  } catch (error) {
+    const lead = 'Not compared with the baseline.';
+    return { tone: 'muted', headline: 'not comparable', lead, message: messageOf(error) };
+  }
+}
