@@ -39,7 +39,7 @@ export interface Engine {
   run(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile>;
   /** Traces more blocks of a request that has been run. */
   trace(request: RunRequest, blocks: BlockRef[], options?: JobOptions): Promise<BlockTrace[]>;
-  /** Its profiles hold timings; pass a point's request to `run` for the rest. */
+  /** Where its profiles hold timings alone, pass a point's request to `run` for the rest. */
   study(request: StudyRequest, options?: JobOptions<Study>): Promise<Study>;
   dispose(): void;
 }

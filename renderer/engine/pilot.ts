@@ -56,7 +56,7 @@ export async function refuseLongLaunch(
     if (estimateNs < LONG_NS) return;
     throw new Failure(
       'confirm',
-      `By a pilot run of size ${formatCount(size)}, each launch would hold the GPU for about ${formatNs(estimateNs)}, and a profile takes a dozen or more. The screen may freeze meanwhile. Choose a smaller size or more threads, or force the run (--force).`,
+      `By a pilot run of size ${formatCount(size)}, each launch would hold the GPU for about ${formatNs(estimateNs)}, and a profile takes a dozen or more. The screen may freeze meanwhile. Choose a smaller size or more threads, or run it anyway (on the command line, --force).`,
     );
   }
 }

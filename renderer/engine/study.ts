@@ -29,10 +29,9 @@ export async function runStudy(job: Job<Study>, request: StudyRequest): Promise<
       `That is ${formatCount(count)} runs, and a study takes up to ${formatCount(MOST_POINTS)}. Give fewer values.`,
     );
   }
-  const places = pointsOf(axes).map((at) => ({
-    at,
-    request: { ...requestAt(base, axes, at), timingOnly: true },
-  }));
+  // A sweep is whole runs. The other studies are about times or results, unless a clock or stages are asked for.
+  const timingOnly = base.timingOnly ?? !(request.kind === 'sweep' || base.clock || base.stages);
+  const places = pointsOf(axes).map((at) => ({ at, request: { ...requestAt(base, axes, at), timingOnly } }));
   for (const place of places) checkNames(place.request);
 
   const points: StudyPoint[] = [];
@@ -52,7 +51,8 @@ export async function runStudy(job: Job<Study>, request: StudyRequest): Promise<
     try {
       const profile = await runRequest(pointJob, point, budgetMs);
       const buffers = profile.buffers?.filter(({ printed }) => printed);
-      points.push({ at, profile: { ...profile, combination: undefined, buffers }, ...annotate?.(point) });
+      const combination = timingOnly ? undefined : profile.combination;
+      points.push({ at, profile: { ...profile, combination, buffers }, ...annotate?.(point) });
     } catch (error) {
       if (!isRefusal(error)) throw error;
       refusals.push(error);

@@ -22,6 +22,7 @@ const LEAST_STEPS = 8;
 
 /** Blocks in one submit: few enough to see early that a sweep will take too long. */
 const BLOCKS_A_SUBMIT = 128;
+const EMPTY_PASSES = 4;
 
 /** The two shortest readings of each block. */
 class Minima {
@@ -44,7 +45,7 @@ class Minima {
   }
 }
 
-/** One pass a block, then an empty pass for each submit. Gives the shortest empty pass. */
+/** One pass a block, then a few empty passes for each submit. Gives the shortest empty pass. */
 async function sweep(run: ClockRun, passes: TimedPass[], minima: Minima): Promise<number> {
   const { gpu, timer } = run.launch.session;
   gpu.submit((encoder) => run.launch.runUpTo(encoder, run.index));
@@ -53,8 +54,9 @@ async function sweep(run: ClockRun, passes: TimedPass[], minima: Minima): Promis
   for (let from = 0; from < passes.length; from += BLOCKS_A_SUBMIT) {
     if (performance.now() - began > MOST_SWEEP_MS)
       throw unusable('running the blocks one at a time would take too long.');
-    const times = await timer.time([...passes.slice(from, from + BLOCKS_A_SUBMIT), timer.emptyPass]);
-    emptyNs = Math.min(emptyNs, Math.max(0, times.pop()!));
+    const empties = Array<TimedPass>(EMPTY_PASSES).fill(timer.emptyPass);
+    const times = await timer.time([...passes.slice(from, from + BLOCKS_A_SUBMIT), ...empties]);
+    emptyNs = Math.min(emptyNs, ...times.splice(-EMPTY_PASSES).filter((ns) => ns >= 0));
     times.forEach((ns, at) => minima.add(from + at, ns));
   }
   return emptyNs;
@@ -77,13 +79,16 @@ export async function replayClock(run: ClockRun): Promise<Bars> {
     for (let done = 0; done < LEAST_SWEEPS || (done < MOST_SWEEPS && inDoubt()); done++) {
       emptyNs = Math.min(emptyNs, await sweep(run, passes, minima));
       // Later sweeps can only shorten the blocks.
-      if (!(median(least) - emptyNs >= LEAST_STEPS * timer.resolutionNs) && done >= 2) {
+      if (median(least) < LEAST_STEPS * timer.resolutionNs) {
         throw unusable(`the blocks are too short for a timer that resolves ${formatNs(timer.resolutionNs)}.`);
       }
       onProgress(Math.min(1, (done + 1) / LEAST_SWEEPS));
     }
   });
-  if (least.includes(Infinity)) throw unusable("the device's timestamps ran backwards.");
+  if ([...least, emptyNs].includes(Infinity)) throw unusable("the device's timestamps ran backwards.");
+  if (median(least) - emptyNs < LEAST_STEPS * timer.resolutionNs) {
+    throw unusable(`the blocks are too short to tell from an empty pass of ${formatNs(emptyNs)}.`);
+  }
   await verify();
 
   const [start, end] = [new Float64Array(count), new Float64Array(count)];
