@@ -93,8 +93,6 @@ export interface Module {
   code: string;
   /** By name, in source order. */
   declarations: Map<string, Declaration>;
-  /** The extensions named by `enable`. */
-  extensions: string[];
   /** The conditions of `const_assert`. */
   assertions: Expression[];
 }

@@ -1,16 +1,19 @@
-<!-- The compiler's messages. Picking one puts the caret at its place. -->
+<!-- The compiler's messages, and the races of the last run. Picking one puts the caret at its place. -->
 <script lang="ts">
   import type { Diagnostic } from '../../profile/errors';
+  import { describeRace, type Race } from '../../profile/stages';
+  import type { Place } from './code-view';
 
   interface Props {
     diagnostics: Diagnostic[];
-    onpick: (diagnostic: Diagnostic) => void;
+    races: Race[];
+    onpick: (place: Place) => void;
   }
 
-  let { diagnostics, onpick }: Props = $props();
+  let { diagnostics, races, onpick }: Props = $props();
 </script>
 
-<ul class="small" aria-label="Compiler messages" aria-live="polite">
+<ul class="small" aria-label="Problems" aria-live="polite">
   {#each diagnostics as diagnostic (diagnostic)}
     <li>
       <button class="link" onclick={() => onpick(diagnostic)}>
@@ -18,6 +21,15 @@
       </button>
       <strong class={diagnostic.severity === 'error' ? 'bad' : 'warning'}>{diagnostic.severity}:</strong>
       <span>{diagnostic.message}</span>
+    </li>
+  {/each}
+  {#each races as race (race)}
+    <li>
+      {#each new Set(race.lines) as line (line)}
+        <button class="link" onclick={() => onpick({ line, column: 1, length: 0 })}>Line {line}</button>
+      {/each}
+      <strong class="bad">race:</strong>
+      <span>{describeRace(race)}</span>
     </li>
   {/each}
 </ul>
@@ -32,6 +44,12 @@
     border-top: 1px solid var(--border);
     background: var(--raised);
     list-style: none;
+  }
+  ul:not(:has(li)) {
+    display: none;
+  }
+  button + button {
+    margin-left: 6px;
   }
   span {
     overflow-wrap: anywhere;

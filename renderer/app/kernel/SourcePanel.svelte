@@ -13,9 +13,10 @@
     source?: Source;
     draft?: Draft;
     onRun: () => void;
+    onSave: () => void;
   }
 
-  let { source, draft, onRun }: Props = $props();
+  let { source, draft, onRun, onSave }: Props = $props();
   const focus = getFocus();
   const shown = $derived(draft?.source ?? source);
   const link = new SourceLink(focus, () => shown);
@@ -29,7 +30,7 @@
       host,
       untrack(() => shown?.code ?? ''),
       {
-        onChange: edited && ((code) => (edited.code = code)),
+        editing: edited && { onChange: (code) => (edited.code = code), onSave: () => onSave() },
         onRun: () => onRun(),
         onPickLine: (line) => link.pickLine(line),
         onHoverLine: (line) => (link.hoveredLine = focus.frozen ? undefined : line),
@@ -51,20 +52,23 @@
 </script>
 
 {#if shown}
-  <div class="code" {@attach mount}></div>
-  {#if diagnostics.length > 0}
-    <Problems {diagnostics} onpick={(diagnostic) => view?.goTo(diagnostic)} />
-  {:else if link.status}
-    <p class="status small muted">{link.status}</p>
-  {/if}
+  <div class="text">
+    <div class="code" {@attach mount}></div>
+    {#if link.status}<p class="status small muted">{link.status}</p>{/if}
+  </div>
+  <Problems {diagnostics} races={link.races} onpick={(place) => view?.goTo(place)} />
 {:else}
   <Empty title="No source" message="This profile does not hold its kernel’s text." />
 {/if}
 
 <style>
-  .code {
+  .text {
+    position: relative;
     flex: 1;
     min-height: 0;
+  }
+  .code {
+    height: 100%;
   }
   /* It lies over the text, so that the line under the pointer does not move when it appears. */
   .status {

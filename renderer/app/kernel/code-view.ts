@@ -11,6 +11,7 @@ import {
   keymap,
   lineNumbers,
   type DecorationSet,
+  type KeyBinding,
   type ViewUpdate,
 } from '@codemirror/view';
 import type { Diagnostic } from '../../profile/errors';
@@ -19,8 +20,8 @@ import type { LineMark } from './line-marks';
 import { wgsl } from './wgsl-language';
 
 export interface CodeHandlers {
-  /** Without it the text cannot be edited. */
-  onChange?: (code: string) => void;
+  /** Without them the text cannot be edited. */
+  editing?: { onChange(code: string): void; onSave(): void };
   onRun: () => void;
   /** The user put the caret on this line. */
   onPickLine: (line: number) => void;
@@ -35,13 +36,22 @@ const marks = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-function spanOf(
-  doc: Text,
-  { line, column, length }: Omit<Diagnostic, 'severity'>,
-): { from: number; to: number } {
+/** A stretch of one line. Lines and columns count from 1. */
+export type Place = Pick<Diagnostic, 'line' | 'column' | 'length'>;
+
+function spanOf(doc: Text, { line, column, length }: Place): { from: number; to: number } {
   const within = doc.line(Math.min(Math.max(line, 1), doc.lines));
   const from = Math.min(within.from + Math.max(column - 1, 0), within.to);
   return { from, to: Math.min(from + length, within.to) };
+}
+
+/** It takes the key from the native menus. */
+function shortcut(key: string, action: () => void): KeyBinding {
+  const run = (): boolean => {
+    action();
+    return true;
+  };
+  return { key, run };
 }
 
 /** CodeMirror for WGSL. It lives in a shadow root, where its styles need no inline sheet, which the CSP forbids. */
@@ -96,8 +106,8 @@ export class CodeView {
     this.#view.dispatch({ effects: EditorView.scrollIntoView(state.doc.line(line).from, { yMargin }) });
   }
 
-  goTo(diagnostic: Diagnostic): void {
-    const { from, to } = spanOf(this.#view.state.doc, diagnostic);
+  goTo(place: Place): void {
+    const { from, to } = spanOf(this.#view.state.doc, place);
     const effects = EditorView.scrollIntoView(from, { y: 'center' });
     this.#view.dispatch({ selection: { anchor: from, head: to }, effects });
     this.#view.focus();
@@ -108,11 +118,7 @@ export class CodeView {
   }
 
   #extensions(): Extension {
-    const { onChange, onRun, onHoverLine } = this.#handlers;
-    const run = (): boolean => {
-      onRun();
-      return true;
-    };
+    const { editing, onRun, onHoverLine } = this.#handlers;
     return [
       wgsl,
       codeTheme,
@@ -121,9 +127,11 @@ export class CodeView {
       highlightActiveLine(),
       highlightSpecialChars(),
       bracketMatching(),
-      onChange ? [history(), keymap.of([indentWithTab])] : EditorState.readOnly.of(true),
+      editing
+        ? [history(), keymap.of([indentWithTab, shortcut('Mod-s', editing.onSave)])]
+        : EditorState.readOnly.of(true),
       keymap.of([
-        { key: 'Mod-Enter', run },
+        shortcut('Mod-Enter', onRun),
         ...defaultKeymap,
         ...historyKeymap,
         ...searchKeymap,
@@ -144,7 +152,7 @@ export class CodeView {
   #report({ docChanged, state, transactions }: ViewUpdate): void {
     if (docChanged && !state.doc.eq(state.toText(this.#code))) {
       this.#code = state.doc.sliceString(0, undefined, this.#code.includes('\r\n') ? '\r\n' : '\n');
-      this.#handlers.onChange?.(this.#code);
+      this.#handlers.editing?.onChange(this.#code);
     } else if (transactions.some((transaction) => transaction.isUserEvent('select'))) {
       this.#handlers.onPickLine(state.doc.lineAt(state.selection.main.head).number);
     }

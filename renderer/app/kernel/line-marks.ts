@@ -2,7 +2,7 @@
 import { diffArrays } from 'diff';
 import { cached } from '../../profile/analysis/cached';
 import { countOf } from '../../profile/format';
-import { racesOf, type Stage } from '../../profile/stages';
+import type { Race, Stage } from '../../profile/stages';
 import { accessesOf, elementsOf, entryOf, type Access } from '../../profile/stages/log';
 import type { BlockTrace } from '../../profile/trace';
 
@@ -58,8 +58,8 @@ export function threadMarks(trace: BlockTrace, thread: number, interval: number 
   });
 }
 
-export function raceMarks(trace: BlockTrace): LineMark[] {
-  return racesOf(trace).flatMap(({ lines: [write, other] }): LineMark[] =>
+export function raceMarks(races: Race[]): LineMark[] {
+  return races.flatMap(({ lines: [write, other] }): LineMark[] =>
     write === other
       ? [{ line: write, kind: 'race', remark: 'races with itself in other threads' }]
       : [

@@ -1,6 +1,6 @@
 import { sameBlock } from '../../profile/launch';
 import type { Source } from '../../profile/request';
-import { clampStage, stagesOf, traceOf } from '../../profile/stages';
+import { clampStage, racesOf, stagesOf, traceOf, type Race } from '../../profile/stages';
 import type { Focus } from '../state/focus.svelte';
 import {
   describeLine,
@@ -45,29 +45,36 @@ export class SourceLink {
     return (sameBlock(hover, selection) ? hover?.thread : undefined) ?? selection.thread;
   });
 
+  /** The selected block's races, at the lines on screen. One whose line has been rewritten is left out. */
+  readonly races = $derived.by((): Race[] =>
+    (this.#block ? racesOf(this.#block.trace) : []).flatMap((race) => {
+      const [write, other] = race.lines.map((line) => this.#onScreen(line));
+      return write && other ? [{ ...race, lines: [write, other] }] : [];
+    }),
+  );
+
   /** One for each marked line. */
   readonly marks = $derived.by((): LineMark[] => {
     const { markedLines, treeMode } = this.#focus;
-    const { trace, stage, staged } = this.#block ?? {};
+    const { stage, staged } = this.#block ?? {};
     const interval = treeMode === 'accesses' ? undefined : stage?.interval;
-    const risingInRank: LineMark[] = [
+    const asRun: LineMark[] = [
       ...(staged && stage ? stageMarks(staged, stage) : []),
       ...markedLines.map((line) => ({ line, kind: 'finding' as const })),
       ...(staged && this.thread !== undefined && stage?.kind !== 'combine'
         ? threadMarks(staged, this.thread, interval)
         : []),
-      ...(trace ? raceMarks(trace) : []),
     ];
-    return risingInRank
-      .filter((mark, index) => risingInRank.findLastIndex(({ line }) => line === mark.line) === index)
-      .flatMap((mark) => {
-        const line = this.#lines?.get(mark.line);
-        return line === undefined ? [] : [{ ...mark, line }];
-      });
+    const marks = [
+      ...asRun.map((mark) => ({ ...mark, line: this.#onScreen(mark.line) ?? 0 })),
+      ...raceMarks(this.races),
+    ];
+    // Of several on one line, the last wins.
+    return marks.filter((mark) => mark.line > 0 && marks.findLast(({ line }) => line === mark.line) === mark);
   });
 
   readonly stageLine = $derived(this.#onScreen(this.#block?.stage?.line));
-  readonly pointedLine = $derived(this.#onScreen(this.#focus.markedLines[0]));
+  readonly pointedLine = $derived(this.#onScreen(this.#focus.markedLines[0]) ?? this.races[0]?.lines[0]);
 
   /** A sentence on the hovered line, or else on the thread whose lines are marked. */
   readonly status = $derived.by(() => {

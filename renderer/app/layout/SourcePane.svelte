@@ -28,7 +28,7 @@
           <button onclick={() => editor.copyShown()}>Edit a copy</button>
         {/if}
       {/snippet}
-      <SourcePanel {source} {draft} onRun={() => session.run()} />
+      <SourcePanel {source} {draft} onRun={() => session.run()} onSave={() => editor.save()} />
     </Pane>
   {/snippet}
 </Lazy>

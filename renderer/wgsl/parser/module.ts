@@ -10,11 +10,10 @@ import { parseBlock, parseVariable } from './statements';
 /** Throws a `Failure` with a diagnostic at the first syntax error. */
 export function parse(code: string): Module {
   const cursor = new Cursor(code);
-  const module: Module = { code, declarations: new Map(), extensions: [], assertions: [] };
+  const module: Module = { code, declarations: new Map(), assertions: [] };
   while (cursor.token.kind !== 'end') {
     if (cursor.accept(';')) continue;
-    if (cursor.accept('enable')) module.extensions.push(...cursor.list(';', () => cursor.name()));
-    else if (cursor.accept('requires')) cursor.list(';', () => cursor.name());
+    if (cursor.accept('enable') || cursor.accept('requires')) cursor.list(';', () => cursor.name());
     else if (cursor.accept('const_assert')) module.assertions.push(parseExpression(cursor));
     else if (cursor.at('diagnostic')) parseExpression(cursor);
     else {

@@ -31,7 +31,7 @@ function sizedType(
   if (runtimeArrayOf(type)) {
     if (count?.trim()) return withLength(type, evaluateCount(count, scope));
     throw badInput(
-      `The buffer ${name} needs a length. Give it one, as --buffer ${name}=1024 or ${name}=n:iota, or a file, as ${name}=@data.csv.`,
+      `The buffer ${name} needs a length. Give it one in the form, or as --buffer ${name}=1024, ${name}=n:iota or ${name}=@data.csv.`,
     );
   }
   if (type.kind === 'array' && count?.trim() && evaluateCount(count, scope) !== type.count) {

@@ -32,7 +32,7 @@ export function dispatchesOf({ entries }: Shader, { passes, blocks }: KernelOpti
   }
   if (!passes?.length && entries.length > 1) {
     throw badInput(
-      `The shader has several entry points: ${names.join(', ')}. Say which to run, in order, with --pass ENTRY:BLOCKS.`,
+      `The shader has several entry points: ${names.join(', ')}. Say which to run, in order, in the form or with --pass ENTRY:BLOCKS.`,
     );
   }
   return (passes?.length ? passes : [{ entry: names[0], blocks }]).map((pass) => {
@@ -78,7 +78,7 @@ export function planPass(
   checkCount(`thread count of ${entry.name}`, volume(threads), device.maxThreads, threadLimit);
   if (!blocks?.trim()) {
     throw badInput(
-      `Say how many blocks of ${formatDim(threads)} threads to launch, as --blocks 64, 8x8 or ` +
+      `Say how many blocks of ${formatDim(threads)} threads to launch: in the form, as --blocks 64, 8x8 or ` +
         `ceil(n/${volume(threads)}), or in a comment: // gridfold: --blocks 64`,
     );
   }

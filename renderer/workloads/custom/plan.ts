@@ -3,13 +3,14 @@ import { evaluateCount, optionsInComments, withComments } from '../../options';
 import { badInput } from '../../profile/errors';
 import type { KernelOptions, RunRequest } from '../../profile/request';
 import { reflect, type Binding, type Shader } from '../../wgsl/reflect';
+import type { DataType } from '../../wgsl/types';
 import type { Capabilities, Outcome, Plan, ReadBuffer } from '../plan';
 import { planBuffer, unsetFieldsNote, type KernelBuffer } from './buffers';
 import { choices } from './choices';
 import { checkExpectations, contentsOf, DEFAULT_TOLERANCE, expectationOf } from './inspect';
 import { dispatchesOf, planPass, threadsOverride, type Dispatch } from './passes';
 import { resolveSettings, type Setting } from './settings';
-import { isFloat, scalarKinds } from './slots';
+import { isFloat, scalarTypes } from './slots';
 
 /** The slots of each buffer that a profile keeps. A study has many profiles, so they keep what `--print` shows. */
 const KEPT_SLOTS = { full: 65_536, timingOnly: 1024 };
@@ -38,6 +39,12 @@ function neededBindings({ bindings }: Shader, dispatches: Dispatch[], kernel: Ke
   return bindings.filter(({ name }) => needed.has(name));
 }
 
+/** WGSL has no float atomics, so kernels keep a float's bits in an integer one, and add by exchanging them. */
+function holdsFloats(type: DataType, code: string): boolean {
+  const exchangesFloats = /\batomic(?:Compare)?Exchange/.test(code) && /\bbitcast\s*<\s*f32/.test(code);
+  return scalarTypes(type).some(({ scalar, atomic }) => isFloat(scalar) || (atomic && exchangesFloats));
+}
+
 function inspector(buffers: KernelBuffer[], { kernel = {}, timingOnly }: RunRequest): Plan['inspect'] {
   const { print = [], expect = [], tolerance = DEFAULT_TOLERANCE } = kernel;
   const expectations = expect.map(({ name, file }) =>
@@ -63,10 +70,6 @@ export function planCustom(given: RunRequest, device: Capabilities): Plan {
   const { source, n, kernel = {} } = request;
   if (!source) throw badInput('There is no kernel to run. Name a workload, or a .wgsl file.');
   const shader = reflect(source.code);
-  if (shader.module.extensions.includes('subgroups') && !device.subgroups) {
-    throw badInput('The kernel enables subgroups, and this device has none. Choose another device.');
-  }
-
   const dispatches = dispatchesOf(shader, { blocks: request.blocks?.toString(), ...kernel });
   const settings = resolveSettings(shader, settingsOf(request, dispatches), n);
   const passes = dispatches.map((dispatch) => planPass(shader, dispatch, settings, device));
@@ -89,7 +92,7 @@ export function planCustom(given: RunRequest, device: Capabilities): Plan {
     passes,
     outputs: bindings
       .filter(({ writable }) => writable)
-      .map(({ name, type }) => ({ name, float: [...scalarKinds(type)].some(isFloat) })),
+      .map(({ name, type }) => ({ name, float: holdsFloats(type, source.code) })),
     bytes:
       kernel.bytes === undefined ? bufferBytes || undefined : evaluateCount(kernel.bytes, settings.scope),
     notes: unsetFieldsNote(bindings, options, settings),

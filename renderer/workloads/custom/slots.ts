@@ -1,7 +1,14 @@
 /** A buffer seen as its scalars in order, without the padding between them: its slots. */
 import type { Scalar } from '../../profile/trace';
 import type { Binding } from '../../wgsl/reflect';
-import { firstScalar, runtimeArrayOf, scalarCount, sequenceType, type DataType } from '../../wgsl/types';
+import {
+  firstScalar,
+  runtimeArrayOf,
+  scalarCount,
+  sequenceType,
+  type DataType,
+  type ScalarType,
+} from '../../wgsl/types';
 
 const DENSE_ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array };
 
@@ -22,10 +29,16 @@ export function withLength(type: DataType, count: number): DataType {
   return { ...type, members, size: tail.offset + array.size };
 }
 
+/** The scalars that a type is made of, with an array's element counted once. */
+export function scalarTypes(type: DataType): ScalarType[] {
+  if (type.kind === 'scalar') return [type];
+  return type.kind === 'struct'
+    ? type.members.flatMap((member) => scalarTypes(member.type))
+    : scalarTypes(type.element);
+}
+
 export function scalarKinds(type: DataType): Set<Scalar> {
-  if (type.kind === 'scalar') return new Set([type.scalar]);
-  if (type.kind !== 'struct') return scalarKinds(type.element);
-  return new Set(type.members.flatMap((member) => [...scalarKinds(member.type)]));
+  return new Set(scalarTypes(type).map(({ scalar }) => scalar));
 }
 
 export function isFloat(scalar: Scalar): boolean {
