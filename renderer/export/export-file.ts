@@ -71,18 +71,23 @@ export async function exportFile(
   return asBytes(writeChromeTrace(recording));
 }
 
+/** How many stages the selected block's tree has. */
+export function stageCount({ recording, selection = { pass: 0, block: 0 } }: Subject): number {
+  return isProfile(recording) ? stagesOf(recording, selection).length : 0;
+}
+
 /** The selected block's tree as one picture a stage, named so that they sort in order. */
 export async function exportStages(
   subject: Subject,
   options: ExportOptions,
   host: ExportHost,
 ): Promise<{ name: string; bytes: Uint8Array }[]> {
-  const { recording, selection = { pass: 0, block: 0 } } = subject;
+  const { recording } = subject;
   const chart = chartFor(subject, 'tree').id;
-  const stages = isProfile(recording) ? stagesOf(recording, selection) : [];
+  const count = stageCount(subject);
   const files = [];
-  for (const stage of stages.keys()) {
-    const number = `${stage + 1}`.padStart(Math.max(2, `${stages.length}`.length), '0');
+  for (let stage = 0; stage < count; stage++) {
+    const number = `${stage + 1}`.padStart(Math.max(2, `${count}`.length), '0');
     const bytes = await exportFile({ ...subject, stage }, { ...options, chart }, host);
     files.push({ name: fileNameFor([recording.title, 'stage', number], options.format), bytes });
   }

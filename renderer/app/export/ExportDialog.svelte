@@ -110,22 +110,19 @@
               label="Range"
               options={[
                 { value: 'whole', label: 'Whole run' },
-                { value: 'visible', label: 'Visible part', disabled: !subject.range },
+                { value: 'visible', label: 'Visible part', disabled: !subject.range && !subject.rows },
               ]}
               value={exporter.range}
               onchange={(range) => (exporter.range = range)}
             />
           {:else if picture && exporter.chart?.id === 'tree'}
-            <span class="muted">Stages</span>
-            <Segmented
-              label="Stages"
-              options={[
-                { value: 'one', label: 'This one' },
-                { value: 'every', label: 'A file each', title: 'One picture a stage, for slides' },
-              ]}
-              value={exporter.stages}
-              onchange={(stages) => (exporter.stages = stages)}
-            />
+            <span class="muted">Stage</span>
+            <select aria-label="Stage" bind:value={exporter.stage}>
+              <option value="every">Every stage, a file each</option>
+              {#each { length: exporter.stageCount }, stage (stage)}
+                <option value={stage}>Stage {stage + 1} of {exporter.stageCount}</option>
+              {/each}
+            </select>
           {/if}
         </div>
       {/if}
@@ -134,8 +131,8 @@
   </div>
 
   {#snippet footer()}
-    <p class={['outcome', exporter.outcome?.failed ? 'bad' : 'good']} role="status" aria-busy={exporter.busy}>
-      {exporter.outcome?.message}
+    <p class={['outcome', exporter.busy ? 'muted' : exporter.outcome?.failed ? 'bad' : 'good']} role="status" aria-busy={exporter.busy}>
+      {exporter.busy ? 'Exporting…' : exporter.outcome?.message}
     </p>
     {#if picture}
       <button disabled={exporter.busy || exporter.everyStage} onclick={() => exporter.copy()}>

@@ -4,6 +4,7 @@ import {
   exportFile,
   exportStages,
   frameOf,
+  stageCount,
   type ExportHost,
   type ExportOptions,
 } from '../../export/export-file';
@@ -27,7 +28,8 @@ export class Exporter {
   height = $state(FIGURE_SIZE.height);
   theme = $state<Theme['name']>('light');
   range = $state<'whole' | 'visible'>('whole');
-  stages = $state<'one' | 'every'>('one');
+  /** The stage of the tree, or a file for each. */
+  stage = $state<number | 'every'>(0);
   busy = $state(false);
   /** How the last save or copy went. */
   outcome = $state.raw<{ message: string; failed: boolean }>();
@@ -53,10 +55,11 @@ export class Exporter {
       return [...(this.chart ? (['svg', 'png', 'pdf'] as const) : []), 'html', ...data];
     });
     this.format = this.formats[0]!;
+    this.stage = source().stage ?? 0;
   }
 
   get everyStage(): boolean {
-    return isPicture(this.format) && this.chart?.id === 'tree' && this.stages === 'every';
+    return isPicture(this.format) && this.chart?.id === 'tree' && this.stage === 'every';
   }
 
   private get options(): ExportOptions {
@@ -65,13 +68,20 @@ export class Exporter {
     return { format, chart: this.chart?.id, width: Math.round(width), height: Math.round(height), theme };
   }
 
-  private inRange(subject: Subject): Subject {
-    return this.range === 'visible' ? subject : { ...subject, range: undefined };
+  get stageCount(): number {
+    return stageCount(this.source());
+  }
+
+  /** The subject with the range and the stage that were chosen here. */
+  private narrowed(subject = this.source()): Subject {
+    const visible = this.range === 'visible' && isPicture(this.format);
+    const stage = this.stage === 'every' ? undefined : this.stage;
+    return visible ? { ...subject, stage } : { ...subject, stage, range: undefined, rows: undefined };
   }
 
   /** The address of the picture as it would be saved. */
   async preview(): Promise<string> {
-    return svgAddress(await drawFigure(this.chart!, this.inRange(this.source()), frameOf(this.options)));
+    return svgAddress(await drawFigure(this.chart!, this.narrowed(), frameOf(this.options)));
   }
 
   save(): Promise<void> {
@@ -82,7 +92,7 @@ export class Exporter {
   copy(): Promise<void> {
     return this.attempt(async () => {
       const format = this.format === 'svg' ? 'svg' : 'png';
-      const bytes = await exportFile(this.inRange(this.source()), { ...this.options, format }, host);
+      const bytes = await exportFile(this.narrowed(), { ...this.options, format }, host);
       await (format === 'svg' ? copyText(new TextDecoder().decode(bytes)) : copyPng(new Uint8Array(bytes)));
       return format === 'svg' ? 'Copied as SVG text.' : 'Copied as a PNG.';
     });
@@ -90,7 +100,7 @@ export class Exporter {
 
   private async saveFile(): Promise<string | undefined> {
     const { format, options } = this;
-    const subject = this.inRange(format === 'html' ? await this.complete() : this.source());
+    const subject = this.narrowed(format === 'html' ? await this.complete() : this.source());
     const bytes = await exportFile(subject, options, host);
     const name = fileNameFor(
       [subject.recording.title, ...(isPicture(format) ? [this.chart!.id] : [])],

@@ -1,30 +1,21 @@
 <!-- What one step of a ladder changes: in a sentence, and in the source. -->
 <script lang="ts">
   import type { Study, StudyPoint } from '../../profile/study';
+  import { SIGNS, stepChange } from '../../views/charts/ladder-step';
   import { pointLabel } from '../../views/charts/study-axes';
   import IconButton from '../ui/IconButton.svelte';
-  import { sourceDifference } from './source-difference';
-
-  const SIGNS = { added: '+', removed: '−', kept: ' ', gap: '⋯' };
 
   let { study, point, onpoint }: { study: Study; point: StudyPoint; onpoint: (point: StudyPoint) => void } =
     $props();
   const index = $derived(study.points.indexOf(point));
   const [previous, next] = $derived([study.points[index - 1], study.points[index + 1]]);
-  const [before, after] = $derived([previous?.profile?.source?.code, point.profile?.source?.code]);
-  const lines = $derived.by(() => {
-    if (after === undefined) return [];
-    if (before !== undefined) return sourceDifference(before, after);
-    return after
-      .trimEnd()
-      .split('\n')
-      .map((text) => ({ kind: 'kept' as const, text }));
-  });
+  const { verdict, lines } = $derived(stepChange(study, point));
 </script>
 
 <section aria-label="What the step changes">
   <header>
-    <h3 class="ellipsis">Step {index + 1} of {study.points.length}: {pointLabel(study, point)}</h3>
+    <h3 class="ellipsis">{pointLabel(study, point)}</h3>
+    <span class="small muted">{index + 1} of {study.points.length}</span>
     <IconButton
       icon="previous"
       label="Previous step"
@@ -33,18 +24,18 @@
     />
     <IconButton icon="next" label="Next step" disabled={!next} onclick={() => onpoint(next!)} />
   </header>
-  <p>{point.step?.change}</p>
-  {#if lines.length > 0}
+  <p>{point.step?.change} <strong>{verdict}</strong></p>
+  {#if lines?.length}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
     <div
       class="source"
       role="group"
       tabindex="0"
-      aria-label={before === undefined ? 'Source' : 'Difference from the step before'}
+      aria-label={previous ? 'Difference from the step before' : 'Source'}
     >
       {#each lines as { kind, text }, line (line)}<code class={kind}>{SIGNS[kind]} {text}</code>{/each}
     </div>
-  {:else if after !== undefined}
+  {:else if lines}
     <p class="muted">The source is the same as in the step before.</p>
   {/if}
 </section>
@@ -76,9 +67,10 @@
     border-top: 1px solid var(--gridline);
   }
   code {
-    padding: 0 12px;
+    padding: 0 12px 0 calc(12px + 6ch);
     font-size: 11.5px;
-    white-space: pre;
+    text-indent: -6ch;
+    white-space: pre-wrap;
   }
   .kept,
   .gap {

@@ -108,6 +108,9 @@
     min-height: 0;
     margin: 8px 14px;
   }
+  :global([data-filled]) .chart {
+    zoom: 1.35;
+  }
   svg {
     position: absolute;
     width: 100%;

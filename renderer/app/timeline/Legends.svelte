@@ -7,15 +7,18 @@
   import type { TimelineView } from './timeline-view.svelte';
 
   const HEIGHT = 16;
-  /** The share of the plot's width that the legends may take from the minimap. */
-  const MOST_WIDTH = 0.8;
+  /** A fixed share of the plot's width: the minimap must not change size under the pointer as legends come and go. */
+  const SHARE = 0.46;
+  const LEAST_WIDTH = 270;
 
   let { view }: { view: TimelineView } = $props();
-  const { legends, width } = $derived(fitLegends(legendsOf(view.scene), view.scene.plot.width * MOST_WIDTH));
+  const width = $derived(Math.max(LEAST_WIDTH, Math.round(view.scene.plot.width * SHARE)));
 
   const picture = drawing<SVGSVGElement>(getFocus(), () => {
-    const [shown, box, { theme }] = [legends, { x: 0, y: 0, width, height: HEIGHT }, view.model];
-    return (svg) => drawLegends(freshRoot(svg), shown, box, theme);
+    const { legends, width: taken } = fitLegends(legendsOf(view.scene), width);
+    const box = { x: Math.max(0, width - taken), y: 0, width, height: HEIGHT };
+    const { theme } = view.model;
+    return (svg) => drawLegends(freshRoot(svg), legends, box, theme);
   });
 </script>
 

@@ -1,19 +1,21 @@
 <!-- The whole run in a strip, with the visible part as a window that can be dragged. -->
 <script lang="ts">
-  import { formatTime } from '../../profile/format';
   import { surfaceOf } from '../../views/timeline/canvas-surface';
+  import { formatMoment } from '../../views/timeline/describe';
   import { drawMinimap } from '../../views/timeline/draw-minimap';
   import { getFocus } from '../state/focus.svelte';
   import { drawing } from './drawing.svelte';
   import type { TimelineView } from './timeline-view.svelte';
 
   const HEIGHT = 16;
+  const LEAST_DRAG = 3;
   const KEY_PANS: Record<string, number> = { ArrowLeft: -0.1, ArrowRight: 0.1, PageUp: -1, PageDown: 1 };
 
   let { view }: { view: TimelineView } = $props();
   let width = $state(0);
   const extent = $derived(view.model.extent);
   const [from, to] = $derived(view.scene.range);
+  const moment = (time: number): string => formatMoment(time, to - from, view.timeline.unit);
   /** Where a drag began, and whether it draws a new window or moves the present one. */
   let press: { time: number; offset: number; draws: boolean } | undefined;
 
@@ -24,9 +26,8 @@
   });
 
   function timeOf({ clientX, currentTarget }: PointerEvent): number {
-    return view.within(
-      ((clientX - (currentTarget as Element).getBoundingClientRect().left) / width) * extent,
-    );
+    const box = (currentTarget as Element).getBoundingClientRect();
+    return view.within(((clientX - box.left) / box.width) * extent);
   }
 
   function onpointerdown(event: PointerEvent): void {
@@ -40,8 +41,9 @@
   function onpointermove(event: PointerEvent): void {
     if (!press) return;
     const time = timeOf(event);
-    if (press.draws) view.show([Math.min(time, press.time), Math.max(time, press.time)]);
-    else view.show([time - press.offset, time - press.offset + to - from]);
+    if (!press.draws) view.show([time - press.offset, time - press.offset + to - from]);
+    else if (Math.abs(time - press.time) > (LEAST_DRAG / width) * extent)
+      view.show([Math.min(time, press.time), Math.max(time, press.time)]);
   }
 
   function onkeydown(event: KeyboardEvent): void {
@@ -60,7 +62,7 @@
   aria-valuemin={0}
   aria-valuemax={extent}
   aria-valuenow={from}
-  aria-valuetext="{formatTime(from, view.timeline.unit)} to {formatTime(to, view.timeline.unit)}"
+  aria-valuetext="{moment(from)} to {moment(to)}"
   title="The whole run. Drag to choose the visible part."
   style:height="{HEIGHT}px"
   bind:clientWidth={width}

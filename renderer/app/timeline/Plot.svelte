@@ -1,25 +1,23 @@
 <!-- The bars on a canvas, under an SVG for what follows the pointer, so that hovering never redraws them. -->
 <script lang="ts">
-  import { barOf, refOf } from '../../profile/analysis';
+  import { barOf } from '../../profile/analysis';
   import { painterOn } from '../../views/common/painter';
   import { freshRoot } from '../../views/common/svg';
   import { surfaceOf } from '../../views/timeline/canvas-surface';
   import { barFigures, blockName, describeTimeline } from '../../views/timeline/describe';
   import { drawTimeline } from '../../views/timeline/draw';
   import { drawOverlay } from '../../views/timeline/draw-overlay';
+  import { isTyping } from '../keys';
   import { getFocus } from '../state/focus.svelte';
-  import Tooltip from '../ui/Tooltip.svelte';
   import { drawing } from './drawing.svelte';
-  import Figures from './Figures.svelte';
-  import { pressKey } from './keys';
+  import { navigate, pressKey } from './keys';
   import type { Player } from './player.svelte';
-  import { Pointer } from './pointer.svelte';
+  import type { Pointer } from './pointer.svelte';
   import type { TimelineView } from './timeline-view.svelte';
 
-  let { view, player }: { view: TimelineView; player: Player } = $props();
+  let { view, player, pointer }: { view: TimelineView; player: Player; pointer: Pointer } = $props();
   const focus = getFocus();
-  const pointer = $derived(new Pointer(view, player));
-  const tip = $derived(pointer.hovered);
+  let plot: HTMLElement;
   const profile = $derived(view.model.main.profile);
 
   const bars = drawing<HTMLCanvasElement>(focus, () => {
@@ -45,11 +43,19 @@
   });
 
   function onkeydown(event: KeyboardEvent): void {
-    if (!pressKey(event, view, player, pointer.anchor)) return;
+    if (!pressKey(event, view, player)) return;
     event.preventDefault();
     event.stopPropagation();
   }
+
+  /** As in Perfetto, W A S D need no click first: it is enough to point at the pane. */
+  function onWindowKey(event: KeyboardEvent): void {
+    const meant = plot.closest('.pane')!.matches(':hover, :focus-within');
+    if (meant && !isTyping(event) && navigate(event, view, pointer.anchor)) event.preventDefault();
+  }
 </script>
+
+<svelte:window onkeydown={onWindowKey} />
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
 <div
@@ -59,6 +65,7 @@
   aria-label={describeTimeline(profile)}
   aria-keyshortcuts="W A S D ArrowUp ArrowDown ArrowLeft ArrowRight Space Enter Home"
   tabindex="0"
+  bind:this={plot}
   bind:clientWidth={null, (width) => (view.width = width ?? 0)}
   bind:clientHeight={null, (height) => (view.height = height ?? 0)}
   {onkeydown}
@@ -73,13 +80,6 @@
   <svg aria-hidden="true" {@attach overlay}></svg>
 </div>
 <p class="visually-hidden" aria-live="polite">{announcement}</p>
-
-{#if tip && tip.bar < view.timeline.start.length && !focus.frozen}
-  <Tooltip x={tip.x} y={tip.y}>
-    <strong>{blockName(profile, refOf(view.timeline, tip.bar))}</strong>
-    <Figures figures={barFigures(view.timeline, tip.bar)} />
-  </Tooltip>
-{/if}
 
 <style>
   .plot {

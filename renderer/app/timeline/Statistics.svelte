@@ -5,7 +5,7 @@
   import { drawColumns } from '../../views/common/columns';
   import { freshRoot } from '../../views/common/svg';
   import { busyRange } from '../../views/timeline/busy';
-  import { blockName, durationFigures, timelineFigures } from '../../views/timeline/describe';
+  import { blockName, durationFigures, formatMoment, timelineFigures } from '../../views/timeline/describe';
   import { drawDurations, durationHistogram } from '../../views/timeline/durations';
   import { getFocus } from '../state/focus.svelte';
   import IconButton from '../ui/IconButton.svelte';
@@ -30,8 +30,8 @@
   const figures = $derived.by(() => {
     if (!marked) return timelineFigures(timeline, spread);
     return [
-      { label: 'From', value: time(marked[0]) },
-      { label: 'To', value: time(marked[1]) },
+      { label: 'From', value: formatMoment(marked[0], marked[1] - marked[0], timeline.unit) },
+      { label: 'To', value: formatMoment(marked[1], marked[1] - marked[0], timeline.unit) },
       ...(whole ? [{ label: 'Blocks that ran', value: formatCount(spread?.blocks ?? 0) }] : []),
       ...(spread ? durationFigures(spread, timeline) : []),
     ];

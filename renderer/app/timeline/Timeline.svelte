@@ -9,10 +9,12 @@
   import IconButton from '../ui/IconButton.svelte';
   import Pane from '../ui/Pane.svelte';
   import Segmented from '../ui/Segmented.svelte';
+  import BarTip from './BarTip.svelte';
   import Legends from './Legends.svelte';
   import Minimap from './Minimap.svelte';
   import { Player } from './player.svelte';
   import Plot from './Plot.svelte';
+  import { Pointer } from './pointer.svelte';
   import Statistics from './Statistics.svelte';
   import { TimelineView } from './timeline-view.svelte';
 
@@ -21,12 +23,14 @@
     lanes: { label: 'Lanes', title: 'Blocks packed into as few rows as hold them' },
     sm: { label: 'SMs', title: 'Blocks grouped by multiprocessor' },
   };
+  const WIDTH_FOR_SUMMARY = 860;
   const SORTS: TimelineLayout['sort'][] = ['id', 'start', 'duration'];
 
   let { extra }: { extra?: Snippet } = $props();
   const focus = getFocus();
   const view = new TimelineView(focus);
   const player = new Player(view);
+  const pointer = new Pointer(view, player);
   let statistics = $state(true);
 
   const layout = $derived(view.model.main.layout);
@@ -38,7 +42,7 @@
   });
 </script>
 
-<Pane title="Timeline" subtitle={clock.summary}>
+<Pane title="Timeline" subtitle={view.width < WIDTH_FOR_SUMMARY ? clock.name : clock.summary}>
   {#snippet toolbar()}
     {@render extra?.()}
     <IconButton
@@ -59,16 +63,24 @@
       label="Rows"
       options={rowChoices(view.timeline).map((value) => ({ value, ...ROWS[value] }))}
       value={layout.rows}
-      onchange={(rows) => (focus.layout = { ...layout, rows })}
+      onchange={(rows) => view.arrange({ rows })}
     />
     <select
       aria-label="Sort by"
       disabled={layout.rows === 'lanes'}
-      bind:value={() => layout.sort, (sort) => (focus.layout = { ...layout, sort })}
+      bind:value={() => layout.sort, (sort) => view.arrange({ sort })}
     >
       {#each SORTS as sort (sort)}<option value={sort}>By {sort}</option>{/each}
     </select>
     <IconButton icon="zoom-in" label="Zoom in on the timeline" shortcut="W" onclick={() => view.zoom(2)} />
+    <IconButton
+      icon="table"
+      label="Make the rows taller"
+      shortcut="Shift+W"
+      disabled={!view.canOpenRows && !focus.rows}
+      pressed={focus.rows !== undefined}
+      onclick={() => (focus.rows ? view.arrange({}) : view.openRows())}
+    />
     <IconButton
       icon="fit"
       label="Show the whole run"
@@ -87,7 +99,7 @@
   {#if caveats}<p class="caveat small warning" role="note">{caveats}</p>{/if}
   <div class="split">
     <div class="main">
-      <Plot {view} {player} />
+      <Plot {view} {player} {pointer} />
       <div class="foot" style:padding-left="{view.scene.plot.x + 1}px">
         <Minimap {view} />
         <Legends {view} />
@@ -95,6 +107,7 @@
     </div>
     {#if statistics || view.marked}<Statistics {view} />{/if}
   </div>
+  <BarTip {view} {pointer} />
 </Pane>
 
 <style>
@@ -106,6 +119,9 @@
     display: flex;
     flex: 1;
     min-height: 0;
+  }
+  :global([data-filled]) .split {
+    zoom: 1.35;
   }
   .main {
     display: flex;

@@ -24,27 +24,32 @@ function nudge(view: TimelineView, by: 1 | -1, marking: boolean): void {
   view.marked = anchor === after ? undefined : [Math.min(anchor, after), Math.max(anchor, after)];
 }
 
-/** Carries out a key, and says whether it was one of the timeline's. `anchor` is where the pointer is, as shares of the plot. */
-export function pressKey(
-  event: KeyboardEvent,
-  view: TimelineView,
-  player: Player,
-  anchor = { x: 0.5, y: 0.5 },
-): boolean {
-  if (event.ctrlKey || event.metaKey || event.altKey) return false;
+function hasModifier({ ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  return ctrlKey || metaKey || altKey;
+}
+
+/**
+ * Carries out W, A, S or D, and says whether the key was one of them. They are found by their place on the
+ * keyboard, so that they keep their shape in every layout. `anchor` is where the pointer is, as shares of the plot.
+ */
+export function navigate(event: KeyboardEvent, view: TimelineView, anchor = { x: 0.5, y: 0.5 }): boolean {
+  const zoom = { KeyW: ZOOM, KeyS: 1 / ZOOM }[event.code];
+  const pan = { KeyA: -PAN, KeyD: PAN }[event.code];
+  if (hasModifier(event) || !(zoom ?? pan)) return false;
+  if (zoom && event.shiftKey) view.zoomRows(zoom, anchor.y);
+  else if (zoom) view.zoom(zoom, anchor.x);
+  else if (event.shiftKey) view.panRows(pan!);
+  else view.pan(pan!);
+  return true;
+}
+
+/** Carries out a key of the focused plot, and says whether it was one. */
+export function pressKey(event: KeyboardEvent, view: TimelineView, player: Player): boolean {
+  if (hasModifier(event)) return false;
   const { shiftKey } = event;
-  const zoom = (factor: number): void =>
-    shiftKey ? view.zoomRows(factor, anchor.y) : view.zoom(factor, anchor.x);
-  const pan = (share: number): void => (shiftKey ? view.panRows(share) : view.pan(share));
-  // The four are found by their place on the keyboard, so that they keep their shape in every layout.
-  const byPlace: Record<string, () => void> = {
-    KeyW: () => zoom(ZOOM),
-    KeyS: () => zoom(1 / ZOOM),
-    KeyA: () => pan(-PAN),
-    KeyD: () => pan(PAN),
-  };
   const byName: Record<string, () => void> = {
     '+': () => view.zoom(ZOOM),
+    '=': () => view.zoom(ZOOM),
     '-': () => view.zoom(1 / ZOOM),
     '0': () => view.reset(),
     Home: () => view.reset(),
@@ -61,7 +66,7 @@ export function pressKey(
       player.stop();
     };
   }
-  const action = byPlace[event.code] ?? byName[event.key];
+  const action = byName[event.key];
   action?.();
   return action !== undefined;
 }

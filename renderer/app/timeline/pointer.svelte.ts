@@ -16,8 +16,9 @@ const CLICK_SLOP = 4;
 const WHEEL_PER_DOUBLING = 300;
 
 function placeOf(event: MouseEvent): Place {
-  const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
-  return { x: event.clientX - left, y: event.clientY - top };
+  const plot = event.currentTarget as Element;
+  const { left, top } = plot.getBoundingClientRect();
+  return { x: (event.clientX - left) / plot.currentCSSZoom, y: (event.clientY - top) / plot.currentCSSZoom };
 }
 
 /**

@@ -1,7 +1,8 @@
+import { untrack } from 'svelte';
 import { barOf, refOf } from '../../profile/analysis';
 import type { BlockRef } from '../../profile/launch';
 import type { Timeline } from '../../profile/timeline';
-import type { TimeRange } from '../../views/chart';
+import type { TimelineLayout, TimeRange } from '../../views/chart';
 import { timelineModel, type TimelineModel } from '../../views/timeline/model';
 import { confine, panned, zoomed } from '../../views/timeline/range';
 import { barBox, layOut, type Scene } from '../../views/timeline/scene';
@@ -11,21 +12,24 @@ const ALL_ROWS: TimeRange = [0, 1];
 /** Zooming stops at this many steps of the clock across the plot, and at this many rows. */
 const FEWEST_STEPS = 4;
 const FEWEST_ROWS = 4;
+/** A row of this many pixels has room for its label. */
+const OPEN_ROW = 16;
 
 /** A value that starts afresh whenever what it depends on changes. */
 function afresh<Value>(_dependencies: unknown, value: Value): Value {
   return value;
 }
 
-/** What the timeline adds to the shared focus, and the moves a user can make. The focus must have bars. */
+/**
+ * What the timeline adds to the shared focus, and the moves a user can make. The focus must have bars.
+ * Make it while a component starts.
+ */
 export class TimelineView {
   width = $state(0);
   height = $state(0);
   readonly timeline: Timeline;
   readonly model: TimelineModel;
   readonly scene: Scene;
-  /** The stretch of each band's rows that is in view, as shares. */
-  rows: TimeRange;
   /** The range that the statistics describe. */
   marked: TimeRange | undefined;
   /** The range being dragged out: its statistics wait until it is let go. */
@@ -34,13 +38,34 @@ export class TimelineView {
   constructor(readonly focus: Focus) {
     this.timeline = $derived(focus.profile!.timeline!);
     this.model = $derived(timelineModel(focus.profile!, focus, focus.theme));
-    this.rows = $derived(afresh([this.timeline, focus.layout], ALL_ROWS));
     this.marked = $derived(afresh(this.timeline, undefined));
-    this.scene = $derived(layOut(this.model, { range: focus.range, rows: this.rows }, this));
+    this.scene = $derived(layOut(this.model, focus, this));
+    // A block picked in another view is brought into this one.
+    $effect(() => {
+      void focus.selection;
+      untrack(() => this.reveal());
+    });
   }
 
   get zoomedIn(): boolean {
-    return this.focus.range !== undefined || this.rows[1] - this.rows[0] < 1;
+    return this.focus.range !== undefined || this.focus.rows !== undefined;
+  }
+
+  /** The stretch of each band's rows that is in view, as shares. */
+  private get rows(): TimeRange {
+    return this.focus.rows ?? ALL_ROWS;
+  }
+
+  private set rows([top, bottom]: TimeRange) {
+    this.focus.rows = bottom - top < 1 ? [top, bottom] : undefined;
+  }
+
+  get canOpenRows(): boolean {
+    return this.thinnestRow < OPEN_ROW;
+  }
+
+  private get thinnestRow(): number {
+    return Math.min(...this.scene.main.bands.map(({ rowHeight }) => rowHeight));
   }
 
   get selectedBar(): number | undefined {
@@ -64,8 +89,12 @@ export class TimelineView {
   }
 
   reset(): void {
-    this.focus.range = undefined;
-    this.rows = ALL_ROWS;
+    this.focus.range = this.focus.rows = undefined;
+  }
+
+  arrange(change: Partial<TimelineLayout>): void {
+    this.focus.layout = { ...this.model.main.layout, ...change };
+    this.focus.rows = undefined;
   }
 
   /** By a share of the visible range. */
@@ -88,26 +117,25 @@ export class TimelineView {
     this.rows = zoomed(this.rows, factor, anchor, 1, least);
   }
 
+  /** Makes the rows tall enough for their labels, around the selected block. */
+  openRows(): void {
+    if (this.canOpenRows) this.zoomRows(OPEN_ROW / this.thinnestRow);
+    this.reveal();
+  }
+
   /** Fills the plot with the marked range, or else with the selected block and its surroundings. */
   zoomToSelection(): void {
     const bar = this.selectedBar;
     if (this.marked) this.show(this.marked);
     else if (bar !== undefined) {
-      this.show(
-        zoomed(
-          [this.timeline.start[bar]!, this.timeline.end[bar]!],
-          0.5,
-          0.5,
-          this.model.extent,
-          this.leastLength,
-        ),
-      );
+      const own = [this.timeline.start[bar]!, this.timeline.end[bar]!] as const;
+      this.show(zoomed(own, 1 / 3, 0.5, this.model.extent, this.leastLength));
+      this.openRows();
     }
   }
 
-  /** Selects a block in every view, and brings its bar into this one. */
-  select(ref: BlockRef): void {
-    this.focus.selection = { pass: ref.pass, block: ref.block };
+  /** Pans until the selected block's bar is in view. */
+  reveal(): void {
     const bar = this.selectedBar;
     if (bar === undefined || barBox(this.scene, this.scene.main, bar)) return;
     const [from, to] = this.scene.range;
@@ -116,6 +144,11 @@ export class TimelineView {
     if (barBox(this.scene, this.scene.main, bar)) return;
     const { band, firstRow, rowCount } = this.scene.main.bands.findLast(({ band }) => band.firstBar <= bar)!;
     this.panRows((band.rowOf[bar - band.firstBar]! + 0.5 - firstRow) / rowCount - 0.5);
+  }
+
+  /** Selects a block in every view. */
+  select({ pass, block }: BlockRef): void {
+    this.focus.selection = { pass, block };
   }
 
   selectBar(bar: number): void {

@@ -1,5 +1,4 @@
 /** One HTML file with the summary, every chart and a tree that can be stepped. It loads nothing from outside. */
-import { messageOf } from '../../profile/errors';
 import { isProfile } from '../../profile/study';
 import type { Chart, Frame, Subject } from '../../views/chart';
 import { FONT, MONO_FONT, type Theme } from '../../views/theme';
@@ -14,30 +13,16 @@ import { treeSection } from './tree-section';
 
 const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-function styleSheet({ name, surface, raised, border, gridline, text, muted, accent }: Theme): Markup {
-  const values = {
-    surface,
-    raised,
-    border,
-    gridline,
-    text,
-    muted,
-    accent,
-    font: FONT,
-    'mono-font': MONO_FONT,
-  };
-  const variables = Object.entries(values).map(([key, value]) => `--${key}: ${value};`);
-  return new Markup(`<style>:root { color-scheme: ${name}; ${variables.join(' ')} }\n${styles}</style>`);
+function styleSheet(theme: Theme): Markup {
+  const variables = Object.entries({ ...theme, font: FONT, 'mono-font': MONO_FONT })
+    .filter(([, value]) => typeof value === 'string')
+    .map(([key, value]) => `--${key}: ${value};`);
+  return new Markup(`<style>:root { color-scheme: ${theme.name}; ${variables.join(' ')} }\n${styles}</style>`);
 }
 
-/** A chart that cannot be drawn here, as the grid cannot without WebGL, says so and spares the rest. */
 async function chartSection(chart: Chart, subject: Subject, frame: Frame): Promise<Markup> {
-  const body = await drawFigure(chart, subject, frame).then(
-    (svg) => html`<figure>${new Markup(svg)}</figure>`,
-    (error: unknown) => html`<p>This chart could not be drawn. ${messageOf(error)}</p>`,
-  );
   return html`<h2>${chart.label}</h2>
-    ${body}`;
+    <figure>${new Markup(await drawFigure(chart, subject, frame))}</figure>`;
 }
 
 export async function writeReport(subject: Subject, frame: Frame): Promise<string> {

@@ -3,7 +3,8 @@ import { imbalance } from '../../profile/analysis';
 import { findings } from '../../profile/findings';
 import { formatDecimal, formatNs, formatRate, formatShare } from '../../profile/format';
 import { bytesPerSecond, type Check, type Profile, type Timing } from '../../profile/profile';
-import type { Study } from '../../profile/study';
+import type { Study, StudyPoint } from '../../profile/study';
+import { SIGNS, stepChange } from '../../views/charts/ladder-step';
 import { methodOf } from '../../views/charts/study-points';
 import { studyTable } from '../../views/charts/study-table';
 import { timelineFigures, type Figure } from '../../views/timeline/describe';
@@ -82,11 +83,21 @@ export function sourceListing({ source }: Profile): Markup | undefined {
   );
 }
 
+function stepSection(study: Study, point: StudyPoint): Markup {
+  const { verdict, lines = [] } = stepChange(study, point);
+  const listing = lines.map(({ kind, text }) => html`<code class="${kind}">${`${SIGNS[kind]} ${text}`}</code>`);
+  const source = html`<details>
+    <summary>Source</summary>
+    <pre tabindex="0">${listing}</pre>
+  </details>`;
+  return html`<h3>${point.step!.label}</h3>
+    <p>${point.step!.change} <strong>${verdict}</strong></p>
+    ${lines.length > 0 && source}`;
+}
+
 export function studySummary(study: Study): Markup {
   const { headings, rows } = studyTable(study);
-  const steps = study.points.flatMap(({ step }) =>
-    step ? html`<strong>${step.label}.</strong> ${step.change}` : [],
-  );
+  const steps = study.points.flatMap((point) => (point.step ? stepSection(study, point) : []));
   return html`<h2>Runs</h2>
     <table>
       <thead>
@@ -109,5 +120,5 @@ export function studySummary(study: Study): Markup {
         )}
       </tbody>
     </table>
-    ${listSection('What each step changes', steps)}`;
+    ${steps.length > 0 && html`<h2>What each step changes</h2>`} ${steps}`;
 }

@@ -9,7 +9,7 @@ import { html, Markup } from './markup';
 import stepper from './stepper.js?raw';
 
 /** Blocks are added until their pictures pass this many characters, so that a report can still be mailed. */
-const BUDGET = 6e6;
+const BUDGET = 2.5e6;
 
 /** The traced blocks: the selected one, then the first of each pass, then the rest. */
 function tracedBlocks({ traces }: Profile, selection: BlockRef | undefined): BlockRef[] {

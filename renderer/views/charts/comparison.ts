@@ -6,6 +6,7 @@ import type { Profile } from '../../profile/profile';
 import { isProfile } from '../../profile/study';
 import type { Chart, Frame, Subject } from '../chart';
 import { drawBottomAxis, timeTicks, TITLED_AXIS_HEIGHT } from '../common/axis';
+import { magnified } from '../common/magnify';
 import { painterOn } from '../common/painter';
 import { baselineColour } from '../timeline/draw-bars';
 import { drawSampleRows } from './samples';
@@ -66,7 +67,7 @@ export const comparisonChart: Chart = {
   id: 'comparison',
   label: 'Comparison with the baseline',
   unavailable,
-  draw,
+  draw: magnified(draw),
 
   caption(subject) {
     const { summary, caveats } = comparisonOf(subject);

@@ -1,6 +1,6 @@
 /** A row a step, with its time, bandwidth and speed-up side by side. */
-import { max } from 'd3';
-import { formatFigure, formatNs } from '../../profile/format';
+import { max, median } from 'd3';
+import { formatFigure, formatNs, formatRate } from '../../profile/format';
 import { bytesPerSecond } from '../../profile/profile';
 import type { Study, StudyPoint } from '../../profile/study';
 import type { Frame } from '../chart';
@@ -16,12 +16,17 @@ const FOOT_HEIGHT = 18;
 const MOST_ROWS = 24;
 const TALLEST_ROW = 52;
 const PANEL_GAP = 18;
+/** A time this many times the median would flatten every other bar, so its own is cut short. */
+const OUTLIER = 5;
+const CUT_LENGTH = 1.25;
 
 interface Panel {
   title: string;
   values: (number | undefined)[];
   format(value: number): string;
   limit?: { value: number; label: string };
+  /** Larger values are drawn this long, with a break. */
+  cutAt?: number;
 }
 
 /** How many times faster a point is than the study's first that ran. */
@@ -35,15 +40,25 @@ function formatGigabytes(bytesPerSecond: number): string {
   return `${formatFigure(bytesPerSecond / 1e9)} GB/s`;
 }
 
+/** Where the bars of time are cut short; nothing if none needs to be. */
+function timeCut({ points }: Study): number | undefined {
+  const fence = OUTLIER * (median(points, kernelNs) ?? 0);
+  const times = points.flatMap((point) => kernelNs(point) ?? []);
+  const cut = CUT_LENGTH * (max(times.filter((ns) => ns <= fence)) ?? 0);
+  return times.some((ns) => ns > Math.max(fence, cut)) ? cut : undefined;
+}
+
 function panelsOf(study: Study): Panel[] {
   const ceiling = max(timingsOf(study), (timing) => timing.ceilingBytesPerSecond);
+  const rates = study.points.map(({ profile }) => profile?.timing && bytesPerSecond(profile.timing));
+  const format = rates.some((rate) => rate! >= 1e10) ? formatGigabytes : formatRate;
   const panels: Panel[] = [
-    { title: 'Kernel time', values: study.points.map(kernelNs), format: formatNs },
+    { title: 'Kernel time', values: study.points.map(kernelNs), format: formatNs, cutAt: timeCut(study) },
     {
       title: 'Bandwidth',
-      values: study.points.map(({ profile }) => profile?.timing && bytesPerSecond(profile.timing)),
-      format: formatGigabytes,
-      limit: ceiling ? { value: ceiling, label: `ceiling ${formatGigabytes(ceiling)}` } : undefined,
+      values: rates,
+      format,
+      limit: ceiling ? { value: ceiling, label: `ceiling ${format(ceiling)}` } : undefined,
     },
     {
       title: 'Speed-up over the first',
@@ -52,6 +67,12 @@ function panelsOf(study: Study): Panel[] {
     },
   ];
   return panels.filter(({ values }) => values.some((value) => value !== undefined));
+}
+
+function drawBreak(painter: Painter, x: number, { y, height }: Box, theme: Theme): void {
+  const [top, bottom] = [y + height * 0.1, y + height * 0.9];
+  painter.line([x + 3, top, x - 3, bottom], { stroke: theme.surface, width: 4 });
+  for (const side of [-2, 2]) painter.line([x + side + 3, top, x + side - 3, bottom], { stroke: theme.text });
 }
 
 function drawPanel(
@@ -64,7 +85,7 @@ function drawPanel(
 ): void {
   const size = Math.min(12, rows[0]!.height - 2);
   const labels = panel.values.map((value) => (value === undefined ? '' : panel.format(value)));
-  const longest = max([...panel.values, panel.limit?.value], (value) => value)!;
+  const longest = panel.cutAt ?? max([...panel.values, panel.limit?.value], (value) => value)!;
   const scale = Math.max(8, box.width - widestText(labels, size) - 14) / longest;
   painter.text(box.x, 11, fitText(panel.title, box.width / 1.1, 12), {
     fill: theme.text,
@@ -81,8 +102,9 @@ function drawPanel(
   panel.values.forEach((value, index) => {
     if (value === undefined) return;
     const { y, height } = rows[index]!;
-    const width = Math.max(1.5, value * scale);
+    const width = Math.max(1.5, Math.min(value, longest) * scale);
     painter.rect({ x: box.x, y: y + height * 0.18, width, height: height * 0.64 }, { fill: fills[index] });
+    if (value > longest) drawBreak(painter, box.x + width * 0.9, rows[index]!, theme);
     const x = box.x + width + 6;
     painter.text(x, y + height / 2, labels[index]!, { fill: theme.text, size });
     // The limit's line gives way to a label.
@@ -147,8 +169,14 @@ export const ladderPicture: StudyPicture = {
   caption(study) {
     const best = fastest(study.points);
     const gain = best && speedUp(study, best);
-    const method = `Median kernel time (${methodOf(timingsOf(study))}), with the bandwidth and speed-up derived from it.`;
-    if (!gain || gain === 1) return method;
-    return `${method} The fastest is “${pointLabel(study, best)}”, at ${formatFigure(gain)}× the speed of the first.`;
+    const software = study.points.some(({ profile }) => profile?.device?.software);
+    return [
+      `Median kernel time (${methodOf(timingsOf(study))}); the other columns are derived from it.`,
+      timeCut(study) && 'A bar with a break is cut short.',
+      gain && gain > 1 && `The fastest is “${pointLabel(study, best)}”, at ${formatFigure(gain)}× the speed of the first.`,
+      software && study.kind === 'ladder' && 'These are a CPU’s times: a GPU ranks the steps differently.',
+    ]
+      .filter(Boolean)
+      .join(' ');
   },
 };

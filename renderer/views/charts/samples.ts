@@ -8,6 +8,7 @@ import type { Chart, Frame, Subject } from '../chart';
 import { drawBottomAxis, leftAxisWidth, timeTicks, TITLED_AXIS_HEIGHT } from '../common/axis';
 import { drawColumns, drawCountAxis } from '../common/columns';
 import { binsFor, histogram, type Binning } from '../common/histogram';
+import { magnified } from '../common/magnify';
 import { painterOn, type Box } from '../common/painter';
 import { addText } from '../common/svg';
 import { fitText, textWidth } from '../common/text';
@@ -124,5 +125,5 @@ export const samplesChart: Chart = {
   unavailable: (subject) =>
     timingOf(subject) ? undefined : 'This chart needs a single run with timed samples.',
   caption: (subject) => describeSamples(timingOf(subject)!),
-  draw: (root, subject, frame) => drawDistribution(root, timingOf(subject)!, frame),
+  draw: magnified((root, subject, frame) => drawDistribution(root, timingOf(subject)!, frame)),
 };

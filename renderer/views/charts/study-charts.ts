@@ -1,5 +1,6 @@
 import { isProfile, type Study } from '../../profile/study';
 import type { Chart } from '../chart';
+import { magnified } from '../common/magnify';
 import { heatMapPicture } from './heat-map';
 import { ladderPicture } from './ladder';
 import { precisionPicture } from './precision';
@@ -35,7 +36,7 @@ function asChart(picture: StudyPicture): Chart {
       return timingsOf(recording).length > 0 ? undefined : 'No run of this study was timed.';
     },
     caption: ({ recording }) => picture.caption(recording as Study),
-    draw: (root, { recording }, frame) => void picture.draw(root, recording as Study, frame),
+    draw: magnified((root, { recording }, frame) => void picture.draw(root, recording as Study, frame)),
   };
 }
 

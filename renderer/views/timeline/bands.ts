@@ -80,7 +80,7 @@ function blockRows(part: Timeline, sort: TimelineLayout['sort'], namePass: boole
     earliestStartBelow[mirror] = Math.min(start[order[mirror]!]!, earliestStartBelow[mirror + 1] ?? Infinity);
   }
   const label = (bar: number): string =>
-    (namePass ? `Pass ${pass[bar]! + 1} · ` : 'Block ') + formatCount(block[bar]!);
+    (namePass ? `Pass ${pass[bar]! + 1}, block ` : 'Block ') + formatCount(block[bar]!);
   return {
     rowOf,
     rows,

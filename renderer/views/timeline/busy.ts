@@ -7,6 +7,7 @@ import type { Timeline, TimeUnit } from '../../profile/timeline';
 import type { Chart, Frame, Subject } from '../chart';
 import { drawBottomAxis, drawLeftAxis, leftAxisWidth, timeTicks, TITLED_AXIS_HEIGHT } from '../common/axis';
 import { drawColumns } from '../common/columns';
+import { magnified } from '../common/magnify';
 import { noDurations } from './durations';
 
 export type Loads = NonNullable<Imbalance['multiprocessors']>;
@@ -44,7 +45,7 @@ export const busyChart: Chart = {
   label: 'Multiprocessors’ busy time',
   unavailable: (subject) =>
     noDurations(subject) ?? (timelineOf(subject).sm ? undefined : 'This timeline names no multiprocessors.'),
-  draw,
+  draw: magnified(draw),
 
   caption(subject) {
     const timeline = timelineOf(subject);

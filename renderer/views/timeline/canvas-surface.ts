@@ -30,11 +30,11 @@ class CanvasSurface implements Surface {
 
   begin(width: number, height: number, paper: string): void {
     const { canvas, context } = this;
-    this.ratio = devicePixelRatio;
+    this.ratio = devicePixelRatio * canvas.currentCSSZoom;
     const [wide, high] = [Math.round(width * this.ratio), Math.round(height * this.ratio)];
     if (canvas.width !== wide || canvas.height !== high) [canvas.width, canvas.height] = [wide, high];
-    // A canvas stretched by a fraction of a pixel would blur.
-    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+    // A canvas stretched or moved by a fraction of a pixel would blur.
+    Object.assign(canvas.style, { width: `${width}px`, height: `${height}px`, imageRendering: 'pixelated' });
     context.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
     context.imageSmoothingEnabled = false;
     this.rect({ x: 0, y: 0, width: width + 1, height: height + 1 }, { fill: paper });

@@ -3,6 +3,8 @@ import type { Profile } from '../../profile/profile';
 import { isProfile } from '../../profile/study';
 import type { Chart, Frame, Subject } from '../chart';
 import { drawLegends } from '../common/legend';
+import { magnified } from '../common/magnify';
+import { imbalanceSentence } from './describe';
 import { drawTimeline, legendsOf } from './draw';
 import { hasBars, sharesAxis, timelineModel } from './model';
 import { layOut } from './scene';
@@ -17,13 +19,15 @@ export function noTimeline({ recording }: Subject): string | undefined {
   return hasBars(recording) ? undefined : 'This profile has no block clocks.';
 }
 
-function caption({ recording, baseline }: Subject): string {
+function caption({ recording, baseline, range, rows }: Subject): string {
   const profile = recording as Profile;
   const timeline = profile.timeline!;
   const { summary, caveats } = describeClock(timeline);
   return [
     `A bar for each block. ${summary}.`,
     ...caveats,
+    imbalanceSentence(timeline),
+    (range ?? rows) && 'Only part of the run is shown.',
     timeline.start.length > MOST_APART && 'Where bars crowd together, the longest is drawn on top.',
     sharesAxis(profile, baseline) && `The baseline, in grey, is “${baseline!.title}”.`,
   ]
@@ -33,7 +37,7 @@ function caption({ recording, baseline }: Subject): string {
 
 function draw(root: SVGGElement, subject: Subject, { width, height, theme }: Frame): void {
   const model = timelineModel(subject.recording as Profile, subject, theme);
-  const scene = layOut(model, { range: subject.range }, { width, height: height - LEGEND_HEIGHT });
+  const scene = layOut(model, subject, { width, height: height - LEGEND_HEIGHT });
   drawTimeline(svgSurface(root, model.main.bands.length + (model.baseline?.bands.length ?? 0)), scene);
   drawLegends(root, legendsOf(scene), { ...scene.plot, y: height - 16, height: 16 }, theme);
 }
@@ -43,5 +47,5 @@ export const timelineChart: Chart = {
   label: 'Timeline',
   unavailable: noTimeline,
   caption,
-  draw,
+  draw: magnified(draw),
 };

@@ -1,9 +1,9 @@
 /** The timeline in words, for its ruler, its captions, its tooltips and screen readers. */
-import { describeClock, extentOf, peakInFlight, spanOf, type Imbalance } from '../../profile/analysis';
-import { countOf, formatCount, formatNs, formatShare, formatTime } from '../../profile/format';
+import { describeClock, extentOf, imbalance, peakInFlight, spanOf, type Imbalance } from '../../profile/analysis';
+import { countOf, formatCount, formatNs, formatShare, formatTime, timeScale } from '../../profile/format';
 import { unflatten, type BlockRef } from '../../profile/launch';
 import type { Profile } from '../../profile/profile';
-import type { Timeline } from '../../profile/timeline';
+import type { Timeline, TimeUnit } from '../../profile/timeline';
 
 export interface Figure {
   label: string;
@@ -18,6 +18,16 @@ export function blockName({ passes }: Profile, { pass, block }: BlockRef): strin
   const dimensions = blocks[2] > 1 ? 3 : blocks[1] > 1 ? 2 : 1;
   const place = dimensions > 1 ? ` (${unflatten(block, blocks).slice(0, dimensions).join(', ')})` : '';
   return `Block ${formatCount(block)}${place}${passes.length > 1 ? ` of pass ${pass + 1}` : ''}`;
+}
+
+/** A moment, with as many digits as tell it from another that lies `apart` away. */
+export function formatMoment(time: number, apart: number, unit: TimeUnit): string {
+  const [factor, symbol] = timeScale(time);
+  const decimals = Math.ceil(Math.log10(factor / Math.max(1, apart / 10)));
+  const digits = decimals + Math.ceil(Math.log10(time / factor));
+  return unit === 'ns' && digits > 3
+    ? `${(time / factor).toFixed(decimals)} ${symbol}`
+    : formatTime(time, unit);
 }
 
 /** What the stretch from the first bar to the last stands for, from the fullest wording to the shortest. */
@@ -63,6 +73,16 @@ export function durationFigures({ median, p99, longest }: Imbalance, { unit }: T
   ];
 }
 
+/** `Median block 163 µs, 99th percentile 316 µs, longest block 811 µs.` Nothing for a lone block. */
+export function imbalanceSentence(timeline: Timeline): string | undefined {
+  const spread = imbalance(timeline);
+  if (!spread || spread.blocks === 1) return undefined;
+  const figures = durationFigures(spread, timeline).map(
+    ({ label, value }, index) => `${index > 0 ? label.toLowerCase() : label} ${value}`,
+  );
+  return `${figures.join(', ')}.`;
+}
+
 /** The figures of a whole timeline, leaving out those that its clock cannot give. */
 export function timelineFigures(timeline: Timeline, spread: Imbalance | undefined): Figure[] {
   const meaning = 'The end of the run, once fewer than half of the most blocks in flight are left';
@@ -80,8 +100,8 @@ export function barFigures(timeline: Timeline, bar: number): Figure[] {
   if (clock === 'replay') return [{ label: 'Solo duration', value: formatTime(end - start, unit) }];
   const figures: Figure[] = [
     { label: unit === 'steps' ? 'Length' : 'Duration', value: formatTime(end - start, unit) },
-    { label: 'Start', value: formatTime(start, unit) },
-    { label: 'End', value: formatTime(end, unit) },
+    { label: 'Start', value: formatMoment(start, end - start, unit) },
+    { label: 'End', value: formatMoment(end, end - start, unit) },
     ...(sm ? [{ label: 'Multiprocessor', value: `${sm[bar]}` }] : []),
   ];
   for (

@@ -8,7 +8,7 @@ import type { Track } from './model';
 import { boxIn, type PlacedBand, type Scene } from './scene';
 import type { Surface } from './surface';
 
-const LEAST_LABELLED_HEIGHT = 11;
+const LEAST_LABELLED_HEIGHT = 10;
 const LEAST_PHASED_ROW = 4;
 const LEAST_APART_ROW = 1;
 const LEAST_SEAMED_BAR = 12;
@@ -21,18 +21,31 @@ export function phaseColour(name: number, theme: Theme): string {
   return theme.series[name % theme.series.length]!;
 }
 
-/** Writes the first of the wordings that fits inside a box. */
-function labelBox(surface: Surface, box: Box, fill: string, wordings: () => string[]): void {
-  if (box.height < LEAST_LABELLED_HEIGHT || box.width < 14) return;
-  const size = Math.min(13, Math.round(7 + box.height / 4));
-  const text = wordings().find((wording) => textWidth(wording, size) <= box.width - 8);
-  if (text) surface.text(box.x + 4, box.y + box.height / 2, text, { fill: inkOn(fill), size });
+function labelSize({ height }: Box): number {
+  return Math.min(12, Math.round(7 + height / 4));
 }
 
-function barWordings({ timeline, layout }: Track, bar: number): string[] {
-  const duration = formatTime(timeline.end[bar]! - timeline.start[bar]!, timeline.unit);
-  const id = formatCount(timeline.block[bar]!);
-  return layout.rows === 'blocks' ? [duration] : [`Block ${id} · ${duration}`, `Block ${id}`, id];
+/** Writes the first of the wordings that fits inside a box, and says whether one did. */
+function labelBox(surface: Surface, box: Box, fill: string, wordings: string[]): boolean {
+  const size = labelSize(box);
+  const text = wordings.find((wording) => textWidth(wording, size) <= box.width - 8);
+  if (text) surface.text(box.x + 4, box.y + box.height / 2, text, { fill: inkOn(fill), size });
+  return text !== undefined;
+}
+
+/** A bar with a row to itself has its duration beside it, where there is no room inside. */
+function labelBar(surface: Surface, scene: Scene, track: Track, bar: number, box: Box, fill: string): void {
+  const { start, end, block, unit } = track.timeline;
+  const duration = formatTime(end[bar]! - start[bar]!, unit);
+  if (track.layout.rows !== 'blocks') {
+    const id = formatCount(block[bar]!);
+    labelBox(surface, box, fill, [`Block ${id} · ${duration}`, `Block ${id}`, id]);
+  } else if (!labelBox(surface, box, fill, [duration])) {
+    const style = { fill: scene.model.theme.text, size: labelSize(box) };
+    const [after, y] = [box.x + box.width + 4, box.y + box.height / 2];
+    const fits = after + textWidth(duration, style.size) < scene.plot.x + scene.plot.width;
+    surface.text(fits ? after : box.x - 4, y, duration, { ...style, anchor: fits ? 'start' : 'end' });
+  }
 }
 
 /** Phases fill the lower part of their bar, the longer beneath the shorter so that nested ones show. */
@@ -50,7 +63,7 @@ function drawPhases(surface: Surface, scene: Scene, { timeline }: Track, placed:
     const lower = { ...box, y: box.y + strip, height: box.height - strip };
     const fill = phaseColour(name[at]!, scene.model.theme);
     surface.bar(lower, fill);
-    labelBox(surface, lower, fill, () => [names[name[at]!]!]);
+    if (lower.height >= LEAST_LABELLED_HEIGHT) labelBox(surface, lower, fill, [names[name[at]!]!]);
   }
 }
 
@@ -92,7 +105,7 @@ export function drawBars(surface: Surface, scene: Scene, track: Track, placed: P
     const box = boxIn(scene, placed, bars.row[at]!, bars.start[at]!, bars.end[at]!)!;
     const fill = palette[track.colours?.bars[bar] ?? 0]!;
     surface.bar(box, fill);
-    if (!phased) labelBox(surface, box, fill, () => barWordings(track, bar));
+    if (!phased && box.height >= LEAST_LABELLED_HEIGHT) labelBar(surface, scene, track, bar, box, fill);
   }
   if (rowHeight < LEAST_APART_ROW && track.layout.rows !== 'blocks')
     drawSeams(surface, scene, placed, visible);

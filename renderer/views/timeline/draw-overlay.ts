@@ -2,10 +2,12 @@
 import { inFlight, inFlightAt } from '../../profile/analysis';
 import { formatCount, formatTime } from '../../profile/format';
 import type { TimeRange } from '../chart';
+import { timeTicks } from '../common/axis';
 import type { Box, Painter } from '../common/painter';
 import { inkOn } from '../common/ramp';
 import { textWidth } from '../common/text';
-import { barBox, type Scene } from './scene';
+import { formatMoment } from './describe';
+import { barBox, inPlot, type Scene } from './scene';
 
 export interface Overlay {
   selected?: number;
@@ -21,31 +23,59 @@ function outlineBar(painter: Painter, scene: Scene, bar: number | undefined, str
   if (!box) return;
   const [width, height] = [Math.max(LEAST_OUTLINE, box.width), Math.max(LEAST_OUTLINE, box.height)];
   const around = { x: box.x + (box.width - width) / 2, y: box.y + (box.height - height) / 2, width, height };
+  painter.rect(around, { stroke: scene.model.theme.surface, width: 3.5 });
   painter.rect(around, { stroke, width: 2 });
 }
 
 /** The bars and the graph below them, between two times. */
-function stretchOf({ main, plot, range, xOf }: Scene, from: number, to: number): Box {
-  const [left, right] = [from, to].map((time) => xOf(Math.max(range[0], Math.min(range[1], time))));
-  const { y } = main.bands[0]!.box;
-  return { x: left!, y, width: right! - left!, height: plot.height - y };
+function stretchOf(scene: Scene, from: number, to: number): Box {
+  const x = inPlot(scene, from);
+  const { y } = scene.main.bands[0]!.box;
+  return { x, y, width: inPlot(scene, to) - x, height: scene.plot.height - y };
 }
 
-/** A label on the time axis. */
-function drawTag(painter: Painter, { plot }: Scene, at: number, text: string, fill: string): void {
+/** A label centred on `at`, as far as the plot allows. */
+function tagBox({ plot }: Scene, at: number, y: number, text: string): Box {
   const width = textWidth(text) + 12;
   const x = Math.max(plot.x - 8, Math.min(plot.x + plot.width + 8 - width, at - width / 2));
-  painter.rect({ x, y: plot.height + 2, width, height: 17 }, { fill });
-  painter.text(x + width / 2, plot.height + 10.5, text, { fill: inkOn(fill), anchor: 'middle' });
+  return { x, y, width, height: 17 };
+}
+
+function drawTag(painter: Painter, box: Box, text: string, fill: string): void {
+  painter.rect(box, { fill });
+  painter.text(box.x + box.width / 2, box.y + box.height / 2, text, { fill: inkOn(fill), anchor: 'middle' });
+}
+
+/** The axis's labels that a tag would half cover give way to it. */
+function clearTicks(painter: Painter, { range, plot, model }: Scene, tag: Box): void {
+  for (const { at, label } of timeTicks(...range, model.main.timeline.unit, plot).ticks) {
+    const width = textWidth(label) + 2;
+    if (Math.abs(at - tag.x - tag.width / 2) > (width + tag.width) / 2 + 3) continue;
+    painter.rect({ x: at - width / 2, y: tag.y + 4, width, height: 14 }, { fill: model.theme.surface });
+  }
 }
 
 function drawMarked(painter: Painter, scene: Scene, [from, to]: TimeRange): void {
   if (to < scene.range[0] || from > scene.range[1]) return;
   const { theme, main } = scene.model;
   const box = stretchOf(scene, from, to);
+  const length = formatTime(to - from, main.timeline.unit);
   painter.rect(box, { fill: theme.accent, opacity: 0.16 });
-  painter.rect(box, { stroke: theme.accent });
-  drawTag(painter, scene, box.x + box.width / 2, formatTime(to - from, main.timeline.unit), theme.accent);
+  painter.rect(box, { stroke: theme.surface, width: 3.5 });
+  painter.rect(box, { stroke: theme.accent, width: 1.5 });
+  drawTag(painter, tagBox(scene, box.x + box.width / 2, box.y, length), length, theme.accent);
+}
+
+/** Where only some rows are in view, a thumb at the side says which. */
+function drawRowThumbs(painter: Painter, { main, model }: Scene): void {
+  for (const { band, box, firstRow, rowCount } of main.bands) {
+    if (rowCount === band.rows) continue;
+    const rail = { ...box, x: box.x + box.width + 5, width: 4 };
+    const height = Math.max(8, (box.height * rowCount) / band.rows);
+    const y = box.y + ((box.height - height) * firstRow) / (band.rows - rowCount);
+    painter.rect(rail, { fill: model.theme.gridline });
+    painter.rect({ ...rail, y, height }, { fill: model.theme.muted });
+  }
 }
 
 /** What has not yet happened is veiled. */
@@ -60,7 +90,10 @@ function drawPlayhead(painter: Painter, scene: Scene, time: number): void {
     stroke: theme.selected,
     width: 2,
   });
-  drawTag(painter, scene, future.x, formatTime(time, main.timeline.unit) + running, theme.selected);
+  const text = formatMoment(time, (scene.range[1] - scene.range[0]) / 10, main.timeline.unit) + running;
+  const tag = tagBox(scene, future.x, scene.plot.height + 2, text);
+  clearTicks(painter, scene, tag);
+  drawTag(painter, tag, text, theme.selected);
 }
 
 export function drawOverlay(
@@ -69,8 +102,9 @@ export function drawOverlay(
   { selected, hovered, marked, playhead }: Overlay,
 ): void {
   const { theme } = scene.model;
-  if (marked) drawMarked(painter, scene, marked);
+  drawRowThumbs(painter, scene);
   if (playhead !== undefined) drawPlayhead(painter, scene, playhead);
+  if (marked) drawMarked(painter, scene, marked);
   outlineBar(painter, scene, hovered, theme.text);
   outlineBar(painter, scene, selected, theme.selected);
 }

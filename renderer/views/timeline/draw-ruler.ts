@@ -1,17 +1,13 @@
-/** Above a run's bars: its earliest start and latest end, their difference, and its passes. */
+/** Above a run's bars: its earliest start and latest end, and their difference. */
 import { extentOf, passTimelines, showsSpan } from '../../profile/analysis';
-import { countOf } from '../../profile/format';
 import type { Painter } from '../common/painter';
-import { fitText, textWidth } from '../common/text';
+import { textWidth } from '../common/text';
 import { extentWordings } from './describe';
-import { PASS_STRIP_HEIGHT, RULER_HEIGHT, type PlacedTrack, type Scene } from './scene';
+import { drawPasses } from './draw-passes';
+import { inPlot, RULER_HEIGHT, type PlacedTrack, type Scene } from './scene';
 
 const STATEMENT_SIZE = 12;
 const END_LABELS = ['earliest start', 'latest end'] as const;
-
-function inPlot({ plot }: Scene, x: number): number {
-  return Math.max(plot.x, Math.min(plot.x + plot.width, x));
-}
 
 function drawStatement(
   painter: Painter,
@@ -65,34 +61,9 @@ function drawDimension(
   });
 }
 
-/** Each pass as a line under its name. Passes that ran together lie on each other; a name with no room is left out. */
-function drawPasses(painter: Painter, scene: Scene, { track, box }: PlacedTrack): void {
-  const { plot, range, model } = scene;
-  const y = box.y + RULER_HEIGHT + PASS_STRIP_HEIGHT - 5;
-  let [textEnd, lineEnd] = [-Infinity, -Infinity];
-  for (const part of passTimelines(track.timeline)) {
-    const [start, end] = extentOf(part);
-    const [left, right] = [inPlot(scene, scene.xOf(start)), inPlot(scene, scene.xOf(end))];
-    if (end < range[0] || start > range[1] || Math.abs(right - lineEnd) < 1) continue;
-    const pass = part.pass[0]!;
-    const fill = model.theme.series[pass % model.theme.series.length]!;
-    painter.rect({ x: left, y, width: Math.max(2, right - left - 1), height: 3 }, { fill });
-    lineEnd = right;
-
-    const name = fitText(track.profile.passes[pass]?.name ?? '', plot.width / 6);
-    const text = `Pass ${pass + 1}: ${name}, ${countOf(part.start.length, 'block')}`;
-    const x = Math.min(left + 4, plot.x + plot.width - textWidth(text) - 4);
-    if (x < textEnd + 8) continue;
-    if (x < left)
-      painter.text(plot.x + plot.width - 4, y - 7, text, { fill: model.theme.muted, anchor: 'end' });
-    else painter.text(x, y - 7, text, { fill: model.theme.muted });
-    textEnd = x + textWidth(text);
-  }
-}
-
 export function drawRuler(painter: Painter, scene: Scene, placed: PlacedTrack): void {
   const { timeline } = placed.track;
-  const ends = extentOf(timeline).map((time) => inPlot(scene, scene.xOf(time))) as [number, number];
+  const ends = extentOf(timeline).map((time) => inPlot(scene, time)) as [number, number];
   drawStatement(painter, scene, placed, ends);
   if (!timeline.unaligned) drawDimension(painter, scene, placed, ends);
   if (passTimelines(timeline).length > 1) drawPasses(painter, scene, placed);

@@ -1,5 +1,6 @@
 /** The whole picture, but for what follows the pointer and the playhead. */
 import { range as stepsOf, tickStep } from 'd3';
+import { showsDurations } from '../../profile/analysis';
 import { firstWhere } from '../../profile/analysis/order';
 import { formatTime } from '../../profile/format';
 import { drawBottomAxis, timeTicks, type Tick } from '../common/axis';
@@ -27,9 +28,12 @@ function drawRowLabels(painter: Painter, { model }: Scene, placed: PlacedBand): 
     box.y + Math.max(0, Math.min(rowCount, groups.firstRow(group) - firstRow)) * rowHeight;
   let free = -Infinity;
   for (let group = Math.ceil(first / every) * every; group < end; group += every) {
-    const y = Math.max(box.y + 5, (yOf(group) + yOf(group + 1)) / 2);
+    const middle = (yOf(group) + yOf(group + 1)) / 2;
+    const y = Math.max(box.y + 3, middle);
     if (y < free || y > box.y + box.height - 2) continue;
     painter.text(box.x - 8, y, groups.label(group), { fill: model.theme.muted, anchor: 'end' });
+    const tick = Math.floor(middle) + 0.5;
+    if (every > 1) painter.line([box.x - 5, tick, box.x - 1, tick], { stroke: model.theme.muted });
     free = y + LABEL_PITCH - 1;
   }
   if (groups.count === placed.band.rows || pitch < 10) return;
@@ -42,10 +46,9 @@ function drawRowLabels(painter: Painter, { model }: Scene, placed: PlacedBand): 
 
 /** The clock's step, where it is wide enough to see. */
 function visibleStep({ model, range, plot }: Scene): number | undefined {
-  const { resolution } = model.main.timeline;
-  return resolution && (resolution / (range[1] - range[0])) * plot.width >= VISIBLE_STEP
-    ? resolution
-    : undefined;
+  const { timeline } = model.main;
+  const step = showsDurations(timeline) ? timeline.resolution : undefined;
+  return step && (step / (range[1] - range[0])) * plot.width >= VISIBLE_STEP ? step : undefined;
 }
 
 /** Every second step of the clock is shaded, on the axis and through the bars. */

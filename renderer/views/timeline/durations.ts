@@ -1,17 +1,18 @@
 /** The histogram of the blocks' durations, in the colours that duration gives them elsewhere. */
 import { describeClock, durationsOf, imbalance, showsDurations } from '../../profile/analysis';
-import { countOf, formatCount } from '../../profile/format';
+import { formatCount } from '../../profile/format';
 import type { Profile } from '../../profile/profile';
 import type { Timeline } from '../../profile/timeline';
 import type { Chart, Frame, Subject, TimeRange } from '../chart';
 import { drawBottomAxis, leftAxisWidth, timeTicks, TITLED_AXIS_HEIGHT } from '../common/axis';
 import { drawColumns, drawCountAxis } from '../common/columns';
 import { binsFor, histogram, type Histogram } from '../common/histogram';
+import { magnified } from '../common/magnify';
 import type { Box } from '../common/painter';
 import { rampOf, rampStep } from '../common/ramp';
 import type { Theme } from '../theme';
 import { noTimeline } from './chart';
-import { durationFigures } from './describe';
+import { imbalanceSentence } from './describe';
 
 /** Of all blocks, or of those that run within a range; the bins are the same either way. */
 export function durationHistogram(timeline: Timeline, bins: number, range?: TimeRange): Histogram {
@@ -58,14 +59,10 @@ export const durationsChart: Chart = {
   id: 'durations',
   label: 'Block durations',
   unavailable: noDurations,
-  draw,
+  draw: magnified(draw),
 
   caption({ recording }) {
     const timeline = (recording as Profile).timeline!;
-    const spread = imbalance(timeline)!;
-    const figures = durationFigures(spread, timeline).map(
-      ({ label, value }) => `${label.toLowerCase()} ${value}`,
-    );
-    return `${describeClock(timeline).summary}. ${countOf(spread.blocks, 'block')}: ${figures.join(', ')}.`;
+    return `${describeClock(timeline).summary}. ${imbalanceSentence(timeline) ?? 'There is one block.'}`;
   },
 };

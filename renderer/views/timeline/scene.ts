@@ -10,7 +10,7 @@ import type { TimelineModel, Track } from './model';
 import { confine } from './range';
 
 export const RULER_HEIGHT = 23;
-export const PASS_STRIP_HEIGHT = 18;
+export const PASS_STRIP_HEIGHT = 20;
 const BAND_GAP = 5;
 const TALLEST_ROW = 44;
 /** A band with thinner rows than this shows only those that have a bar in view. */
@@ -135,6 +135,11 @@ export function layOut(
     xOf: (time) => x + (time - range[0]) * scale,
     timeAt: (at) => range[0] + (at - x) / scale,
   };
+}
+
+/** Where a time lies, or the edge of the plot that it lies beyond. */
+export function inPlot({ range, xOf }: Scene, time: number): number {
+  return xOf(Math.max(range[0], Math.min(range[1], time)));
 }
 
 /** The box of a stretch of time in a row, cut to the plot; none if it is out of view. It is never too small to see. */
