@@ -59,6 +59,10 @@ test('a million blocks', async ({ launch, folder }) => {
     await gridfold.menu('export');
     await saveExport(gridfold, picture);
     await page.keyboard.press('Escape');
-    report(`SVG of a million blocks, rows of ${rows}`, `${(statSync(picture).size / 1e6).toFixed(2)} MB`, 'under 5 MB');
+    report(
+      `SVG of a million blocks, rows of ${rows}`,
+      `${(statSync(picture).size / 1e6).toFixed(2)} MB`,
+      'under 5 MB',
+    );
   }
 });

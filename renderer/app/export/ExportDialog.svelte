@@ -131,7 +131,11 @@
   </div>
 
   {#snippet footer()}
-    <p class={['outcome', exporter.busy ? 'muted' : exporter.outcome?.failed ? 'bad' : 'good']} role="status" aria-busy={exporter.busy}>
+    <p
+      class={['outcome', exporter.busy ? 'muted' : exporter.outcome?.failed ? 'bad' : 'good']}
+      role="status"
+      aria-busy={exporter.busy}
+    >
       {exporter.busy ? 'Exporting…' : exporter.outcome?.message}
     </p>
     {#if picture}

@@ -17,7 +17,9 @@ function styleSheet(theme: Theme): Markup {
   const variables = Object.entries({ ...theme, font: FONT, 'mono-font': MONO_FONT })
     .filter(([, value]) => typeof value === 'string')
     .map(([key, value]) => `--${key}: ${value};`);
-  return new Markup(`<style>:root { color-scheme: ${theme.name}; ${variables.join(' ')} }\n${styles}</style>`);
+  return new Markup(
+    `<style>:root { color-scheme: ${theme.name}; ${variables.join(' ')} }\n${styles}</style>`,
+  );
 }
 
 async function chartSection(chart: Chart, subject: Subject, frame: Frame): Promise<Markup> {

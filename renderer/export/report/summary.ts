@@ -85,7 +85,9 @@ export function sourceListing({ source }: Profile): Markup | undefined {
 
 function stepSection(study: Study, point: StudyPoint): Markup {
   const { verdict, lines = [] } = stepChange(study, point);
-  const listing = lines.map(({ kind, text }) => html`<code class="${kind}">${`${SIGNS[kind]} ${text}`}</code>`);
+  const listing = lines.map(
+    ({ kind, text }) => html`<code class="${kind}">${`${SIGNS[kind]} ${text}`}</code>`,
+  );
   const source = html`<details>
     <summary>Source</summary>
     <pre tabindex="0">${listing}</pre>

@@ -10,7 +10,12 @@ export interface DifferenceLine {
   text: string;
 }
 
-export const SIGNS: Record<DifferenceLine['kind'], string> = { added: '+', removed: '−', kept: ' ', gap: '⋯' };
+export const SIGNS: Record<DifferenceLine['kind'], string> = {
+  added: '+',
+  removed: '−',
+  kept: ' ',
+  gap: '⋯',
+};
 
 const CONTEXT = 2;
 const KINDS: Record<string, DifferenceLine['kind']> = { '+': 'added', '-': 'removed', ' ': 'kept' };

@@ -173,7 +173,9 @@ export const ladderPicture: StudyPicture = {
     return [
       `Median kernel time (${methodOf(timingsOf(study))}); the other columns are derived from it.`,
       timeCut(study) && 'A bar with a break is cut short.',
-      gain && gain > 1 && `The fastest is “${pointLabel(study, best)}”, at ${formatFigure(gain)}× the speed of the first.`,
+      gain &&
+        gain > 1 &&
+        `The fastest is “${pointLabel(study, best)}”, at ${formatFigure(gain)}× the speed of the first.`,
       software && study.kind === 'ladder' && 'These are a CPU’s times: a GPU ranks the steps differently.',
     ]
       .filter(Boolean)

@@ -1,5 +1,12 @@
 /** The timeline in words, for its ruler, its captions, its tooltips and screen readers. */
-import { describeClock, extentOf, imbalance, peakInFlight, spanOf, type Imbalance } from '../../profile/analysis';
+import {
+  describeClock,
+  extentOf,
+  imbalance,
+  peakInFlight,
+  spanOf,
+  type Imbalance,
+} from '../../profile/analysis';
 import { countOf, formatCount, formatNs, formatShare, formatTime, timeScale } from '../../profile/format';
 import { unflatten, type BlockRef } from '../../profile/launch';
 import type { Profile } from '../../profile/profile';

@@ -78,3 +78,17 @@ export function ladder() {
     step: { label: `The ${variant} step`, change: `It becomes ${variant}.` },
   }));
 }
+
+/** Fastest at 128 blocks of 256 threads; 1,024 threads are refused. */
+export function shapes() {
+  return studyOf('tune', { blocks: [32, 64, 128, 256], threads: [64, 256, 1024] }, (blocks, threads) =>
+    threads > 256 ? { refusal: 'Too many threads.' } : run(1e4 + Math.abs(blocks - 128) * 50 + 1e5 / threads),
+  );
+}
+
+export function precision() {
+  return studyOf('precision', { n: [1e3, 1e6, 1e9], precision: ['f32', 'extended'] }, (n, kind) => ({
+    ...run(1e4, {}, { check: { ok: true, error: kind === 'f32' ? 2e-7 : n > 1e3 ? 4e-15 : 0 } }),
+    cpuF32Error: n * 1e-9,
+  }));
+}

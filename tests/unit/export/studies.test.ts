@@ -1,0 +1,82 @@
+// @vitest-environment jsdom
+import { describe, expect, test } from 'vitest';
+import { chartFor } from '../../../renderer/export/charts';
+import { crossover } from '../../../renderer/views/charts/crossover';
+import { stepChange } from '../../../renderer/views/charts/ladder-step';
+import { ladder, precision, run, shapes, sizeSweep, studyOf } from '../timeline/fixtures';
+import { pictureOf } from './pictures';
+
+test.each([
+  ['ladder', ladder],
+  ['scaling', sizeSweep],
+  ['heat-map', shapes],
+  ['precision', precision],
+])('the %s chart is chosen for its kind of study', (id, study) => {
+  expect(chartFor({ recording: study() }).id).toBe(id);
+});
+
+describe('the ladder', () => {
+  test('gives each step’s time, bandwidth and speed-up, under the ceiling', async () => {
+    const { texts } = await pictureOf({ recording: ladder() });
+    const figures = ['The best step', '100 µs', '2,000 GB/s', '8.00×', 'ceiling 3,000 GB/s'];
+    expect(texts).toEqual(expect.arrayContaining(figures));
+  });
+
+  test('cuts a bar short where it would flatten the others, and says so', async () => {
+    const steep = studyOf('ladder', { variant: [1e9, 4e4, 2e4, 1e4] }, (ns) => run(ns));
+    expect((await pictureOf({ recording: steep })).words).toContain('cut short');
+    expect((await pictureOf({ recording: ladder() })).words).not.toContain('cut short');
+  });
+
+  test('never calls a wrong result the fastest', async () => {
+    const study = ladder();
+    study.points[2].profile.check = { ok: false };
+    const { words } = await pictureOf({ recording: study });
+    expect(words).toContain('The fastest is “The better step”');
+    expect(words).toContain('The best step (wrong)');
+  });
+
+  test('tells what a step changed, in speed and in the source', () => {
+    const study = ladder();
+    const { verdict, lines } = stepChange(study, study.points[1]);
+    expect(verdict).toBe('2.00× faster than the step before.');
+    expect(lines.filter(({ kind }) => kind !== 'kept')).toEqual([
+      { kind: 'removed', text: 'plain' },
+      { kind: 'added', text: 'better' },
+    ]);
+  });
+});
+
+describe('the crossover', () => {
+  test('is marked for the kernel, and again with transfers', async () => {
+    const { texts } = await pictureOf({ recording: sizeSweep() });
+    expect(texts).toContain('The GPU kernel wins from n ≈ 10,000');
+    expect(texts).toContain('With transfers it wins from n ≈ 100,000');
+  });
+
+  test('is not claimed where the CPU wins the largest size', () => {
+    const races = [
+      { n: 10, cpu: 5, gpu: 1 },
+      { n: 100, cpu: 5, gpu: 9 },
+    ];
+    expect(crossover(races)).toBeUndefined();
+  });
+});
+
+test('the heat map names the fastest shape, and marks the refused ones', async () => {
+  const { texts, words } = await pictureOf({ recording: shapes() });
+  expect(words).toContain('128 blocks, 256 threads');
+  expect(texts.filter((text) => text === 'refused')).toHaveLength(4);
+});
+
+test('the error chart has three lines, and a place for an error of zero', async () => {
+  const { texts, source } = await pictureOf({ recording: precision() });
+  expect(texts).toEqual(expect.arrayContaining(['CPU loop, f32', 'GPU tree, f32', 'GPU tree, extended', '0']));
+  expect(source).not.toMatch(/NaN|Infinity/);
+});
+
+test('the comparison gives both medians and the verdict', async () => {
+  const subject = { recording: run(1e4).profile, baseline: run(3e4).profile };
+  const { words } = await pictureOf(subject, { chart: 'comparison' });
+  expect(words).toMatch(/3\.00× faster.*Baseline: median 30\.0 µs.*This run: median 10\.0 µs/);
+});
