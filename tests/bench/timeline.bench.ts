@@ -1,4 +1,4 @@
-/** A timeline of a million blocks, in the real window: `npm run bench -- timeline`. */
+/** A timeline of a million blocks, in the real window: `npm run bench -- timeline.bench`. */
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quantile, sorted } from '../../renderer/profile/statistics';

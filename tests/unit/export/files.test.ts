@@ -101,3 +101,11 @@ test.each([
 ])('what cannot be exported is refused, with the way out (%#)', async (recording, options, message) => {
   await expect(exported({ recording }, { format: 'svg', ...options })).rejects.toThrow(message);
 });
+
+test('the check of labels sees one that is clipped, and two that overlap', async () => {
+  const { svg } = await pictureOf({ recording: ladder() });
+  const [title, device] = svg.querySelectorAll('text');
+  device.setAttribute('y', title.getAttribute('y'));
+  title.setAttribute('x', '-5');
+  expect(labelFaults(svg)).toEqual([expect.stringContaining('clipped'), expect.stringContaining('overlaps')]);
+});
