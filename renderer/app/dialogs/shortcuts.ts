@@ -38,7 +38,7 @@ export const SHORTCUTS: Record<string, Record<string, string>> = {
     'Whole run': '0 Home',
     'Previous, next block': '↑ ↓',
     'Move the playhead': '← →',
-    'Mark a range': 'Shift+←→ Shift+drag',
+    'Mark a range': 'Shift+arrows Shift+drag',
     'Play or pause': 'Space',
     'Clear the range and playhead': 'Esc',
   },

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Component } from 'svelte';
+  import type { Place } from '../state/panes.svelte';
   import { getSession } from '../state/session.svelte';
   import Lazy from './Lazy.svelte';
   import SourcePane from './SourcePane.svelte';
@@ -7,17 +8,15 @@
 
   const WIDE = 1050;
 
-  const { panes, focus, notices, files } = getSession();
+  const { panes, focus } = getSession();
   const grid = $derived(panes.shown.includes('grid'));
   const tree = $derived(panes.shown.includes('tree'));
   const source = $derived(panes.shown.includes('source'));
   /** A trace has only a grid, which leaves its timeline the whole height where the window is wide enough. */
   const beside = $derived(!focus.profile?.source && panes.width >= WIDE);
-  /** The notice of a software adapter has the same link. */
-  const offerRecording = $derived(focus.profile?.device?.software && !notices.has('software-adapter'));
 </script>
 
-{#snippet view(id: string, title: string, module: Promise<{ default: Component }>)}
+{#snippet view(id: Place, title: string, module: Promise<{ default: Component }>)}
   <div class={{ pointed: panes.pointed === id }}>
     <Lazy {title} {module}>{#snippet children(Panel)}<Panel />{/snippet}</Lazy>
   </div>
@@ -43,16 +42,8 @@
   </Split>
 {/snippet}
 
-{#snippet recording()}
-  <button class="link" onclick={() => files.openWaves()}>See an H100’s</button>
-{/snippet}
-
 {#snippet timeline()}
-  <div class={{ pointed: panes.pointed === 'timeline' }}>
-    <Lazy title="Timeline" module={import('../timeline/TimelinePanel.svelte')}>
-      {#snippet children(Panel)}<Panel toolbar={offerRecording ? recording : undefined} />{/snippet}
-    </Lazy>
-  </div>
+  {@render view('timeline', 'Timeline', import('../timeline/TimelinePanel.svelte'))}
 {/snippet}
 
 <div bind:clientWidth={panes.width}>

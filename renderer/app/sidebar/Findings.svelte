@@ -25,8 +25,7 @@
           <span class={finding.level === 'info' ? 'muted' : finding.level}>
             <Icon name={ICONS[finding.level]} size={14} />
           </span>
-          {finding.title}
-          {#if finding.modelled}<em class="tag">Modelled</em>{/if}
+          <span>{finding.title} {#if finding.modelled}<em class="muted small">modelled</em>{/if}</span>
         </summary>
         <p class="muted small">
           {finding.message}
@@ -45,15 +44,10 @@
     gap: 6px;
     min-height: 20px;
   }
-  em {
-    align-self: start;
-    margin-left: auto;
-    font-style: normal;
-  }
   summary:hover {
     color: var(--accent);
   }
-  span {
+  span:first-child {
     display: flex;
     margin-top: 1px;
   }

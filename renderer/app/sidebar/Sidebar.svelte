@@ -10,7 +10,9 @@
   <TourCard />
   <div>
     <Parameters />
-    <StudyButtons />
+  </div>
+  <StudyButtons />
+  <div class="results">
     <Findings />
     <EarlierRuns />
   </div>
@@ -31,6 +33,11 @@
   }
   div {
     position: relative;
+    min-height: 32px;
     overflow: hidden auto;
+  }
+  /* However long the form, the findings stay in sight. */
+  .results {
+    flex: 1 0 28%;
   }
 </style>

@@ -41,7 +41,7 @@ export class Runner {
     const { engine } = this.#session.device;
     return this.#confirmed(base, false, (allowed) =>
       this.#deliver(allowed, {}, async (request, options) => {
-        const study = await engine.study({ kind, base: request, axes }, options);
+        const study = await engine.study({ kind, base: { ...request, timingOnly: true }, axes }, options);
         const shape = kind === 'tune' ? tunedShapeOf(study) : undefined;
         if (shape) {
           await this.#session.preferences.keepTuned(shape);

@@ -1,5 +1,7 @@
+import type { Profile } from '../../profile/profile';
 import { isProfile, type Recording, type Study } from '../../profile/study';
 import type { Subject } from '../../views/chart';
+import { changeFrom } from '../summary/change';
 import type { Focus } from './focus.svelte';
 import { Entry, History, type Provenance } from './history.svelte';
 
@@ -16,6 +18,12 @@ export class Viewer {
   get study(): Study | undefined {
     const recording = this.entry?.recording;
     return recording && !isProfile(recording) ? recording : undefined;
+  }
+
+  /** The pinned profile, unless that is the one on screen. */
+  get baseline(): Profile | undefined {
+    const { baseline } = this.history;
+    return baseline === this.entry ? undefined : baseline?.profile;
   }
 
   /** What an exported picture would show. */
@@ -63,8 +71,9 @@ export class Viewer {
   }
 
   #refocus(): void {
-    const { baseline } = this.history;
-    this.#focus.profile = this.entry?.profile;
-    this.#focus.baseline = baseline === this.entry ? undefined : baseline?.profile;
+    const [profile, baseline] = [this.entry?.profile, this.baseline];
+    this.#focus.profile = profile;
+    // Timelines that share no measure would only squeeze each other.
+    this.#focus.baseline = profile && baseline && changeFrom(baseline, profile).comparable ? baseline : undefined;
   }
 }

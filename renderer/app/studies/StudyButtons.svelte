@@ -28,7 +28,7 @@
     flex-wrap: wrap;
     gap: 4px;
     padding: 8px 10px;
-    border-bottom: 1px solid var(--gridline);
+    border-block: 1px solid var(--gridline);
     font-size: 12px;
   }
   button {

@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { Profile } from '../../profile/profile';
-  import { getFocus } from '../state/focus.svelte';
+  import { getSession } from '../state/session.svelte';
   import Icon from '../ui/Icon.svelte';
   import { remarksOf } from './remarks';
 
   let { profile }: { profile: Profile } = $props();
-  const focus = getFocus();
-  const remarks = $derived(remarksOf(profile, focus.baseline));
+  const { viewer } = getSession();
+  const remarks = $derived(remarksOf(profile, viewer.baseline));
 </script>
 
 {#if remarks.length > 0}

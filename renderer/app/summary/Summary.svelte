@@ -13,7 +13,7 @@
   import UnitChoice from './UnitChoice.svelte';
 
   let { entry, profile }: { entry: Entry; profile: Profile } = $props();
-  const { viewer, panes, setup } = getSession();
+  const { viewer, panes, setup, notices, files } = getSession();
 
   const { provenance } = $derived(entry);
   const parameters = $derived(provenance.run?.request ?? profile.parameters);
@@ -31,6 +31,10 @@
     <h1 class="ellipsis" title={profile.title}>{profile.title}</h1>
     <Origin {entry} />
     <span class="about muted ellipsis" title={about}>{about}</span>
+    <!-- The notice of a software adapter has the same link. -->
+    {#if profile.device?.software && !notices.has('software-adapter')}
+      <button class="link" onclick={() => files.openWaves()}>See an H100’s timeline</button>
+    {/if}
     {#if provenance.imported}<UnitChoice {entry} />{/if}
     {#if parameters && isBuiltIn(parameters)}
       <IconButton icon="reset" label="Fill the form from this run" onclick={() => setup.load(parameters)} />

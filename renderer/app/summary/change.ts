@@ -4,6 +4,7 @@ import type { Profile } from '../../profile/profile';
 
 /** A profile against the baseline, in a few words and at length. */
 export interface Change {
+  comparable: boolean;
   tone: 'good' | 'bad' | 'muted';
   headline: string;
   lead: string;
@@ -19,9 +20,9 @@ const VERDICTS = {
 export function changeFrom(baseline: Profile, profile: Profile): Change {
   try {
     const { verdict, headline, summary, caveats } = compare(baseline, profile);
-    return { ...VERDICTS[verdict], headline, message: [summary, ...caveats].join(' ') };
+    return { comparable: true, ...VERDICTS[verdict], headline, message: [summary, ...caveats].join(' ') };
   } catch (error) {
     const lead = 'Not compared with the baseline.';
-    return { tone: 'muted', headline: 'not comparable', lead, message: messageOf(error) };
+    return { comparable: false, tone: 'muted', headline: 'not comparable', lead, message: messageOf(error) };
   }
 }
