@@ -7,7 +7,7 @@ import { isRecord, type JsonDocument } from '../json-document';
 import type { Reader, ReadOptions } from '../reader';
 import { parseWith } from '../validation';
 import { checkProfile, checkStudy } from './consistency';
-import { storable } from './numbers';
+import { asDifferences, storable } from './numbers';
 import { profileSchema, studySchema } from './schema';
 
 const FORMAT = 'gridfold';
@@ -15,7 +15,8 @@ const FORMAT = 'gridfold';
 const VERSION = 1;
 
 function toStored(key: string, value: unknown): unknown {
-  if (value instanceof Float64Array || value instanceof Uint32Array) return storable(value);
+  if (value instanceof Uint32Array) return asDifferences(value);
+  if (value instanceof Float64Array) return storable(value);
   if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
   // A request's data files are kept by name alone.
   return key === 'parameters' && value ? runParametersSchema.parse(value) : value;

@@ -4,16 +4,34 @@ import { listOf } from '../validation';
 
 const NOT_FINITE: unknown[] = ['NaN', 'Infinity', '-Infinity'];
 
-export function storable(values: Float64Array | Uint32Array): (number | string)[] {
+export function storable(values: Float64Array): (number | string)[] {
   const list = new Array<number | string>(values.length);
   values.forEach((value, at) => (list[at] = Number.isFinite(value) ? value : String(value)));
   return list;
 }
 
-export const indexColumn = listOf<number>(
-  'indices',
-  (item) => typeof item === 'number' && item === item >>> 0,
-).transform((list) => new Uint32Array(list));
+/** Ids and addresses advance in strides, so their differences compress many times better than they do. */
+export function asDifferences(indices: Uint32Array): { differences: number[] } {
+  const differences = new Array<number>(indices.length);
+  indices.forEach((index, at) => (differences[at] = (index - (indices[at - 1] ?? 0)) | 0));
+  return { differences };
+}
+
+function fromDifferences({ differences }: { differences: number[] }): Uint32Array {
+  const indices = new Uint32Array(differences);
+  for (let at = 1; at < indices.length; at++) indices[at]! += indices[at - 1]!;
+  return indices;
+}
+
+export const indexColumn = z.union(
+  [
+    listOf<number>('indices', (item) => typeof item === 'number' && item === item >>> 0).transform(
+      (list): Uint32Array => new Uint32Array(list),
+    ),
+    z.object({ differences: listOf<number>('integers', Number.isSafeInteger) }).transform(fromDifferences),
+  ],
+  'is not a column of indices',
+);
 
 export const timeList = listOf<number>(
   'times',
