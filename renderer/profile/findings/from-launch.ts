@@ -11,12 +11,12 @@ const MODEL_CORES = 4;
 
 const ADVICE = 'Spread the work over more blocks.';
 
-function finding(evidence: string, modelled: boolean, pass: number): Finding {
+function finding(message: string, modelled: boolean, pass: number): Finding {
   return {
     id: 'too-few-blocks',
     level: 'warning',
     title: 'Too few blocks to fill the device',
-    message: `${evidence} ${ADVICE}`,
+    message,
     modelled,
     show: { pane: 'grid', selection: { pass, block: 0 } },
   };
@@ -38,7 +38,7 @@ export function tooFewBlocks(profile: Profile): Finding | undefined {
   const multiprocessors = 1 + (timeline?.sm?.reduce((a, b) => Math.max(a, b), 0) ?? 0);
   if (blocks < multiprocessors) {
     return finding(
-      `${launch}, and its multiprocessor ids run to ${formatCount(multiprocessors - 1)}.`,
+      `${launch}, while the ids of the multiprocessors that ran them show that the card has at least ${formatCount(multiprocessors)}. ${ADVICE}`,
       false,
       pass,
     );
@@ -47,8 +47,13 @@ export function tooFewBlocks(profile: Profile): Finding | undefined {
   const full = bars && !device?.software && (peakInFlight(bars) ?? blocks) < blocks / 2;
   const shared = bars?.sm && new Set(bars.sm.subarray(0, MODEL_MULTIPROCESSORS)).size < blocks;
   if (full || shared || blocks >= (device?.software ? MODEL_CORES : MODEL_MULTIPROCESSORS)) return undefined;
-  const model = device?.software
-    ? `a block runs on one core. Modelled on a CPU of ${MODEL_CORES} cores`
-    : `a block runs on one multiprocessor. Modelled on a card of ${MODEL_MULTIPROCESSORS} multiprocessors`;
-  return finding(`${launch}, and ${model}, some have nothing to do.`, true, pass);
+  const [unit, model] = device?.software
+    ? ['core', `a CPU of ${MODEL_CORES} cores`]
+    : ['multiprocessor', `a card of ${MODEL_MULTIPROCESSORS} multiprocessors`];
+  return finding(
+    `${launch}. A block runs on one ${unit}, so the other ${unit}s have nothing to do. ${ADVICE} ` +
+      `Modelled on ${model}, since the real number is not known.`,
+    true,
+    pass,
+  );
 }

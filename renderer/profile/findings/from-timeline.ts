@@ -9,6 +9,8 @@ import {
   peakInFlight,
   spanOf,
   tailOf,
+  totalOf,
+  type Imbalance,
 } from '../analysis';
 import { countOf, formatCount, formatFigure, formatShare, formatTime } from '../format';
 import type { Profile } from '../profile';
@@ -21,6 +23,8 @@ const STRAGGLER_FACTOR = 3;
 const LEAST_STEPS = 4;
 /** Less than this share of the span is not what holds a kernel back. */
 const NOTABLE_SHARE = 0.15;
+/** The same for a replay's sum, where an odd slow block is as likely to be the host's doing. */
+const NOTABLE_SOLO_SHARE = 0.05;
 
 function judgePasses(profile: Profile, judge: (pass: Timeline) => Finding | undefined): Finding | undefined {
   const { timeline, passes } = profile;
@@ -38,29 +42,41 @@ function judgePasses(profile: Profile, judge: (pass: Timeline) => Finding | unde
   return undefined;
 }
 
-/** What the slow blocks are set against: the median, or the fastest quarter where the work is widely spread. */
-function usualDuration(pass: Timeline, median: number, longest: number): { time: number; of: string } {
-  if (longest >= STRAGGLER_FACTOR * median || longest < 1.5 * median)
-    return { time: median, of: 'the median' };
-  const order = byDuration(pass);
-  return {
-    time: durationsOf(pass)[order[Math.floor(order.length / 5)]!]!,
-    of: 'what the fastest fifth take',
-  };
+interface SlowBlocks {
+  count: number;
+  /** What they are set against. */
+  usual: number;
+  usualName: string;
+  /** Their time beyond `usual`, summed. */
+  excess: number;
+}
+
+function slowerThan(pass: Timeline, usual: number, usualName: string): SlowBlocks {
+  const threshold = Math.max(STRAGGLER_FACTOR * usual, usual + LEAST_STEPS * (pass.resolution ?? 0));
+  const slow = durationsOf(pass).filter((duration) => duration >= threshold && duration > 0);
+  const excess = slow.reduce((sum, duration) => sum + duration - usual, 0);
+  return { count: slow.length, usual, usualName, excess };
+}
+
+/** Either a few blocks stand out from the median, or the work is so spread that a fifth dwarf the fastest fifth. */
+function slowBlocks(pass: Timeline, { blocks, median, longest }: Imbalance): SlowBlocks | undefined {
+  const outliers = slowerThan(pass, median, 'the median');
+  if (outliers.count > 0) return outliers;
+  if (longest < 1.5 * median) return undefined;
+  const fifth = durationsOf(pass)[byDuration(pass)[Math.floor(blocks / 5)]!]!;
+  const spread = slowerThan(pass, fifth, 'what the fastest fifth take');
+  return spread.count >= blocks / 5 ? spread : undefined;
 }
 
 function stragglersOf(pass: Timeline): Finding | undefined {
   const spread = imbalance(pass);
-  if (!spread) return undefined;
-  const { blocks, median, longest, slowest, tail } = spread;
-  const step = pass.resolution ?? 0;
-  const usual = usualDuration(pass, median, longest);
-  const threshold = Math.max(STRAGGLER_FACTOR * usual.time, usual.time + LEAST_STEPS * step);
-  if (longest < threshold || threshold === 0) return undefined;
-  if (longest - usual.time < NOTABLE_SHARE * (spanOf(pass) ?? 0)) return undefined;
+  const slow = spread && slowBlocks(pass, spread);
+  if (!slow) return undefined;
+  const { blocks, longest, slowest, tail } = spread;
+  if (longest - slow.usual < NOTABLE_SHARE * (spanOf(pass) ?? 0)) return undefined;
+  if (pass.clock === 'replay' && slow.excess < NOTABLE_SOLO_SHARE * totalOf(pass)!) return undefined;
 
   const time = (value: number): string => formatTime(value, pass.unit);
-  const slow = durationsOf(pass).reduce((count, duration) => count + Number(duration >= threshold), 0);
   const { pass: passIndex, block } = slowest[0]!;
   const alone = pass.clock === 'replay' ? 'Run alone, ' : '';
   const waiting =
@@ -72,7 +88,7 @@ function stragglersOf(pass: Timeline): Finding | undefined {
     level: 'warning',
     title: 'Some blocks take far longer',
     message:
-      `${alone}${formatCount(slow)} of ${countOf(blocks, 'block')} ${slow === 1 ? 'takes' : 'take'} at least ${STRAGGLER_FACTOR} times ${usual.of}, ${time(usual.time)}; block ${block} takes ${time(longest)}.${waiting} ` +
+      `${alone}${formatCount(slow.count)} of ${countOf(blocks, 'block')} ${slow.count === 1 ? 'takes' : 'take'} at least ${STRAGGLER_FACTOR} times ${slow.usualName}, ${time(slow.usual)}; block ${block} takes ${time(longest)}.${waiting} ` +
       'Cut the work into smaller, even pieces, or start the long blocks first.',
     modelled: false,
     show: {
