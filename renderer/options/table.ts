@@ -79,7 +79,7 @@ export const OPTION_GROUPS = {
     { flag: '--bytes', value: 'N', ...OWN, help: 'The bytes a launch moves, for GB/s; the size of its buffers by default' },
   ],
   'How to measure': [
-    { flag: '--clock', value: RUN_CLOCKS.join('|'), places: ['run', 'sweep', 'comment'], help: 'The block clock; the best that works by default' },
+    { flag: '--clock', value: RUN_CLOCKS.join('|'), places: ['run', 'sweep', 'ladder', 'comment'], help: 'The block clock; the best that works by default' },
     { flag: '--samples', value: 'K', places: LAUNCHES, help: 'A fixed number of timed samples' },
     { flag: '--batch', value: 'K', places: LAUNCHES, help: 'Launches timed together in each sample' },
     { flag: '--cache', value: 'warm|cold', places: LAUNCHES, help: "Whether the GPU's cache is emptied before each sample; warm by default" },
