@@ -3,6 +3,7 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'tests/e2e',
   globalSetup: './tests/e2e/setup.ts',
+  testIgnore: process.platform === 'linux' ? [] : '*.linux.spec.ts',
   // The software adapter uses every core.
   workers: 1,
   timeout: 180_000,

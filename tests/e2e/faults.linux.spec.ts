@@ -1,0 +1,125 @@
+/** The faults that are caused or observed by Linux's own means. */
+import { execFileSync } from 'node:child_process';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from './harness';
+import { processesWith } from './processes';
+import { ENDLESS_KERNEL, test } from './terminal';
+import { button, choose, idle, metric, QUICK, run } from './window';
+
+const NOBODY = 65534;
+
+/** Starts an endless kernel on the command line, and waits until the GPU process is spinning in it. */
+async function hang(gridfold, folder: string) {
+  const temporary = join(folder, 'tmp');
+  mkdirSync(temporary);
+  writeFileSync(join(folder, 'endless.wgsl'), ENDLESS_KERNEL);
+  const line = `run ${join(folder, 'endless.wgsl')} --device software --deadline 150`;
+  const started = gridfold.begin(line, { detached: true, env: { TMPDIR: temporary } });
+  const gpu = () => processesWith(temporary).find(({ type }) => type === 'gpu-process');
+  await expect.poll(() => gpu()?.cpuTime ?? 0).toBeGreaterThan(150);
+  const leavesNothing = async () => {
+    await expect.poll(() => processesWith(folder)).toEqual([]);
+    expect(readdirSync(temporary).filter((name) => name.startsWith('gridfold'))).toEqual([]);
+  };
+  return { ...started, gpu: gpu(), leavesNothing };
+}
+
+/** In the main process, has every write fail as on a full disk. Mounting a small disk would need root. */
+function fillDisk(_, full: boolean) {
+  const fs = process.binding('fs');
+  globalThis.writeBuffer ??= fs.writeBuffer;
+  const fail = () => {
+    throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' });
+  };
+  fs.writeBuffer = full ? fail : globalThis.writeBuffer;
+}
+
+test('Ctrl-C leaves no process and no file behind', async ({ gridfold, folder }) => {
+  const { child, ended, leavesNothing } = await hang(gridfold, folder);
+  // A terminal signals the whole foreground group.
+  process.kill(-child.pid, 'SIGINT');
+  expect(await ended).toMatchObject({ status: 130, stdout: '' });
+  await leavesNothing();
+});
+
+test('a command whose launcher is killed outright takes its hidden process with it', async ({
+  gridfold,
+  folder,
+}) => {
+  const { child, leavesNothing } = await hang(gridfold, folder);
+  child.kill('SIGKILL');
+  await leavesNothing();
+});
+
+test('a command whose GPU process ends exits with 3', async ({ gridfold, folder }) => {
+  const { gpu, ended, leavesNothing } = await hang(gridfold, folder);
+  process.kill(gpu.pid, 'SIGKILL');
+  expect(await ended).toMatchObject({ status: 3, stderr: expect.stringContaining('device was lost') });
+  await leavesNothing();
+});
+
+test('an allocation that fails is reported, and a smaller run works', async ({ launch }) => {
+  const { app, page } = await launch({ settings: QUICK, args: ['--device', 'software'] });
+  await idle(page);
+  const pid = await app.evaluate(({ app }) => app.getAppMetrics().find(({ type }) => type === 'GPU').pid);
+  const usedKb = Number(/VmData:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+  execFileSync('prlimit', [`--pid=${pid}`, `--data=${usedKb * 1024 + 400e6}`]);
+
+  await choose(page, 'sum-of-squares', 'tuned', { Size: '2^27' });
+  await button(page, 'Run').click();
+  const confirm = button(page, 'Run anyway');
+  await expect(confirm.or(page.getByRole('alert'))).toBeVisible();
+  if (await confirm.isVisible()) await confirm.click();
+  await expect(page.getByRole('alert')).toContainText('too little free memory');
+
+  await choose(page, 'sum-of-squares', 'tuned', { Size: '50000' });
+  await run(page);
+  await expect(metric(page, 'result')).toContainText('1,419,240');
+});
+
+test('a full disk or an unwritable folder costs neither the old file nor the profile', async ({
+  launch,
+  folder,
+}) => {
+  const { app, page, menu, answerDialog } = await launch({ settings: QUICK });
+  await idle(page);
+  const save = async (path: string) => {
+    await answerDialog(path);
+    await menu('save');
+  };
+  const alert = page.getByRole('alert');
+
+  const disk = join(folder, 'disk');
+  const path = join(disk, 'run.gridfold');
+  mkdirSync(disk);
+  writeFileSync(path, 'the old profile');
+
+  await app.evaluate(fillDisk, true);
+  await save(path);
+  await expect(alert).toContainText('the disk is full');
+  await app.evaluate(fillDisk, false);
+
+  const limitFiles = (size: string) =>
+    execFileSync('prlimit', [`--pid=${app.process().pid}`, `--fsize=${size}:`]);
+  limitFiles('2000');
+  await save(path);
+  await expect(alert).toContainText('a file so large');
+  limitFiles('unlimited');
+
+  // Permissions do not hold root back.
+  const actAs = (uid: number) =>
+    app.evaluate((_, uid) => process.getuid() === 0 && process.seteuid(uid), uid);
+  chmodSync(disk, 0o555);
+  await actAs(NOBODY);
+  await save(path);
+  await expect(alert).toContainText('you may not write there');
+  await actAs(0);
+  chmodSync(disk, 0o755);
+  expect(readFileSync(path, 'utf8')).toBe('the old profile');
+  expect(readdirSync(disk)).toEqual(['run.gridfold']);
+
+  await save(path);
+  await expect(page.getByText('Saved run.gridfold')).toBeVisible();
+  expect(statSync(path).size).toBeGreaterThan(2000);
+});
