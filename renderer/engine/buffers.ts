@@ -4,6 +4,7 @@ import { badInput } from '../profile/errors';
 import { formatBytes } from '../profile/format';
 import { median } from '../profile/statistics';
 import type { BufferPlan } from '../workloads/plan';
+import { TextureStore } from './textures';
 
 /** Smaller transfers are mostly a round trip, whose time varies: they are timed three times. */
 export const SMALL_TRANSFER_BYTES = 2 ** 24;
@@ -27,7 +28,11 @@ export class BufferStore {
   private stored = new Map<string, Stored>();
   private last?: { inputs: string; uploadNs: number };
 
-  constructor(private readonly gpu: Gpu) {}
+  readonly textures: TextureStore;
+
+  constructor(private readonly gpu: Gpu) {
+    this.textures = new TextureStore(gpu);
+  }
 
   release(keep: string[] = []): void {
     for (const [name, { buffer, pristine }] of this.stored) {
@@ -36,6 +41,7 @@ export class BufferStore {
       pristine?.destroy();
       this.stored.delete(name);
     }
+    this.textures.release();
     this.last = undefined;
   }
 

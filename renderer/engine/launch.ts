@@ -5,18 +5,29 @@ import { badInput } from '../profile/errors';
 import { formatCount, formatDim } from '../profile/format';
 import type { Dim3 } from '../profile/launch';
 import type { WrappedKernel } from '../wgsl/clocks';
-import { findEntry, reflect, workgroupSize, type Binding, type Entry, type Shader } from '../wgsl/reflect';
+import {
+  findEntry,
+  reflect,
+  refuseUnsupported,
+  workgroupSize,
+  type Binding,
+  type Entry,
+  type Shader,
+  type Texture,
+} from '../wgsl/reflect';
 import type { PassPlan, Plan, ReadBuffer } from '../workloads/plan';
 import type { BufferStore, PlanBuffers } from './buffers';
 import type { Session } from './session';
+import { layoutOf, type TextureStore } from './textures';
 
 /** One pass of a plan, as its shader declares it. */
 export interface Kernel extends PassPlan {
   threads: Dim3;
   constants: Record<string, number>;
   slots: BindingSlot[];
-  /** The plan's buffer for each slot. */
+  /** The plan's buffer for each of the first slots. The textures take the rest. */
   buffers: string[];
+  textures: Texture[];
 }
 
 function slotOf({ group, binding, space, writable }: Binding): BindingSlot {
@@ -38,12 +49,7 @@ function constantsFor(shader: Shader, entry: Entry, values: Record<string, numbe
 function kernelOf(shader: Shader, plan: Plan, pass: PassPlan, maxBlocks: number): Kernel {
   findEntry(shader.module, pass.entry);
   const entry = shader.entries.find(({ name }) => name === pass.entry)!;
-  const [unsupported] = entry.unsupported;
-  if (unsupported) {
-    throw badInput(
-      `Line ${unsupported.line}: Gridfold binds only buffers, and ${unsupported.name} is a ${unsupported.typeText}.`,
-    );
-  }
+  refuseUnsupported(entry);
   if (Math.max(...pass.blocks) > maxBlocks) {
     throw badInput(
       `The launch has ${formatDim(pass.blocks)} blocks, but this device's limit for a dimension (maxComputeWorkgroupsPerDimension) is ${formatCount(maxBlocks)}.`,
@@ -61,8 +67,12 @@ function kernelOf(shader: Shader, plan: Plan, pass: PassPlan, maxBlocks: number)
     ...pass,
     threads: workgroupSize(shader, pass.entry, pass.overrides),
     constants: constantsFor(shader, entry, pass.overrides),
-    slots: bindings.map(slotOf),
+    slots: [
+      ...bindings.map(slotOf),
+      ...entry.textures.map(({ group, binding, texture }) => ({ group, binding, type: layoutOf(texture) })),
+    ],
     buffers,
+    textures: entry.textures,
   };
 }
 
@@ -75,6 +85,7 @@ export class Launch {
     readonly plan: Plan,
     readonly kernels: Kernel[],
     readonly buffers: PlanBuffers,
+    private readonly textures: TextureStore,
   ) {}
 
   static async prepare(session: Session, plan: Plan, store: BufferStore = session.store): Promise<Launch> {
@@ -89,12 +100,28 @@ export class Launch {
     const written = kernels.flatMap(({ buffers, slots }) =>
       buffers.filter((_, at) => slots[at]!.type === 'storage'),
     );
-    const launch = new Launch(session, plan, kernels, await store.load(plan.buffers, new Set(written)));
+    const launch = new Launch(
+      session,
+      plan,
+      kernels,
+      await store.load(plan.buffers, new Set(written)),
+      store.textures,
+    );
     for (const [index, program] of programs.entries()) {
-      const bind = (): Dispatch => program(kernels[index]!.buffers.map(launch.buffers.get));
+      const bind = (): Dispatch => program(launch.resourcesOf(index));
       launch.plain.push(await session.gpu.checked(`bind the buffers of ${source.name}`, bind));
     }
     return launch;
+  }
+
+  private resourcesOf(index: number): GPUBindingResource[] {
+    const { buffers, textures } = this.kernels[index]!;
+    const sizeOf = (name: string): Dim3 | undefined =>
+      this.plan.textures?.find((each) => each.name === name)?.size;
+    return [
+      ...buffers.map(this.buffers.get),
+      ...textures.map(({ name, texture }) => this.textures.resource(name, texture, sizeOf(name))),
+    ];
   }
 
   readonly read: ReadBuffer = (name, offset, length) =>
@@ -123,7 +150,14 @@ export class Launch {
     buffer: GPUBuffer,
     extra: Pick<BindingSlot, 'type' | 'window'> = { type: 'storage' },
   ): Promise<Dispatch> {
-    const { constants, slots, buffers } = this.kernels[index]!;
+    const { constants, slots } = this.kernels[index]!;
+    const most = this.session.gpu.device.limits.maxStorageBuffersPerShaderStage;
+    const used = slots.filter(({ type }) => type === 'storage' || type === 'read-only-storage').length;
+    if (extra.type === 'storage' && used >= most) {
+      throw badInput(
+        `Recording needs a storage buffer, and the kernel uses all ${most} that this device allows (maxStorageBuffersPerShaderStage).`,
+      );
+    }
     const source = { name: `${this.plan.source.name}, instrumented`, code };
     const program = await this.session.programs.program({
       source,
@@ -131,6 +165,6 @@ export class Launch {
       constants,
       slots: [...slots, { ...slot, ...extra }],
     });
-    return program([...buffers.map(this.buffers.get), buffer]);
+    return program([...this.resourcesOf(index), buffer]);
   }
 }

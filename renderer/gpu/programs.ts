@@ -5,10 +5,12 @@ import { firstParagraph, type Gpu } from './gpu';
 
 const KEPT = 64;
 
+export type TextureLayout = Pick<GPUBindGroupLayoutEntry, 'texture' | 'storageTexture' | 'sampler'>;
+
 export interface BindingSlot {
   group: number;
   binding: number;
-  type: GPUBufferBindingType;
+  type: GPUBufferBindingType | TextureLayout;
   /** Where set, the binding is a window of this many bytes that each dispatch places anew. */
   window?: number;
 }
@@ -23,8 +25,8 @@ export interface ProgramSpec {
 /** Encodes one dispatch. `offset` places the window of the one slot that may have one. */
 export type Dispatch = (pass: GPUComputePassEncoder, blocks: Dim3, offset?: number) => void;
 
-/** A compiled entry point. It binds one buffer to each of its slots. */
-export type Program = (buffers: GPUBuffer[]) => Dispatch;
+/** A compiled entry point. It binds one resource to each of its slots. */
+export type Program = (resources: GPUBindingResource[]) => Dispatch;
 
 function kept<Value>(cache: Map<string, Value>, key: string, value: Value): Value {
   cache.delete(key);
@@ -36,6 +38,21 @@ function kept<Value>(cache: Map<string, Value>, key: string, value: Value): Valu
 function groupsOf(slots: BindingSlot[]): BindingSlot[][] {
   const length = Math.max(-1, ...slots.map(({ group }) => group)) + 1;
   return Array.from({ length }, (_, group) => slots.filter((slot) => slot.group === group));
+}
+
+/** A note, such as the chain of causes of a uniformity error, joins the message that it follows. */
+function diagnosticsOf(messages: readonly GPUCompilationMessage[]): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  for (const { type, message, lineNum, linePos, length } of messages) {
+    const [line, column, last] = [Math.max(lineNum, 1), Math.max(linePos, 1), diagnostics.at(-1)];
+    const lacking = /^extension '(\w+)' is not allowed/.exec(message)?.[1];
+    const text = lacking
+      ? `this device does not have the extension ${lacking}. Choose another device.`
+      : message;
+    if (type !== 'info') diagnostics.push({ severity: type, message: text, line, column, length });
+    else if (last) last.message += `\n  line ${line}: ${message}`;
+  }
+  return diagnostics;
 }
 
 function compileFailure({ name }: Source, diagnostics: Diagnostic[]): Failure {
@@ -60,15 +77,7 @@ export class Programs {
     const module = device.createShaderModule({ code });
     device.popErrorScope().catch(() => null);
     const { messages } = await this.gpu.wait(module.getCompilationInfo());
-    const diagnostics = messages
-      .filter(({ type }) => type !== 'info')
-      .map(({ type, message, lineNum, linePos, length }) => ({
-        severity: type === 'error' ? ('error' as const) : ('warning' as const),
-        message,
-        line: Math.max(lineNum, 1),
-        column: Math.max(linePos, 1),
-        length,
-      }));
+    const diagnostics = diagnosticsOf(messages);
     return kept(this.modules, code, { module, diagnostics });
   }
 
@@ -99,7 +108,7 @@ export class Programs {
         const entries = group.map(({ binding, type, window }) => ({
           binding,
           visibility: GPUShaderStage.COMPUTE,
-          buffer: { type, hasDynamicOffset: window !== undefined },
+          ...(typeof type === 'string' ? { buffer: { type, hasDynamicOffset: window !== undefined } } : type),
         }));
         layouts.push(device.createBindGroupLayout({ entries }));
       }
@@ -112,15 +121,19 @@ export class Programs {
       );
     });
 
-    return (buffers) => {
+    return (resources) => {
       const bound = groups.map((group, index) => ({
         windowed: group.some(({ window }) => window !== undefined),
         group: device.createBindGroup({
           layout: layouts[index]!,
-          entries: group.map((slot) => ({
-            binding: slot.binding,
-            resource: { buffer: buffers[slots.indexOf(slot)]!, size: slot.window },
-          })),
+          entries: group.map((slot) => {
+            const given = resources[slots.indexOf(slot)]!;
+            const isBuffer = typeof slot.type === 'string';
+            return {
+              binding: slot.binding,
+              resource: isBuffer ? { buffer: given as GPUBuffer, size: slot.window } : given,
+            };
+          }),
         }),
       }));
       return (pass, blocks, offset = 0) => {

@@ -6,6 +6,7 @@ import { typeOfVariable } from './infer';
 import { parse } from './parser/module';
 import { attributeOf, usedBy, type FunctionDeclaration, type Module, type Variable } from './syntax';
 import { failureAt, lineFinder } from './text';
+import { textureTypeOf, type TextureType } from './textures';
 import { firstScalar, isData, resolveType, runtimeArrayOf, type DataType } from './types';
 
 /** A compute entry point. */
@@ -16,7 +17,8 @@ export interface Entry {
   /** The names of the buffers and overrides that it uses, directly or through other functions. */
   bindings: string[];
   overrides: string[];
-  /** The textures, samplers and the like that it uses, which Gridfold cannot supply. */
+  textures: Texture[];
+  /** Whatever else it needs bound, which Gridfold cannot supply. */
   unsupported: Resource[];
   /** True where no override can change the workgroup size. */
   literalSize: boolean;
@@ -40,6 +42,11 @@ export interface Binding extends Resource {
   type: DataType;
   /** The least that can be bound: with one element, where its length is set at run time. */
   minBytes: number;
+}
+
+/** A texture or a sampler. */
+export interface Texture extends Resource {
+  texture: TextureType;
 }
 
 export interface Override {
@@ -72,7 +79,7 @@ function numberAttribute(module: Module, variable: Variable, name: string): numb
   return argument && evaluateConstant({ module, overrides: {} }, argument);
 }
 
-function reflectResource(module: Module, variable: Variable, line: number): Resource | Binding {
+function reflectResource(module: Module, variable: Variable, line: number): Resource | Binding | Texture {
   const { name, qualifiers, type: written = variable } = variable;
   const resource = {
     name,
@@ -81,6 +88,8 @@ function reflectResource(module: Module, variable: Variable, line: number): Reso
     binding: numberAttribute(module, variable, 'binding') ?? 0,
     typeText: module.code.slice(written.start, written.end),
   };
+  const texture = textureTypeOf(variable.type);
+  if (texture) return { ...resource, texture };
   const [space, access] = qualifiers;
   if (space !== 'storage' && space !== 'uniform') return resource;
   const type = variable.type && resolveType({ module, overrides: {} }, variable.type);
@@ -117,6 +126,10 @@ function isBinding(resource: Resource): resource is Binding {
   return 'space' in resource;
 }
 
+function isTexture(resource: Resource): resource is Texture {
+  return 'texture' in resource;
+}
+
 function reflectEntry(
   module: Module,
   entry: FunctionDeclaration,
@@ -135,7 +148,8 @@ function reflectEntry(
     line,
     bindings: resources.filter((each) => isUsed(each) && isBinding(each)).map(({ name }) => name),
     overrides: overrides.filter(isUsed).map(({ name }) => name),
-    unsupported: resources.filter((each) => isUsed(each) && !isBinding(each)),
+    textures: resources.filter(isUsed).filter(isTexture),
+    unsupported: resources.filter((each) => isUsed(each) && !isBinding(each) && !isTexture(each)),
     literalSize: !overrides.some((override) => usedBySize.has(override)),
     sizeOverride: overrides.find(({ name }) => name === sizeName)?.name,
   };
@@ -174,6 +188,14 @@ export function findEntry(module: Module, name: string): FunctionDeclaration {
   const others =
     entries.length > 0 ? `It has: ${entries.map((each) => each.name).join(', ')}.` : 'Mark one @compute.';
   throw badInput(`The shader has no compute entry point named ${name}. ${others}`);
+}
+
+export function refuseUnsupported({ name, unsupported: [resource] }: Entry): void {
+  if (!resource) return;
+  throw badInput(
+    `Line ${resource.line}: ${name} uses ${resource.name}, a ${resource.typeText}, which Gridfold cannot supply. ` +
+      'Put the data in a storage or uniform buffer.',
+  );
 }
 
 export function workgroupSize({ module }: Pick<Shader, 'module'>, entry: string, overrides: Overrides): Dim3 {

@@ -27,6 +27,12 @@ export interface BufferPlan {
   key?: string;
 }
 
+/** A texture starts blank, and is never read back. */
+export interface TexturePlan {
+  name: string;
+  size: Dim3;
+}
+
 export interface PassPlan {
   entry: string;
   blocks: Dim3;
@@ -55,6 +61,7 @@ export interface Plan {
   n?: number;
   source: Source;
   buffers: BufferPlan[];
+  textures?: TexturePlan[];
   passes: PassPlan[];
   /** The buffers that hold the result: reading them is the read-back, and instrumented runs must match them. */
   outputs: { name: string; float: boolean }[];

@@ -21,7 +21,7 @@ describe.each(names)('%s', (name) => {
   it('computes its reference, and is traced with no race', async () => {
     const profile = await run({ source, clock: 'order', batch: 1, stages: { pass: 0, block: 1 } });
     expectReference(name, Object.fromEntries(profile.buffers.map((each) => [each.name, [...each.values]])));
-    expect(profile.notes.filter(({ id }) => id !== 'unset-fields')).toEqual([]);
+    expect(profile.notes.filter(({ id }) => !['unset-fields', 'blank-textures'].includes(id))).toEqual([]);
     expect(profile.timeline.start).toHaveLength(
       profile.passes.reduce((sum, pass) => sum + volume(pass.blocks), 0),
     );

@@ -179,6 +179,17 @@ describe('options', () => {
     [SCALE.replace('--blocks ceil(n/WG)', ''), '', /how many blocks of 4 threads/],
     [SCALE.replace('WG = 4u', 'WG: u32').replace('ceil(n/WG)', '1'), '', /override WG has no value/],
     [`${SCALE}\n@compute @workgroup_size(1) fn other() {}`, '', /several entry points: main, other/],
+    [`enable f16; ${SCALE}`, '', /this device does not have the extension f16/],
+    [
+      SCALE.replace('count {', 'count { workgroupBarrier();'),
+      '',
+      /uniform control flow\n {2}line 8: control flow depends/,
+    ],
+    [
+      '@group(0) @binding(0) var z: texture_depth_2d; @compute @workgroup_size(1) fn main() { _ = z; }',
+      '--blocks 1',
+      /Line 1: main uses z, a texture_depth_2d/,
+    ],
     ['fn helper() {}', '', /no compute entry point/],
     [SCALE.replace('f32(input', 'f32(inputs'), '', /^k\.wgsl:8:47: unresolved value 'inputs'/],
   ])('refuses case %#: %2$s', async (code, options, message) => {
@@ -197,7 +208,18 @@ describe('what cannot be instrumented', () => {
     const profile = await run(request(code, '--blocks 2 --clock order'), engineWith('default-limits'));
     expect(buffersOf(profile).b7).toEqual([7]);
     expect(profile.timing.kernelNs.median).toBeGreaterThan(0);
-    expect(noteOf(profile, 'not-instrumented')).toMatch(/storage buffers/);
+    expect(noteOf(profile, 'not-instrumented')).toMatch(/storage buffer, and the kernel uses all 8/);
+  });
+
+  it('a texture is blank, and is named', async () => {
+    const code = `@group(0) @binding(0) var image: texture_storage_2d<rgba8unorm, write>;
+      @compute @workgroup_size(8, 8) fn main(@builtin(global_invocation_id) id: vec3u) { textureStore(image, id.xy, vec4(1)); }`;
+    const profile = await run(request(code, '--blocks 4x2'));
+    expect(noteOf(profile, 'blank-textures')).toMatch(
+      /image, the texture_storage_2d.* line 1, .* 32 × 16 texels/,
+    );
+    expect(profile.timeline.start).toHaveLength(8);
+    expect(profile.timing.bytes).toBeUndefined();
   });
 
   it('a size that cannot be worked out is named', async () => {

@@ -4,7 +4,7 @@ import { badInput } from '../../profile/errors';
 import { formatDim } from '../../profile/format';
 import { volume } from '../../profile/launch';
 import type { Expression, KernelOptions } from '../../profile/request';
-import { workgroupSize, type Entry, type Shader } from '../../wgsl/reflect';
+import { refuseUnsupported, workgroupSize, type Entry, type Shader } from '../../wgsl/reflect';
 import type { Capabilities, PassPlan } from '../plan';
 import { checkCount } from '../shape';
 import { choices } from './choices';
@@ -13,14 +13,6 @@ import type { Settings } from './settings';
 export interface Dispatch {
   entry: Entry;
   blocks?: Expression;
-}
-
-function refuseUnsupported({ name, unsupported: [resource] }: Entry): void {
-  if (!resource) return;
-  throw badInput(
-    `Line ${resource.line}: ${name} uses ${resource.name}, a ${resource.typeText}. Gridfold can supply storage and ` +
-      'uniform buffers, but not textures or samplers. Put the data in a storage buffer.',
-  );
 }
 
 export function dispatchesOf({ entries }: Shader, { passes, blocks }: KernelOptions): Dispatch[] {

@@ -11,6 +11,7 @@ import { checkExpectations, contentsOf, DEFAULT_TOLERANCE, expectationOf } from 
 import { dispatchesOf, planPass, threadsOverride, type Dispatch } from './passes';
 import { resolveSettings, type Setting } from './settings';
 import { isFloat, scalarTypes } from './slots';
+import { planTextures } from './textures';
 
 /** The slots of each buffer that a profile keeps. A study has many profiles, so they keep what `--print` shows. */
 const KEPT_SLOTS = { full: 65_536, timingOnly: 1024 };
@@ -83,19 +84,22 @@ export function planCustom(given: RunRequest, device: Capabilities): Plan {
       device,
     ),
   );
-  const bufferBytes = buffers.reduce((sum, { plan }) => sum + plan.byteLength, 0);
+  const { textures, notes } = planTextures(shader, passes);
+  // What a kernel moves through textures is not known.
+  const bufferBytes = textures.length > 0 ? 0 : buffers.reduce((sum, { plan }) => sum + plan.byteLength, 0);
   return {
     title: source.name,
     n,
     source,
     buffers: buffers.map(({ plan }) => plan),
+    textures,
     passes,
     outputs: bindings
       .filter(({ writable }) => writable)
       .map(({ name, type }) => ({ name, float: holdsFloats(type, source.code) })),
     bytes:
       kernel.bytes === undefined ? bufferBytes || undefined : evaluateCount(kernel.bytes, settings.scope),
-    notes: unsetFieldsNote(bindings, options, settings),
+    notes: [...notes, ...unsetFieldsNote(bindings, options, settings)],
     inspect: inspector(buffers, request),
   };
 }

@@ -38,6 +38,7 @@ const REFERENCES: Record<string, (buffers: Buffers) => Buffers> = {
     y: range(120, (i) => Math.exp((i % 40) / 10) / sum(range(40, (column) => Math.exp(column / 10)))),
   }),
   'subgroup-sum': () => ({ sums: range(2, (block) => sum(range(128, (i) => 128 * block + i))) }),
+  textured: () => ({ size: [24, 16, 1] }),
   volume: () => ({
     cells: range(192, (i) => {
       const [x, y, z] = [i % 12, Math.floor(i / 12) % 4, Math.floor(i / 48)];

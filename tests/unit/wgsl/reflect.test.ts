@@ -51,7 +51,7 @@ describe('reflect', () => {
       },
       { name: 'second', bindings: ['rows'], overrides: ['GAIN'], literalSize: true },
     ]);
-    expect(shader.entries[1].unsupported).toMatchObject([{ name: 'picture', typeText: 'texture_2d<f32>' }]);
+    expect(shader.entries[1].textures).toMatchObject([{ name: 'picture', typeText: 'texture_2d<f32>' }]);
   });
 
   it('lays buffers out as the specification does', () => {
