@@ -11,6 +11,12 @@ type Wording = Pick<Stage, 'label' | 'caption' | 'adds'>;
 /** A verb in its plain form, and the rest of its clause. */
 type Deed = [verb: string, rest: string];
 
+interface Reach {
+  side: 'left' | 'right';
+  /** The one distance, or the least and the most. */
+  distances: string[];
+}
+
 function writesOf({ moves }: Step): (Move & { to: number })[] {
   return moves.filter((move): move is Move & { to: number } => move.to !== undefined);
 }
@@ -27,15 +33,18 @@ function isSum(step: Step): boolean {
   return writes.some(({ from }) => from.length > 1) && writes.every(matches);
 }
 
-/** How far from its own slot each thread reaches, where all that reach do so equally and for one slot. */
-function commonOffset(step: Step): number | undefined {
-  if (step.source.axis !== step.target.axis) return undefined;
-  const reaches = writesOf(step).map(({ from, to }) =>
+/** How far from its own slot each thread reaches, where each reaches for one other, and all to the same side. */
+function reachOf(step: Step): Reach | undefined {
+  const writes = writesOf(step);
+  const paired = writes.every(({ from, to }) => from.length <= 2 && from.includes(to));
+  if (step.source.axis !== step.target.axis || !paired) return undefined;
+  const offsets = writes.flatMap(({ from, to }) =>
     from.filter((cell) => cell !== to).map((cell) => cell - to),
   );
-  const offsets = new Set(reaches.flat());
-  const own = writesOf(step).every(({ from, to }) => from.includes(to));
-  return own && offsets.size === 1 ? [...offsets][0] : undefined;
+  if (new Set(offsets.map(Math.sign)).size !== 1) return undefined;
+  const distances = offsets.map(Math.abs);
+  const ends = new Set([Math.min(...distances), Math.max(...distances)]);
+  return { side: offsets[0]! > 0 ? 'right' : 'left', distances: [...ends].map(formatCount) };
 }
 
 /** The most cells that one thread reads, or writes. */
@@ -85,9 +94,9 @@ function subgroupDeed({ operation, moves }: Step): Deed {
   return ['call', `${operation}${lanes > 1 ? folding : ''}`];
 }
 
-function offsetDeed(offset: number, adds: boolean, alone: boolean): Deed {
+function reachDeed({ side, distances }: Reach, adds: boolean, alone: boolean): Deed {
   const their = alone ? 'its' : 'their';
-  const slot = `the slot ${formatCount(Math.abs(offset))} to ${their} ${offset > 0 ? 'right' : 'left'}`;
+  const slot = `${distances.length > 1 ? 'a' : 'the'} slot ${distances.join(' to ')} to ${their} ${side}`;
   return adds ? ['add', slot] : ['combine', `${their} slot with ${slot}`];
 }
 
@@ -103,8 +112,8 @@ function warpClause(active: Uint8Array): string | undefined {
   }
   if (warps === 1 || idle + partial === 0) return undefined;
   const be = (count: number): string => (count === 1 ? 'is' : 'are');
-  if (idle === 0)
-    return `${partial === warps ? 'all' : `${partial} of`} ${warps} warps ${be(partial)} partly idle`;
+  if (partial === warps) return `${warps === 2 ? 'both' : `all ${warps}`} warps are partly idle`;
+  if (idle === 0) return `${partial} of ${warps} warps ${be(partial)} partly idle`;
   return `${idle} of ${warps} warps ${be(idle)} idle${partial > 1 ? `, and ${partial} partly` : ''}`;
 }
 
@@ -118,22 +127,26 @@ function sentence(deeds: Deed[], active: Uint8Array): string {
   return `${[`${who} ${what}`, warpClause(active)].filter(Boolean).join('; ')}.`;
 }
 
-function labelOf(step: Step, offset: number | undefined): string {
+function labelOf(step: Step, reach: Reach | undefined, adds: boolean): string {
   if (step.operation) return step.operation;
-  if (offset !== undefined) return `offset ${formatCount(Math.abs(offset))}`;
+  if (reach) return `offset ${reach.distances.join('–')}`;
   if (step.kind === 'read') return step.moves.length > 0 ? 'read' : 'barrier';
   if (step.kind === 'output') return 'store';
   if (step.atomic) return 'atomic';
-  if (step.source.axis === step.target.axis) return `line ${step.line}`;
+  if (step.source.axis === step.target.axis) return adds ? 'add' : `line ${step.line}`;
   return step.loads ? 'load' : 'write';
+}
+
+function deedsOf(step: Step, adds: boolean, capped: boolean): Deed[] {
+  if (step.operation) return [...readDeeds(step, capped), subgroupDeed(step)];
+  if (adds && step.kind === 'memory' && step.source.axis === step.target.axis)
+    return [['add', `${cellsPhrase(step, 'source')} into ${cellsPhrase(step, 'target')}`]];
+  return [...readDeeds(step, capped), ...writeDeeds(step)];
 }
 
 export function wordsFor(step: Step, active: Uint8Array, capped: boolean): Wording {
   const adds = isSum(step);
-  const offset = step.kind === 'memory' ? commonOffset(step) : undefined;
-  const deeds: Deed[] =
-    offset === undefined
-      ? [...readDeeds(step, capped), ...(step.operation ? [subgroupDeed(step)] : writeDeeds(step))]
-      : [offsetDeed(offset, adds, step.moves.length === 1)];
-  return { adds, label: labelOf(step, offset), caption: sentence(deeds, active) };
+  const reach = step.kind === 'memory' ? reachOf(step) : undefined;
+  const deeds = reach ? [reachDeed(reach, adds, step.moves.length === 1)] : deedsOf(step, adds, capped);
+  return { adds, label: labelOf(step, reach, adds), caption: sentence(deeds, active) };
 }

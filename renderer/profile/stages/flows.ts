@@ -4,8 +4,10 @@
  *     let right = sums[t + 1];    a read on a line of its own feeds every later write, until a loop repeats it
  *     workgroupBarrier();         a read that has fed nothing yet is carried over one barrier
  *     sums[t] = sums[t] + right;  a read on the line of a write feeds that write alone
+ *
+ * Reads that pile up in a loop went into one value. Once that is in workgroup memory, its slot stands for them.
  */
-import type { BlockTrace } from '../trace';
+import type { AccessSite, BlockTrace } from '../trace';
 import { accessesOf, entryOf, type Access } from './log';
 
 export interface Flow {
@@ -18,21 +20,27 @@ export interface Flow {
 /** The reads that one thread holds. */
 class Held {
   private fresh: Access[] = [];
-  private used: Access[] = [];
+  /** What has fed a write and may feed another, by the site whose next read replaces it. */
+  private used = new Map<AccessSite, Access>();
   private carried: Access[] = [];
 
   read(access: Access): void {
-    if (this.used.length > 0) this.used = this.used.filter(({ site }) => site !== access.site);
+    this.used.delete(access.site);
     this.fresh.push(access);
   }
 
   feed(write: Access): Access[] {
     // A write that has just loaded from storage starts afresh, as when a loop moves on to its next tile.
     const loaded = this.fresh.some(({ variable }) => variable.space === 'storage');
-    const reads = [...(loaded ? [] : this.carried), ...this.used, ...this.fresh];
-    // Reads that piled up in a loop went into one sum, and must not feed each later write again.
-    const lastBySite = new Map(reads.map((read) => [read.site, read]));
-    this.used = [...lastBySite.values()].filter(({ site }) => site.line !== write.site.line);
+    const taken = [...(loaded ? [] : this.carried), ...this.fresh];
+    const reads = [...new Set([...this.used.values(), ...taken])];
+    const bySite = new Map<AccessSite, Access[]>();
+    for (const read of taken) entryOf(bySite, read.site, () => []).push(read);
+    for (const [site, alike] of bySite) {
+      if (site.line === write.site.line) continue;
+      if (alike.length === 1) this.used.set(site, alike[0]!);
+      else if (write.variable.space === 'workgroup') this.used.set(site, write);
+    }
     this.fresh = [];
     this.carried = [];
     return reads;
@@ -42,7 +50,7 @@ class Held {
   pass(): Access[] {
     this.carried = this.fresh;
     this.fresh = [];
-    this.used = [];
+    this.used.clear();
     return this.carried;
   }
 }

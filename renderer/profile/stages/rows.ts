@@ -25,7 +25,7 @@ function compose(parts: Float64Array, limbs: Limbs | undefined): { value: number
   if (!limbs) return { value: parts[0]!, text: `(${[...parts].map(shortDecimal).join(', ')})` };
   const whole = parts.reduceRight((sum, limb) => (sum << BigInt(limbs.limbBits)) + BigInt(limb), 0n);
   const value = Number(whole) * limbs.scale;
-  return { value, text: String(limbs.scale === 1 ? whole : value) };
+  return { value, text: limbs.scale === 1 ? String(whole) : String(Number(value.toPrecision(15))) };
 }
 
 /** A block's workgroup variables side by side, an element a cell. */
@@ -47,6 +47,11 @@ export class Memory {
       this.axis.bands.push(band);
       this.axis.length += length;
     });
+  }
+
+  /** Whether its elements are wide numbers in limbs. */
+  get wide(): boolean {
+    return this.limbs !== undefined && [...this.bands.keys()].some(({ elementSlots }) => elementSlots > 1);
   }
 
   /** The cells that an access touches: none in storage, or out of bounds. */
@@ -85,7 +90,7 @@ export class Memory {
 
 /** Whole numbers in full, and fractions to the seven digits that an f32 holds. */
 export function shortDecimal(value: number): string {
-  return String(Number.isInteger(value) ? value : Number(value.toPrecision(7)));
+  return String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(7)));
 }
 
 /** The storage elements that some writes touch, in order, and the cell of each write. */

@@ -21,9 +21,10 @@ export function traceOf(profile: Profile, ref: BlockRef): BlockTrace | undefined
   return profile.traces.find((trace) => sameBlock(trace, ref));
 }
 
-function racedCells(trace: BlockTrace, { interval, target }: Step): Set<number> {
+function racedCells(trace: BlockTrace, { interval, source, target }: Step): Set<number> {
+  const memory = [source.axis, target.axis].find(({ kind }) => kind === 'memory');
   const cells = racesOf(trace).flatMap(({ variable, elements }) => {
-    const band = target.axis.kind === 'memory' && target.axis.bands.find(({ name }) => name === variable);
+    const band = memory?.bands.find(({ name }) => name === variable);
     return band ? [...(elements.get(interval!) ?? [])].map((element) => band.start + element) : [];
   });
   return new Set(cells);
@@ -68,11 +69,15 @@ function totalRow({ total }: Combination): Row {
 function combineStage(trace: BlockTrace, combination: Combination, partials: Row): Stage {
   const { label, subject } = COMBINERS[combination.by];
   const count = partials.axis.length;
+  const deed =
+    count === 1
+      ? `There is only one ${combination.per}`
+      : `${subject} the results of ${countOf(count, combination.per)}`;
   return {
     kind: 'combine',
     block: { pass: trace.pass, block: trace.block },
     label,
-    caption: `${subject} the ${count === 1 ? 'result' : 'results'} of ${countOf(count, combination.per)}: the total is ${formatDecimal(combination.total)}.`,
+    caption: `${deed}: the total is ${formatDecimal(combination.total)}.`,
     source: partials,
     target: totalRow(combination),
     moves: [{ from: Array.from({ length: count }, (_, cell) => cell), to: 0 }],
@@ -86,7 +91,10 @@ function secondKernel(trace: BlockTrace, combination: Combination, partials: Row
   const output = { row: totalRow(combination), cellOf: () => 0 };
   return blockStages(trace, { limbs: combination.slots, input: partials, output }).map((stage) => {
     const ending = stage.target === output.row ? ` The total is ${formatDecimal(combination.total)}.` : '';
-    return { ...stage, caption: `Second kernel: ${stage.caption}${ending}` };
+    return {
+      ...stage,
+      caption: `In the second kernel, ${stage.caption[0]!.toLowerCase()}${stage.caption.slice(1)}${ending}`,
+    };
   });
 }
 

@@ -23,6 +23,9 @@ interface Origin {
 
 type WritingFlow = Flow & { write: Access };
 
+/** A thread that reads more slots than this before a barrier is summing them up, and not just holding them. */
+const MOST_HELD = 4;
+
 const inStorage = ({ variable }: Access): boolean => variable.space === 'storage';
 const inMemory = (access: Access): boolean => !inStorage(access);
 
@@ -45,7 +48,7 @@ function loadsOf(flows: Flow[]): Step['loads'] {
   return most > 0 ? { names: [...names], most } : undefined;
 }
 
-/** One move for each thread and cell, however often the thread wrote it. */
+/** One move for each thread and cell, however often the thread wrote it, in the order of the cells. */
 function movesOf<F extends Flow>(
   flows: F[],
   origin: Origin,
@@ -60,11 +63,16 @@ function movesOf<F extends Flow>(
       for (const cell of sources) move.from.add(cell);
     }
   }
-  return [...moves.values()].map((move) => ({ ...move, from: [...move.from] }));
+  return [...moves.values()]
+    .map((move) => ({ ...move, from: [...move.from] }))
+    .sort((a, b) => (a.to ?? 0) - (b.to ?? 0));
 }
 
 /** Where every thread of a subgroup gets one result, the subgroup is drawn as folding into its first thread. */
-function subgroupStep(step: SubgroupStep, threads: CellAxis): Step {
+function subgroupStep(step: SubgroupStep, threads: CellAxis, wide: boolean): Step {
+  // The trace holds a vector's first component, and of a wide number that is only the lowest limb.
+  const rowOf = (values: Float64Array): Row =>
+    wide ? blankRow(threads) : sparseRow(threads, step.thread, values);
   const groups = new Map<number, number[]>();
   step.leader.forEach((leader, entry) => entryOf(groups, leader, () => []).push(entry));
   const folds = [...groups.values()].every((entries) =>
@@ -77,8 +85,8 @@ function subgroupStep(step: SubgroupStep, threads: CellAxis): Step {
     line: step.line,
     operation: step.operation,
     threads: step.thread,
-    source: sparseRow(threads, step.thread, step.input),
-    target: sparseRow(threads, step.thread, step.output),
+    source: rowOf(step.input),
+    target: rowOf(step.output),
     moves: folds
       ? members.map((from) => ({ thread: from[0], from, to: from[0] }))
       : members.flat().map((thread) => ({ thread, from: [thread], to: thread })),
@@ -109,9 +117,9 @@ class StepBuilder {
 
     const registers = this.addSubgroups(interval, flows, before);
     if (toMemory.length > 0)
-      this.addWrites(interval, toMemory, registers ?? this.originOf(toMemory, before), after);
+      this.addWrites(interval, toMemory, registers ?? this.originOf(interval, toMemory, before), after);
     if (toStorage.length > 0)
-      this.addOutput(interval, toStorage, registers ?? this.originOf(toStorage, after), last);
+      this.addOutput(interval, toStorage, registers ?? this.originOf(interval, toStorage, after), last);
     if (this.steps.length === count && !last) this.addReads(interval, flows, before, after);
   }
 
@@ -123,8 +131,10 @@ class StepBuilder {
     return { row, cellsOf: ({ reads }) => reads.flatMap((read) => this.memory.cellsOf(read)) };
   }
 
-  private originOf(flows: Flow[], memory: Row): Origin {
-    if (flows.some(({ reads }) => reads.some(inMemory))) return this.memoryOrigin(memory);
+  private originOf(interval: number, flows: Flow[], memory: Row): Origin {
+    const gathered = this.steps.at(-1)?.target.axis === this.threads;
+    const counts = (read: Access): boolean => inMemory(read) && (!gathered || read.interval === interval);
+    if (flows.some(({ reads }) => reads.some(counts))) return this.memoryOrigin(memory);
     const { input } = this.joints;
     if (!input || !loadsOf(flows)) return this.ownValues(blankRow(this.threads));
     const cellsOf = ({ reads }: Flow): number[] =>
@@ -136,11 +146,11 @@ class StepBuilder {
   private addSubgroups(interval: number, flows: Flow[], before: Row): Origin | undefined {
     const steps = this.trace.subgroupSteps
       .filter((step) => step.interval === interval)
-      .map((step) => subgroupStep(step, this.threads));
+      .map((step) => subgroupStep(step, this.threads, this.memory.wide));
     const [first] = steps;
     if (!first) return undefined;
 
-    const origin = this.originOf(flows, before);
+    const origin = this.originOf(interval, flows, before);
     if (origin.row.axis === this.threads) first.loads = loadsOf(flows);
     else {
       const reading = flows.filter(({ reads }) => reads.length > 0);
@@ -179,14 +189,15 @@ class StepBuilder {
   }
 
   private addReads(interval: number, flows: Flow[], before: Row, after: Row): void {
+    const gathers = flows.some(({ reads }) => reads.filter(inMemory).length > MOST_HELD);
     this.steps.push({
       kind: 'read',
       interval,
       line: commonestLine(flows.flatMap(({ reads }) => reads)) ?? this.trace.snapshots[interval]?.line,
       loads: loadsOf(flows),
       source: before,
-      target: after,
-      moves: movesOf(flows, this.memoryOrigin(before), () => [undefined]),
+      target: gathers ? blankRow(this.threads) : after,
+      moves: movesOf(flows, this.memoryOrigin(before), ({ thread }) => [gathers ? thread : undefined]),
     });
   }
 

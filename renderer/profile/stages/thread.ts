@@ -2,7 +2,7 @@
 import { unflatten, type BlockRef, type Dim3, type Pass } from '../launch';
 import type { BlockTrace } from '../trace';
 import { accessesOf, elementsOf, entryOf, WARP } from './log';
-import type { CellAxis, Row, Stage } from './stage';
+import type { CellAxis, Move, Row, Stage } from './stage';
 
 export interface ThreadIds {
   local: Dim3;
@@ -62,23 +62,37 @@ export function partialOf([first]: Stage[], thread: number): { row: Row; cell: n
   return cell === undefined || Number.isNaN(row.values[cell]) ? undefined : { row, cell };
 }
 
-/** Follows what a thread first wrote through every later stage that reads it. */
-export function pathOf(stages: Stage[], thread: number): Hop[] {
+function hopsOf(moves: Move[], stage: number): Hop[] {
+  return moves.flatMap(({ from, to }) =>
+    to === undefined ? [] : from.map((cell) => ({ stage, from: cell, to })),
+  );
+}
+
+/** Follows what a thread first wrote from cell to cell; nothing where it spreads to several, as in a scan. */
+export function pathOf(stages: Stage[], thread: number): Hop[] | undefined {
   const carriers = new Map<CellAxis, Set<number>>();
   const on = (axis: CellAxis): Set<number> => entryOf(carriers, axis, () => new Set());
   const [first] = stages;
   const own = first?.moves.filter((move) => move.thread === thread).flatMap(({ from }) => from) ?? [];
   if (first) carriers.set(first.source.axis, new Set(first.source.axis.kind === 'threads' ? [thread] : own));
 
-  return stages.flatMap(({ source, target, moves }, stage) => {
-    const carrying = on(source.axis);
-    const hops = moves.flatMap(({ from, to }) =>
-      to === undefined
-        ? []
-        : from.filter((cell) => carrying.has(cell)).map((cell) => ({ stage, from: cell, to })),
-    );
+  const path: Hop[] = [];
+  for (const [stage, { source, target, moves }] of stages.entries()) {
+    const hops = hopsOf(moves, stage).filter(({ from }) => on(source.axis).has(from));
+    if (new Set(hops.map(({ to }) => to)).size > 1) return undefined;
     for (const { to } of moves) if (to !== undefined) on(target.axis).delete(to);
     for (const { to } of hops) on(target.axis).add(to);
-    return hops;
-  });
+    path.push(...hops);
+  }
+  return path;
+}
+
+/** The edges to point out for a thread: its path to the total, or else its own reads and writes. */
+export function edgesOf(stages: Stage[], thread: number): Hop[] {
+  const own = ({ moves }: Stage, stage: number): Hop[] =>
+    hopsOf(
+      moves.filter((move) => move.thread === thread),
+      stage,
+    );
+  return pathOf(stages, thread) ?? stages.flatMap(own);
 }

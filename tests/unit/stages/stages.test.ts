@@ -83,7 +83,7 @@ describe('other kernels', () => {
       yield 2;
     });
     const [stage] = stagesFor(trace);
-    expect(edges(stage)).toEqual(['0>0', '1>1', '2>0', '3>1']);
+    expect(edges(stage)).toEqual(['0>0', '2>0', '1>1', '3>1']);
     expect(stage.caption).toBe('All 4 threads update 1 slot of bins atomically.');
   });
 
