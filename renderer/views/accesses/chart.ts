@@ -2,10 +2,8 @@ import type { Profile } from '../../profile/profile';
 import { traceOf } from '../../profile/stages';
 import type { BlockTrace } from '../../profile/trace';
 import type { Chart, Subject } from '../chart';
-import { drawLegend } from '../common/legend';
-import { LEGEND_HEIGHT } from '../tree/layout';
 import { blockName, selectionOf, whyUntraced } from '../tree/subject';
-import { AccessesFigure, accessesLegend } from './figure';
+import { AccessesFigure } from './figure';
 import { describeRequest, patternsOf, requestOf } from './pattern';
 
 export const NO_ACCESSES = 'This block touches no storage buffer.';
@@ -33,11 +31,6 @@ export const accessesChart: Chart = {
     const trace = traceFor(subject);
     const pattern = patternsOf(trace)[0]!;
     const { thread } = selectionOf(subject);
-    const figure = new AccessesFigure(root, pattern, trace.threads, {
-      ...frame,
-      height: frame.height - LEGEND_HEIGHT,
-    });
-    figure.mark(requestOf(pattern, 0, thread), thread);
-    drawLegend(root, accessesLegend(thread, frame.theme), 6, frame.height - 8, frame.theme);
+    new AccessesFigure(root, pattern, trace.threads, frame).mark(requestOf(pattern, 0, thread), thread);
   },
 };

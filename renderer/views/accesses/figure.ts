@@ -1,67 +1,95 @@
-/** Which elements each thread touches: one warp's request close up, over a map of the whole block. */
+/** Which elements each thread touches: one warp's request close up, over maps of that warp and of the block. */
+import { WARP } from '../../profile/stages';
 import type { Frame } from '../chart';
-import { TITLED_AXIS_HEIGHT } from '../common/axis';
 import type { Swatch } from '../common/legend';
 import type { Box } from '../common/painter';
-import { add, addGroup } from '../common/svg';
+import { addGroup, addText } from '../common/svg';
 import type { Theme } from '../theme';
+import { tint } from '../tree/cells';
 import type { Columns } from '../tree/columns';
-import { GUTTER, magnification } from '../tree/layout';
-import { AccessMap } from './map-figure';
+import { GUTTER } from '../tree/layout';
+import { drawGutterLabel } from '../tree/margins';
+import { Page } from '../tree/page';
+import { AccessMap, MAP_MARGIN } from './map-figure';
 import type { Pattern, WarpRequest } from './pattern';
 import { drawRequest, laneColumns } from './request-figure';
 
-const LEAST_HEIGHT_FOR_MAP = 175;
+const LEAST_HEIGHT_FOR_MAP = 190;
+const BETWEEN_MAPS = 36;
+const TALLEST_ROW = 40;
 
-export function accessesLegend(thread: number | undefined, theme: Theme): Swatch[] {
+function legendOf(theme: Theme): Swatch[] {
   return [
-    { label: 'Touched at this access', colour: theme.accent },
+    { label: 'At this access', colour: theme.accent },
+    { label: 'At another', colour: tint(theme, 0.35) },
     { label: 'Fetched, unused', colour: theme.idle },
-    ...(thread === undefined ? [] : [{ label: `Thread ${thread}`, colour: theme.selected }]),
   ];
 }
 
 export class AccessesFigure {
-  private readonly scale: number;
+  private readonly page: Page;
   private readonly box: Box;
-  private readonly map?: AccessMap;
   private readonly marks: SVGGElement;
+  private readonly blockMap?: AccessMap;
+  /** Where the warp's map goes, in a block of several warps. */
+  private readonly warpBox?: Box;
+  private warpMap?: AccessMap;
   private lanes?: Columns;
 
   constructor(
     root: SVGGElement,
-    pattern: Pattern,
+    private readonly pattern: Pattern,
     private readonly threads: number,
     private readonly frame: Frame,
   ) {
-    this.scale = magnification(frame);
-    const page = add(root, 'g', { transform: `scale(${this.scale})` });
-    const [width, height] = [Math.max(1, frame.width / this.scale - GUTTER - 12), frame.height / this.scale];
-    const mapped = height >= LEAST_HEIGHT_FOR_MAP;
+    const { theme } = frame;
+    this.page = new Page(root, frame);
+    const { group: page, height } = this.page;
+    const width = Math.max(1, this.page.width - GUTTER - 12);
+    const mapped = height >= LEAST_HEIGHT_FOR_MAP && width > 4 * BETWEEN_MAPS;
     this.box = { x: GUTTER, y: 4, width, height: Math.min(130, mapped ? height * 0.38 : height - 8) };
     if (mapped) {
-      const y = this.box.height + 16;
-      this.map = new AccessMap(pattern, threads, {
+      const y = this.box.height + 14 + MAP_MARGIN.top;
+      const box = {
         x: GUTTER,
         y,
         width,
-        height: height - y - TITLED_AXIS_HEIGHT,
+        height: Math.min(threads * TALLEST_ROW, height - y - MAP_MARGIN.bottom),
+      };
+      if (threads > WARP) {
+        this.warpBox = { ...box, width: (width - BETWEEN_MAPS) / 2 };
+        Object.assign(box, { x: GUTTER + this.warpBox.width + BETWEEN_MAPS, width: this.warpBox.width });
+      }
+      this.blockMap = new AccessMap(pattern, [0, threads], box);
+      this.blockMap.draw(page, `The block's ${pattern.verb}`, theme);
+      addText(page, GUTTER - 38, y + box.height / 2, 'thread', {
+        fill: theme.muted,
+        size: 10,
+        anchor: 'middle',
+        upright: true,
       });
-      this.map.draw(page, frame.theme);
+      drawGutterLabel(page, y + box.height + 10, 'element', theme.muted);
     }
     this.marks = addGroup(page);
   }
 
   mark(request: WarpRequest, thread?: number): void {
+    const { marks, pattern, threads, warpBox } = this;
     const { theme } = this.frame;
-    this.marks.replaceChildren();
-    this.lanes = laneColumns(request, this.threads, this.box);
-    drawRequest(this.marks, request, this.lanes, this.box, thread, theme);
-    this.map?.mark(this.marks, [...request.turn.requests.values()].flat(), thread, theme);
+    const first = request.warp * WARP;
+    marks.replaceChildren();
+    this.page.setLegend(legendOf(theme), thread);
+    this.lanes = laneColumns(request, threads, this.box);
+    drawRequest(marks, request, this.lanes, this.box, thread, theme);
+    this.warpMap = warpBox && new AccessMap(pattern, [first, Math.min(threads, first + WARP)], warpBox);
+    this.warpMap?.draw(marks, `Warp ${request.warp}'s ${pattern.verb}`, theme);
+    for (const map of [this.warpMap, this.blockMap])
+      map?.mark(marks, [...request.turn.requests.values()].flat(), thread, theme);
   }
 
-  threadAt(x: number, y: number): number | undefined {
-    const above = y / this.scale < this.box.y + this.box.height;
-    return above ? this.lanes?.cellAt(x / this.scale) : this.map?.threadAt(y / this.scale);
+  threadAt(pointX: number, pointY: number): number | undefined {
+    const [x, y] = this.page.locate(pointX, pointY);
+    if (y < this.box.y + this.box.height) return this.lanes?.cellAt(x);
+    return this.warpMap?.threadAt(x, y) ?? this.blockMap?.threadAt(x, y);
   }
 }

@@ -1,67 +1,93 @@
-/** Every recorded access of a block to one buffer: a thread a row, and the buffer's elements across. */
+/** Every recorded access of some threads to one buffer: a thread a row, and the buffer's elements across, to scale. */
 import { extent, range } from 'd3';
-import { cached } from '../../profile/analysis/cached';
 import { formatCount } from '../../profile/format';
 import { WARP } from '../../profile/stages';
-import { type Access } from '../../profile/stages/log';
-import { drawBottomAxis, roundValues } from '../common/axis';
+import type { Access } from '../../profile/stages/log';
+import { roundValues } from '../common/axis';
 import type { Box } from '../common/painter';
-import { add, addText } from '../common/svg';
-import { textWidth } from '../common/text';
+import { add, addText, rounded } from '../common/svg';
+import { fitText, textWidth } from '../common/text';
 import type { Theme } from '../theme';
 import { rectPath, tint } from '../tree/cells';
-import { elementOf, type Pattern } from './pattern';
+import { accessesIn, elementOf, type Pattern } from './pattern';
 
-const contentsOf = cached(({ turns }: Pattern) => {
-  const accesses = turns.flatMap(({ requests }) => [...requests.values()].flat());
-  const [first, last] = extent(accesses, elementOf) as [number, number];
-  return { accesses, first, last };
-});
+/** The room that a map needs above its box, and below it. */
+export const MAP_MARGIN = { top: 16, bottom: 18 };
+
+const LABEL_SIZE = 9;
 
 export class AccessMap {
+  private readonly accesses: Access[];
   private readonly first: number;
   private readonly length: number;
 
   constructor(
-    private readonly pattern: Pattern,
-    private readonly threads: number,
+    pattern: Pattern,
+    /** The first thread, and one past the last. */
+    private readonly threads: [number, number],
     private readonly box: Box,
   ) {
-    const { first, last } = contentsOf(pattern);
+    this.accesses = accessesIn(pattern).filter(({ thread }) => this.has(thread));
+    const [first = 0, last = 0] = extent(this.accesses, elementOf);
     this.first = first;
     this.length = last - first + 1;
   }
 
-  draw(parent: Element, theme: Theme): void {
-    const { box, first, length, threads } = this;
-    const bands = range(0, threads, 2 * WARP).map((thread) =>
-      rectPath(box.x, this.y(thread), box.width, this.y(Math.min(threads, thread + WARP)) - this.y(thread)),
+  draw(parent: Element, title: string, theme: Theme): void {
+    const { box } = this;
+    const [from, to] = this.threads;
+    const bands = range(from, to, 2 * WARP).map((thread) =>
+      rectPath(box.x, this.y(thread), box.width, this.y(Math.min(to, thread + WARP)) - this.y(thread)),
     );
     add(parent, 'path', { d: bands.join(''), fill: theme.raised });
-    add(parent, 'path', { d: this.marksOf(contentsOf(this.pattern).accesses, 1.2), fill: tint(theme, 0.45) });
-
-    const ticks = roundValues(first, first + Math.max(1, length - 1), box.width / 90)
-      .filter(({ value }) => Number.isInteger(value) && value < first + length)
-      .map(({ value }) => ({ at: this.x(value + 0.5), label: formatCount(value) }))
-      .filter(({ at, label }) => at + textWidth(label) / 2 < box.x + box.width + 8);
-    drawBottomAxis(parent, box, { ticks, title: `Element of ${this.pattern.variable.name}` }, theme);
-    const stride = 2 ** Math.max(0, Math.ceil(Math.log2((threads * 18) / box.height)));
-    for (const thread of range(0, threads, stride)) {
-      const y = Math.max(box.y + 4, this.y(thread + 0.5));
-      addText(parent, box.x - 7, y, `thread ${thread}`, { fill: theme.muted, size: 10, anchor: 'end' });
-    }
+    add(parent, 'rect', { ...box, fill: 'none', stroke: theme.gridline });
+    add(parent, 'path', { d: this.marksOf(this.accesses, 1.2), fill: tint(theme, 0.35) });
+    addText(parent, box.x, box.y - 8, fitText(title, box.width, 10), { fill: theme.text, size: 10 });
+    this.drawAxes(parent, theme);
   }
 
   /** Marks the accesses of one turn, and all those of one thread. */
   mark(parent: Element, turn: Access[], thread: number | undefined, theme: Theme): void {
-    const own = contentsOf(this.pattern).accesses.filter((access) => access.thread === thread);
-    add(parent, 'path', { d: this.marksOf(turn, 2.6), fill: theme.accent });
+    const own = this.accesses.filter((access) => access.thread === thread);
+    add(parent, 'path', {
+      d: this.marksOf(
+        turn.filter((access) => this.has(access.thread)),
+        2.6,
+      ),
+      fill: theme.accent,
+    });
     add(parent, 'path', { d: this.marksOf(own, 3.6), fill: theme.selected });
   }
 
-  threadAt(y: number): number | undefined {
-    const thread = Math.floor(((y - this.box.y) / this.box.height) * this.threads);
-    return thread >= 0 && thread < this.threads ? thread : undefined;
+  threadAt(x: number, y: number): number | undefined {
+    const { box, threads } = this;
+    const thread = threads[0] + Math.floor(((y - box.y) / box.height) * (threads[1] - threads[0]));
+    return x >= box.x && x <= box.x + box.width && this.has(thread) ? thread : undefined;
+  }
+
+  private has(thread: number): boolean {
+    return thread >= this.threads[0] && thread < this.threads[1];
+  }
+
+  private drawAxes(parent: Element, theme: Theme): void {
+    const { box, first, length } = this;
+    const style = { fill: theme.muted, size: LABEL_SIZE };
+    const bottom = box.y + box.height;
+    const room = textWidth(formatCount(first + length), LABEL_SIZE) * 1.5 + 16;
+    for (const { value } of roundValues(first, first + Math.max(1, length - 1), box.width / room)) {
+      const [x, label] = [this.x(value + 0.5), formatCount(value)];
+      const fits = x + textWidth(label, LABEL_SIZE) / 2 < box.x + box.width + 8;
+      if (!Number.isInteger(value) || value >= first + length || !fits) continue;
+      add(parent, 'path', { d: `M${rounded(x)},${rounded(bottom)}v3`, stroke: theme.muted });
+      addText(parent, x, bottom + 10, label, { ...style, anchor: 'middle' });
+    }
+    const [from, to] = this.threads;
+    const stride = 2 ** Math.max(0, Math.ceil(Math.log2(((to - from) * 16) / box.height)));
+    for (const thread of range(from, to, stride))
+      addText(parent, box.x - 5, Math.max(box.y + 3, this.y(thread + 0.5)), String(thread), {
+        ...style,
+        anchor: 'end',
+      });
   }
 
   private x(element: number): number {
@@ -69,13 +95,14 @@ export class AccessMap {
   }
 
   private y(thread: number): number {
-    return this.box.y + (thread / this.threads) * this.box.height;
+    const [from, to] = this.threads;
+    return this.box.y + ((thread - from) / (to - from)) * this.box.height;
   }
 
   /** A mark for each access, but no more than one to a pixel. */
   private marksOf(accesses: Access[], least: number): string {
     const size = (room: number): number => Math.max(least, room > 5 ? room - 1 : room);
-    const [width, height] = [size(this.box.width / this.length), size(this.box.height / this.threads)];
+    const [width, height] = [size(this.box.width / this.length), size(this.y(1) - this.y(0))];
     const marks = new Map<number, string>();
     for (const access of accesses) {
       const [x, y] = [this.x(elementOf(access) + 0.5), this.y(access.thread + 0.5)];

@@ -6,7 +6,7 @@ import { elementsOf, entryOf, WARP, type Access } from '../../profile/stages/log
 import { SECTOR_BYTES, sectorCost, turnsOf, type Turn } from '../../profile/stages/warp-costs';
 import type { Touched } from '../../profile/stages/thread';
 import type { BlockTrace, TracedVariable } from '../../profile/trace';
-import { ascending } from '../tree/columns';
+import { ascending, runsOf } from '../tree/columns';
 
 export interface Pattern {
   /** `reads of input`. */
@@ -37,6 +37,10 @@ export const patternsOf = cached((trace: BlockTrace): Pattern[] => {
   return [...patterns.values()].sort((a, b) => b.turns.length - a.turns.length);
 });
 
+export const accessesIn = cached(({ turns }: Pattern): Access[] =>
+  turns.flatMap(({ requests }) => [...requests.values()].flat()),
+);
+
 export function elementOf(access: Access): number {
   return elementsOf(access)[0]!;
 }
@@ -55,6 +59,9 @@ function describeElements(accesses: Access[], name: string): string {
   const [least, most] = extent(pairs(elements, (a, b) => b - a)) as [number, number];
   const count = formatCount(elements.length);
   if (most === 1) return `${count} adjacent elements of ${name}`;
+  const runs = runsOf(elements);
+  if (least === 1 && runs.every(([first, last]) => last - first + 1 === elements.length / runs.length))
+    return `${runs.length} runs of ${elements.length / runs.length} adjacent elements of ${name}`;
   return least === most
     ? `${count} elements of ${name}, ${formatCount(least)} apart`
     : `${count} scattered elements of ${name}`;

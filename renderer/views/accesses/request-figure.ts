@@ -1,6 +1,6 @@
 /** One warp's request: its threads above, and below them the sectors of memory that it fetches. */
 import { range } from 'd3';
-import { formatCount } from '../../profile/format';
+import { countOf, formatCount } from '../../profile/format';
 import { WARP } from '../../profile/stages';
 import type { Access } from '../../profile/stages/log';
 import { SECTOR_BYTES, slotBytes, unitsOf } from '../../profile/stages/warp-costs';
@@ -14,6 +14,9 @@ import { drawGutterLabel } from '../tree/margins';
 import type { WarpRequest } from './pattern';
 
 const SECTOR_HEIGHT = 15;
+
+/** The room for memory that is skipped between two sectors, in sectors. */
+const SKIPPED = 0.8;
 
 /** A few sectors are not stretched across the figure: their small footprint is the point. */
 const LEAST_SECTORS_ACROSS = 9;
@@ -68,8 +71,8 @@ export function drawRequest(
   const { accesses, turn, warp } = request;
   const bytes = slotBytes(turn.variable);
   const fetched = ascending(unitsOf(accesses, SECTOR_BYTES));
-  const pitch = box.width / Math.max(LEAST_SECTORS_ACROSS, widthInCells(fetched));
-  const sectors = someColumns(fetched, { left: box.x, width: box.width }, pitch);
+  const pitch = box.width / Math.max(LEAST_SECTORS_ACROSS, widthInCells(fetched, SKIPPED));
+  const sectors = someColumns(fetched, { left: box.x, width: box.width }, pitch, SKIPPED);
   const [laneY, top] = [box.y + 12, box.y + box.height - SECTOR_HEIGHT - 13];
   const slotWidth = ((pitch - 1) * bytes) / SECTOR_BYTES;
   const slotX = (slot: number): number => {
@@ -104,9 +107,13 @@ export function drawRequest(
   const colourOf = (thread: number): string =>
     thread === selected ? theme.selected : working.has(thread) ? theme.accent : theme.idle;
   drawLanes(parent, lanes, laneY, colourOf, theme);
-  for (const x of pitch > 24 ? sectors.breaks : [])
-    addText(parent, x, top + 5, '…', { fill: theme.muted, size: 9, anchor: 'middle' });
+  const skips = sectors.breaks.map(
+    (x) =>
+      `M${rounded(x - (SKIPPED * pitch) / 2 + 1)},${rounded(top + SECTOR_HEIGHT / 2)}h${rounded(SKIPPED * pitch - 2)}`,
+  );
+  add(parent, 'path', { d: skips.join(''), stroke: theme.muted, 'stroke-dasharray': '1 1.5' });
   drawAddresses(parent, sectors, SECTOR_BYTES / bytes / turn.variable.elementSlots, box, theme);
+  drawGutterLabel(parent, top + SECTOR_HEIGHT + 7, countOf(fetched.length, 'sector'), theme.muted);
   drawGutterLabel(parent, laneY + 1, `warp ${warp}`, theme.text);
   drawGutterLabel(parent, top + SECTOR_HEIGHT / 2, turn.variable.name, theme.text);
 }

@@ -1,11 +1,13 @@
 /** A row of cells: boxes with their values where those fit, or else a strip shaded by value. */
 import { extent, interpolateRgb } from 'd3';
 import { entryOf } from '../../profile/stages/log';
+import { indexOf } from '../../profile/stages/stage';
 import { add, addText, rounded } from '../common/svg';
+import { textWidth } from '../common/text';
 import type { Theme } from '../theme';
 import { ascending, runsOf } from './columns';
 import type { PlacedRow } from './layout';
-import { fittedValue, fullValue, isLegible, longestValue, roomFor, VALUE_SIZE } from './values';
+import { briefValue, fittedValue, fullValue, isLegible, longestValue, roomFor, VALUE_SIZE } from './values';
 
 export interface CellStyle {
   theme: Theme;
@@ -14,10 +16,12 @@ export interface CellStyle {
   raced?: Set<number>;
   /** False for a stage that has not been reached. */
   values: boolean;
+  /** The colour behind the row, where that is not the theme's surface. */
+  paper?: string;
 }
 
 const SHADES = 6;
-const LONGEST_BESIDE = 9;
+const LIST_SIZE = 9.5;
 
 /** The accent colour thinned with the paper's: 1 is the accent itself. */
 export function tint(theme: Theme, strength: number): string {
@@ -33,7 +37,7 @@ export function drawCells(parent: Element, placed: PlacedRow, style: CellStyle):
     for (const cell of placed.columns.cells()) drawBox(parent, placed, cell, style);
   } else {
     drawStrip(parent, placed, style);
-    if (style.values) drawValuesBeside(parent, placed, style);
+    if (style.values && placed.row.axis.kind === 'memory') drawValuesBeside(parent, placed, style);
   }
 }
 
@@ -74,8 +78,12 @@ export function drawBox(parent: Element, placed: PlacedRow, cell: number, style:
     stroke: raced ? theme.bad : lit ? theme.accent : theme.gridline,
     'stroke-width': raced ? 2 : 1,
   });
+  // What is written to a buffer is not recorded, but where it goes is.
+  const place = row.axis.kind === 'buffers' && `[${indexOf(row.axis, cell)}]`;
+  if (place && textWidth(place, 9) <= columns.pitch - 2)
+    addText(parent, x, y, place, { fill: theme.muted, size: 9, anchor: 'middle' });
   if (!style.values || !text) return;
-  const size = Math.min(height - 1, roomFor(text.length) * 1.3 < columns.pitch ? 12 : VALUE_SIZE);
+  const size = Math.min(height - 1, roomFor(longestValue(row)) * 1.3 < columns.pitch ? 12 : VALUE_SIZE);
   const fill = total ? theme.onAccent : lit ? theme.text : theme.muted;
   addText(parent, x, y, text, { fill, size, anchor: 'middle', bold: total });
 }
@@ -115,33 +123,38 @@ function drawStrip(parent: Element, placed: PlacedRow, style: CellStyle): void {
   for (const [fill, parts] of paths) add(parent, 'path', { d: parts.join(''), fill });
 }
 
-/** Writes the values of each run of lit cells over the unlit cells to its right, as many as fit. */
-function drawValuesBeside(parent: Element, { row, columns, top, height }: PlacedRow, style: CellStyle): void {
-  const runs = runsOf(ascending(style.lit));
-  const end = columns.x(row.axis.length - 1) + columns.pitch / 2;
-  const widest = roomFor(Math.min(LONGEST_BESIDE, longestValue(row) + 2));
-  runs.forEach(([first, last], run) => {
-    const left = columns.x(last) + columns.pitch / 2 + 1;
-    const next = runs[run + 1];
-    const room = (next ? columns.x(next[0]) - columns.pitch / 2 : end) - left - 2;
-    if (room < roomFor(2) || !fullValue(row, first)) return;
+/** `= 12, 7, 30, …`: a run's first values, as many as fit; empty where too few do. */
+function listOf({ row }: PlacedRow, [first, last]: [number, number], room: number): string {
+  let list = '';
+  for (let cell = first; cell <= last && fullValue(row, cell); cell++) {
+    const longer = `${list ? list.replace(/…$/, '') : '= '}${briefValue(row, cell)}${cell < last ? ', …' : ''}`;
+    if (textWidth(longer, LIST_SIZE) + 8 > room) return cell - first < 2 ? '' : list;
+    list = longer;
+  }
+  return list;
+}
 
-    const texts: string[] = [];
-    for (let cell = first; cell <= last; cell++) {
-      const text = fittedValue(row, cell, first === last ? room : widest);
-      if (!text || roomFor([...texts, text].join(' ').length + (cell < last ? 3 : 0)) > room) break;
-      texts.push(text);
-    }
-    if (texts.length < Math.min(3, last - first + 1)) return;
-    const text = `${texts.join('\u2002')}${texts.length <= last - first ? ' …' : ''}`;
-    const width = Math.min(room + 1, roomFor(text.length) + 4);
-    add(parent, 'rect', {
-      x: left - 0.5,
-      y: top - 0.5,
-      width,
-      height: height + 1,
-      fill: style.theme.surface,
-    });
-    addText(parent, left + 3, top + height / 2, text, { fill: style.theme.text, size: VALUE_SIZE });
+/** Lists the values of each run of lit cells over the unlit cells to its right, if every run has room. */
+function drawValuesBeside(
+  parent: Element,
+  placed: PlacedRow,
+  { lit, theme, paper = theme.surface }: CellStyle,
+): void {
+  const { row, columns, top, height } = placed;
+  const runs = runsOf(ascending(lit));
+  const edge = (cell: number, side: number): number => columns.x(cell) + (side * columns.pitch) / 2;
+  const lists = runs.map((run, index) => {
+    const next = runs[index + 1];
+    const left = edge(run[1], 1) + 1;
+    return {
+      left,
+      text: listOf(placed, run, (next ? edge(next[0], -1) : edge(row.axis.length - 1, 1)) - left),
+    };
   });
+  if (lists.some(({ text }) => !text)) return;
+  for (const { left, text } of lists) {
+    const box = { x: left, y: top - 0.5, width: textWidth(text, LIST_SIZE) + 7, height: height + 1 };
+    add(parent, 'rect', { ...box, fill: paper });
+    addText(parent, left + 3, top + height / 2, text, { fill: theme.text, size: LIST_SIZE });
+  }
 }

@@ -50,19 +50,19 @@ function breaksBefore(cells: number[], position: number): boolean {
 }
 
 /** The width, in cells, that `someColumns` needs for these ascending cells. */
-export function widthInCells(cells: number[]): number {
-  return sum(cells, (_, position) => (breaksBefore(cells, position) ? 1 + BREAK : 1));
+export function widthInCells(cells: number[], gap = BREAK): number {
+  return sum(cells, (_, position) => (breaksBefore(cells, position) ? 1 + gap : 1));
 }
 
 /** Some ascending cells side by side, with a break wherever others are left out. */
-export function someColumns(cells: number[], span: Span, pitch: number): Columns {
+export function someColumns(cells: number[], span: Span, pitch: number, gap = BREAK): Columns {
   const places = new Map<number, number>();
   const breaks: number[] = [];
-  let left = span.left + (span.width - widthInCells(cells) * pitch) / 2;
+  let left = span.left + (span.width - widthInCells(cells, gap) * pitch) / 2;
   cells.forEach((cell, position) => {
     if (breaksBefore(cells, position)) {
-      breaks.push(left + (BREAK * pitch) / 2);
-      left += BREAK * pitch;
+      breaks.push(left + (gap * pitch) / 2);
+      left += gap * pitch;
     }
     places.set(cell, left + pitch / 2);
     left += pitch;
@@ -76,12 +76,12 @@ export function someColumns(cells: number[], span: Span, pitch: number): Columns
   };
 }
 
-/** Ascending cells as runs of neighbours. */
-export function runsOf(cells: number[]): [first: number, last: number][] {
+/** Ascending cells as runs of neighbours, which may skip up to `gap` cells. */
+export function runsOf(cells: number[], gap = 0): [first: number, last: number][] {
   const runs: [number, number][] = [];
   for (const cell of cells) {
     const run = runs.at(-1);
-    if (run?.[1] === cell - 1) run[1] = cell;
+    if (run && cell > run[1] && cell - run[1] <= 1 + gap) run[1] = cell;
     else runs.push([cell, cell]);
   }
   return runs;

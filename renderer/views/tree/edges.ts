@@ -21,9 +21,11 @@ export interface Bundle {
 }
 
 /** Below this width of a cell, parallel lines would blur. */
-const RIBBON_PITCH = 3.6;
+const RIBBON_PITCH = 6;
 const LEAST_RIBBON = 5;
 const MOST_LINES = 1024;
+/** So many lines make a haze, which is kept pale for others to be drawn over. */
+const MANY_LINES = 300;
 const THREAD_RADIUS = 7;
 
 function point(x: number, y: number): string {
@@ -72,11 +74,7 @@ function ribbonPath({ source, target }: Crossing, { from, to }: Bundle): string 
   return `M${[...upper, ...lower].join('L')}z`;
 }
 
-export function linePath(
-  { source, target }: Pick<Crossing, 'source' | 'target'>,
-  from: number,
-  to: number,
-): string {
+function linePath({ source, target }: Pick<Crossing, 'source' | 'target'>, from: number, to: number): string {
   const [x0, x1] = [source.columns.x(from), target.columns.x(to)];
   return Number.isNaN(x0 + x1) ? '' : `M${point(x0, bottomOf(source))}L${point(x1, target.top)}`;
 }
@@ -101,25 +99,35 @@ function drawBundles(parent: Element, crossing: Crossing, colour: string): void 
   if (lines.length === 0) return;
   const d = lines.map(({ from, to }) => linePath(crossing, from[0], to[0])).join('');
   const width = Math.max(0.25, Math.min(1.1, 7 / Math.sqrt(lines.length)));
-  add(parent, 'path', { d, fill: 'none', stroke: colour, 'stroke-width': width });
+  const opacity = lines.length > MANY_LINES ? 0.4 : undefined;
+  add(parent, 'path', { d, fill: 'none', stroke: colour, 'stroke-width': width, 'stroke-opacity': opacity });
 }
 
 /** Whether each move has room for its thread's circle. */
-function hasCircles({ source, target, moves }: Crossing): boolean {
+export function hasCircles({ source, target, moves }: Crossing): boolean {
   const roomy = target.top - bottomOf(source) >= 2 * THREAD_RADIUS + 7 && target.columns.pitch >= 18;
   const apart = new Set(moves.map((move) => move.to ?? move.from[0])).size === moves.length;
   return (
-    roomy && apart && source.row.axis.kind !== 'threads' && moves.every(({ thread }) => thread !== undefined)
+    roomy &&
+    apart &&
+    [source, target].every(({ row }) => row.axis.kind !== 'threads') &&
+    moves.every(({ thread }) => thread !== undefined)
   );
+}
+
+/** The circles stand low, which leaves the most room to the lines that cross above them. */
+export function circleY({ source, target }: Pick<Crossing, 'source' | 'target'>): number {
+  return target.top - THREAD_RADIUS - Math.max(5, Math.min(12, (target.top - bottomOf(source)) * 0.14));
 }
 
 /** The strokes of one move: from each source to its thread's circle, and on to the cell it writes. */
 function arrowOf({ source, target }: Crossing, { from, to }: Move): { x: number; y: number; d: string } {
   const x = to === undefined ? source.columns.x(from[0] ?? NaN) : target.columns.x(to);
-  const gap = target.top - bottomOf(source);
-  const y = bottomOf(source) + gap / 2 + Math.min(1, gap / 2 - THREAD_RADIUS - 5);
+  const y = circleY({ source, target });
   const starts = from.map(source.columns.x).filter((start) => !Number.isNaN(start));
-  const inward = starts.map((start) => `M${point(start, bottomOf(source))}L${point(x, y)}`).join('');
+  const inward = starts
+    .map((start) => `M${point(start, bottomOf(source))}L${point(x, y - THREAD_RADIUS * 0.6)}`)
+    .join('');
   const onward =
     to === undefined ? '' : `M${point(x, y)}V${rounded(target.top - 0.5)}m-2.5,-3.2l2.5,3.2l2.5,-3.2`;
   return { x, y, d: inward + onward };

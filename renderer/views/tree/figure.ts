@@ -1,24 +1,21 @@
 /** A block's stages as one figure, drawn at one of them. */
+import { leastIndex } from 'd3';
+import { sameBlock } from '../../profile/launch';
 import type { Stage } from '../../profile/stages';
 import { nameOf, type Move } from '../../profile/stages/stage';
-import { pathOf, type Hop } from '../../profile/stages/thread';
+import { edgesOf, type Hop } from '../../profile/stages/thread';
 import type { Frame } from '../chart';
+import type { Swatch } from '../common/legend';
 import { add, addGroup } from '../common/svg';
+import type { Theme } from '../theme';
 import { drawCells, rectPath, tint } from './cells';
 import { ascending, runsOf } from './columns';
-import { drawEdges, type Crossing } from './edges';
+import { drawEdges, hasCircles, type Crossing } from './edges';
 import { fadeIn, slideGhosts, type Direction } from './fold';
-import {
-  layOut,
-  magnification,
-  RULER_HEIGHT,
-  THREADS_HEIGHT,
-  type Line,
-  type PlacedRow,
-  type TreeLayout,
-} from './layout';
+import { layOut, RULER_HEIGHT, THREADS_HEIGHT, type Line, type PlacedRow, type TreeLayout } from './layout';
 import { drawLens, nearest, placeLens, sourcesOf, targetsOf, type Aim } from './lens';
-import { drawGutterLabel, drawRuler, drawThreads, threadColumns } from './margins';
+import { drawLineLabel, drawRuler, drawThreads, threadColumns } from './margins';
+import { Page } from './page';
 import { fullValue } from './values';
 
 /** What lies under a point of the figure. */
@@ -31,8 +28,14 @@ export interface TreeHit {
   aim?: Aim;
 }
 
+/** The tint behind the current stage. */
+const CURRENT = 0.08;
+
 /** How faint a stage is until it is reached. */
-const AHEAD = 0.3;
+const AHEAD = 0.42;
+
+/** Cells of the lens that lie closer than this in the figure share one outline. */
+const OUTLINE_GAP = 16;
 
 function describeMove({ source, target, adds }: Stage, { from, to }: Move): string[] {
   const known = from.length <= 4 && from.every((cell) => fullValue(source, cell));
@@ -45,8 +48,16 @@ function describeMove({ source, target, adds }: Stage, { from, to }: Move): stri
   ];
 }
 
+function legendOf(stages: Stage[], theme: Theme): Swatch[] {
+  return [
+    { label: 'Written, or active', colour: theme.accent },
+    { label: 'Unchanged, or idle', colour: theme.idle },
+    ...(stages.some(({ raced }) => raced.size > 0) ? [{ label: 'Race', colour: theme.bad }] : []),
+  ];
+}
+
 export class TreeFigure {
-  private readonly scale: number;
+  private readonly page: Page;
   private readonly layout: TreeLayout;
   private readonly marks: SVGGElement;
   private readonly ghosts: SVGGElement;
@@ -61,9 +72,9 @@ export class TreeFigure {
     /** 1 to arrive by folding from the stage before, -1 by unfolding from the one after, 0 at once. */
     private motion = 0,
   ) {
-    this.scale = magnification(frame);
-    this.layout = layOut(stages, current, frame.width / this.scale, frame.height / this.scale);
-    const page = add(root, 'g', { transform: `scale(${this.scale})` });
+    this.page = new Page(root, frame);
+    this.layout = layOut(stages, current, this.page.width, this.page.height);
+    const page = this.page.group;
     this.drawFurniture(page);
     for (const line of this.layout.lines) this.drawLine(page, line);
     this.marks = addGroup(page);
@@ -72,14 +83,15 @@ export class TreeFigure {
 
   /** Draws what follows the pointer and the selection: a thread's path to the total, and the lens. */
   mark(thread?: number, aim?: Aim): void {
-    const { span, lensTop, threadsTop } = this.layout;
-    const { theme, width } = this.frame;
+    const { span, lens, threadsTop } = this.layout;
+    const { theme } = this.frame;
     const stage = this.stages[this.current]!;
-    const hops = thread === undefined ? [] : pathOf(this.stages, thread);
+    const hops = thread === undefined ? [] : edgesOf(this.stages, thread);
     this.marks.replaceChildren();
-    if (lensTop !== undefined) {
-      this.lens = placeLens(stage, aim ?? this.aimAt(hops), span, lensTop);
-      drawLens(this.marks, this.lens, width / this.scale, stage.raced, theme);
+    this.page.setLegend(legendOf(this.stages, theme), thread);
+    if (lens) {
+      this.lens = placeLens(stage, aim ?? this.aimAt(hops), span, lens);
+      drawLens(this.marks, this.lens, { ...lens, width: this.page.width }, stage.raced, theme);
       this.outlineLens(this.lens);
       this.drawHops(
         this.lens,
@@ -94,7 +106,10 @@ export class TreeFigure {
           hops.filter((hop) => hop.stage === index),
         );
     }
-    const x = thread === undefined ? NaN : threadColumns(stage, span).x(thread);
+    const x =
+      thread === undefined || !sameBlock(stage.block, this.stages[0]!.block)
+        ? NaN
+        : threadColumns(stage, span).x(thread);
     if (!Number.isNaN(x))
       add(this.marks, 'path', { d: `M${x},${threadsTop + 4}l-3.5,-5h7z`, fill: theme.selected });
     if (this.motion !== 0) this.fold(this.motion > 0 ? 'forward' : 'back');
@@ -112,7 +127,7 @@ export class TreeFigure {
   }
 
   hit(pointX: number, pointY: number): TreeHit | undefined {
-    const [x, y] = [pointX / this.scale, pointY / this.scale];
+    const [x, y] = this.page.locate(pointX, pointY);
     const { lines, step, span, threadsTop } = this.layout;
     if (y >= threadsTop + THREADS_HEIGHT) {
       const rows = this.lens && [this.lens.source, this.lens.target];
@@ -123,7 +138,7 @@ export class TreeFigure {
       const { active, moves } = this.stages[this.current]!;
       const thread = threadColumns(this.stages[this.current]!, span).cellAt(x);
       if (thread === undefined) return undefined;
-      const move = moves.findLastIndex((candidate) => candidate.thread! <= thread);
+      const move = leastIndex(moves, (candidate) => Math.abs((candidate.thread ?? 0) - thread)) ?? 0;
       const text = [`Thread ${thread} ${active[thread] ? 'works' : 'is idle'} at this stage`];
       return { stage: this.current, thread, text, aim: { move: Math.max(0, move) } };
     }
@@ -185,8 +200,8 @@ export class TreeFigure {
       line.top + line.height / 2 - step + Math.min(line.height, step * 0.3) / 2,
     );
     const band = { x: 4, y: top, width: span.left + span.width, height: line.top + line.height + 2.5 - top };
-    add(page, 'rect', { ...band, rx: 4, fill: tint(theme, 0.08) });
-    drawRuler(page, lines.find(({ row }) => row.axis.kind === 'memory') ?? lines[0]!, theme);
+    add(page, 'rect', { ...band, rx: 4, fill: tint(theme, CURRENT) });
+    drawRuler(page, lines[0]!, theme);
     drawThreads(page, this.stages[this.current]!, span, threadsTop, theme);
 
     const [from, to] = window.map((share) => RULER_HEIGHT + share * (threadsTop - RULER_HEIGHT)) as [
@@ -211,52 +226,57 @@ export class TreeFigure {
     const [reached, now] = [line.stage <= this.current, line.stage === this.current];
     const written = line.role === 'target';
     const group = add(page, 'g', { 'data-stage': written ? line.stage : undefined });
-    const label = written ? stage.label : stage.source.axis.bands.map(({ name }) => name).join(', ');
-    drawGutterLabel(
-      group,
-      line.top + line.height / 2,
-      label,
-      now && written ? theme.text : theme.muted,
-      now && written,
-    );
+    drawLineLabel(group, line, this.layout, this.stages, now && written, theme);
 
     const body = add(group, 'g', { opacity: reached ? undefined : AHEAD });
     const crossing = written ? this.crossingOf(line.stage) : undefined;
     if (crossing) drawEdges(body, crossing, now ? theme.accent : theme.muted, theme);
     const targets = written ? targetsOf(stage.moves) : [];
-    const lit = new Set(targets.length > 0 ? targets : sourcesOf(stage.moves));
+    const lit = new Set(
+      line.row.axis.kind === 'partials'
+        ? line.columns.cells()
+        : targets.length > 0
+          ? targets
+          : sourcesOf(stage.moves),
+    );
     const cells = addGroup(body);
     drawCells(cells, line, {
       theme,
       lit,
       values: reached,
+      paper: now ? tint(theme, CURRENT) : undefined,
       raced: line.row.axis.kind === 'memory' ? stage.raced : undefined,
     });
     if (now && written) this.result = cells;
   }
 
-  /** Outlines the cells that the lens shows. */
+  /** Shows where in the figure the lens looks: its edges drawn firmly, and a box about its cells. */
   private outlineLens({ moves }: Crossing): void {
-    const line = this.layout.lines.findLast(({ stage }) => stage === this.current)!;
-    const source = this.crossingOf(this.current)?.source;
+    const { theme } = this.frame;
+    const crossing = this.crossingOf(this.current);
+    if (moves.length === this.stages[this.current]!.moves.length) return;
+    if (crossing && !hasCircles(crossing)) drawEdges(this.marks, crossing, theme.accent, theme, moves);
     const boxes = ({ columns, top, height }: PlacedRow, cells: number[]): string[] =>
-      runsOf(ascending(cells)).map(([first, last]) =>
-        rectPath(
-          columns.x(first) - columns.pitch / 2 - 0.5,
-          top - 1,
-          (last - first + 1) * columns.pitch + 1,
-          height + 2,
-        ),
-      );
-    const d = [...boxes(line, targetsOf(moves)), ...(source ? boxes(source, sourcesOf(moves)) : [])].join('');
-    add(this.marks, 'path', { d, fill: 'none', stroke: this.frame.theme.text, 'stroke-width': 0.7 });
+      runsOf(ascending(cells), OUTLINE_GAP / columns.pitch).map(([first, last]) => {
+        const left = columns.x(first) - columns.pitch / 2;
+        return rectPath(left - 1, top - 1.5, columns.x(last) + columns.pitch / 2 - left + 2, height + 3);
+      });
+    const line = this.layout.lines.findLast(({ stage }) => stage === this.current)!;
+    const d = [
+      ...boxes(line, targetsOf(moves)),
+      ...(crossing ? boxes(crossing.source, sourcesOf(moves)) : []),
+    ];
+    add(this.marks, 'path', { d: d.join(''), fill: 'none', stroke: theme.text, 'stroke-width': 0.8 });
   }
 
   private drawHops(crossing: Crossing, hops: Hop[]): void {
     const { theme } = this.frame;
-    const carrying = new Set(hops.map(({ from }) => from));
     const moves = crossing.moves
-      .map((move) => ({ ...move, from: move.from.filter((cell) => carrying.has(cell)) }))
+      .filter(({ to }) => hops.some((hop) => hop.to === to))
+      .map((move) => ({
+        ...move,
+        from: move.from.filter((cell) => hops.some(({ from, to }) => from === cell && to === move.to)),
+      }))
       .filter(({ from }) => from.length > 0);
     const group = add(this.marks, 'g', { 'data-path': '' });
     drawEdges(group, crossing, theme.selected, theme, moves);

@@ -1,5 +1,5 @@
 /** The transition between stages: copies of the cells that were read slide along their edges onto the cells written. */
-import { easeCubicInOut, select } from 'd3';
+import { easeCubicInOut, easeLinear, select, transition } from 'd3';
 import { entryOf } from '../../profile/stages/log';
 import { add } from '../common/svg';
 import type { Theme } from '../theme';
@@ -46,6 +46,7 @@ function drawGhost(parent: Element, { source }: Crossing, bundles: Bundle[], the
 export function slideGhosts(parent: Element, crossing: Crossing, direction: Direction, theme: Theme): void {
   const { source, target } = crossing;
   const drop = target.top + target.height / 2 - source.top - source.height / 2;
+  const timing = transition().duration(FOLD_MS).ease(easeLinear);
   for (const [shift, bundles] of byShift(crossing)) {
     const ghost = add(parent, 'g', { 'data-ghost': '' });
     drawGhost(ghost, crossing, bundles, theme);
@@ -53,9 +54,7 @@ export function slideGhosts(parent: Element, crossing: Crossing, direction: Dire
     const place = (share: number): string => `translate(${shift * share},${drop * share})`;
     select(ghost)
       .attr('transform', place(start))
-      .transition()
-      .duration(FOLD_MS)
-      .ease((time) => time)
+      .transition(timing)
       .attrTween(
         'transform',
         () => (time) => place(start + (end - start) * easeCubicInOut(Math.min(1, time / 0.8))),

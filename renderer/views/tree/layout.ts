@@ -4,7 +4,6 @@
  */
 import type { Stage } from '../../profile/stages';
 import type { Row } from '../../profile/stages/stage';
-import type { Frame } from '../chart';
 import { allColumns, type Columns, type Span } from './columns';
 import { isLegible, longestValue, roomFor } from './values';
 
@@ -22,6 +21,12 @@ export interface Line extends PlacedRow {
   role: 'target' | 'source';
 }
 
+/** A part of the figure that takes its whole width. */
+export interface Shelf {
+  top: number;
+  height: number;
+}
+
 export interface TreeLayout {
   span: Span;
   /** The lines in view. */
@@ -31,25 +36,22 @@ export interface TreeLayout {
   /** The part of all the lines that is in view, from 0 to 1. */
   window: [number, number];
   threadsTop: number;
-  lensTop?: number;
+  lens?: Shelf;
 }
 
 export const GUTTER = 82;
 export const RULER_HEIGHT = 17;
 export const THREADS_HEIGHT = 26;
-export const LENS_HEIGHT = 88;
-export const LEGEND_HEIGHT = 22;
 
 /** The least step for lines with room for thread circles between them, and for lines without. */
 const ROOMY_STEP = 38;
-const TIGHT_STEP = 13;
-const WIDEST_STEP = 76;
-const LEAST_HEIGHT_FOR_LENS = 215;
-
-/** A large frame gets the same figure larger, as a projector needs. */
-export function magnification({ width, height }: Frame): number {
-  return Math.max(1, Math.min(2.2, width / 780, height / 470));
-}
+const TIGHT_STEP = 14;
+/** The least steps of all, taken only where every line then fits. */
+const LEAST_STEP = 9.5;
+const LEAST_BOXED_STEP = 33;
+const WIDEST_STEP = 110;
+const LENS_HEIGHT = { least: 88, most: 112 };
+const LEAST_HEIGHT_FOR_LENS = 195;
 
 /** A first stage in which thread t writes slot t says nothing with its edges. */
 function isPlainLoad({ source, moves, kind }: Stage): boolean {
@@ -66,8 +68,14 @@ function linesOf(stages: Stage[]): Pick<Line, 'row' | 'stage' | 'role'>[] {
   });
 }
 
+/** The blocks' results and the total are given the room that their digits need. */
 function columnsFor(row: Row, span: Span): Columns {
-  return allColumns(row.axis, span, row.axis.kind === 'total' ? roomFor(longestValue(row)) + 28 : undefined);
+  const widest = {
+    total: roomFor(longestValue(row)) + 28,
+    partials: Math.max(68, roomFor(longestValue(row)) + 4),
+  };
+  const { kind } = row.axis;
+  return allColumns(row.axis, span, kind === 'total' || kind === 'partials' ? widest[kind] : undefined);
 }
 
 export function layOut(stages: Stage[], current: number, width: number, height: number): TreeLayout {
@@ -76,20 +84,20 @@ export function layOut(stages: Stage[], current: number, width: number, height: 
   const legible = all.every(
     ({ row, columns }) => row.axis.kind === 'partials' || isLegible(row, columns.pitch),
   );
-  const lens = !legible && height >= LEAST_HEIGHT_FOR_LENS ? LENS_HEIGHT : 0;
+  const lensHeight = Math.max(LENS_HEIGHT.least, Math.min(LENS_HEIGHT.most, height * 0.28));
+  const lens = !legible && height >= LEAST_HEIGHT_FOR_LENS ? lensHeight : 0;
   const room = height - RULER_HEIGHT - THREADS_HEIGHT - lens - 4;
 
-  const count = Math.min(
-    all.length,
-    Math.max(2, Math.floor(room / (legible ? ROOMY_STEP : TIGHT_STEP) + 0.55)),
-  );
+  const fitting = (least: number): number => Math.max(2, Math.floor(room / least + 0.55));
+  const whole = fitting(legible ? LEAST_BOXED_STEP : LEAST_STEP) >= all.length;
+  const count = whole ? all.length : Math.min(all.length, fitting(legible ? ROOMY_STEP : TIGHT_STEP));
   const step = Math.min(WIDEST_STEP, room / (count - 0.55));
   const last = all.findLastIndex(({ stage }) => stage === current);
   const first = Math.max(0, Math.min(all.length - count, last - Math.ceil((count - 1) * 0.6)));
 
   const lines = all.slice(first, first + count).map((line, position) => {
     const boxed = isLegible(line.row, line.columns.pitch);
-    const cell = boxed ? Math.max(11, Math.min(24, step * 0.42)) : Math.max(4, Math.min(16, step * 0.3));
+    const cell = boxed ? Math.max(11, Math.min(24, step * 0.42)) : Math.max(4, Math.min(14, step * 0.3));
     return { ...line, height: cell, top: RULER_HEIGHT + step * (position + 0.22) - cell / 2 };
   });
   const threadsTop = RULER_HEIGHT + step * (count - 0.55) + 4;
@@ -99,6 +107,6 @@ export function layOut(stages: Stage[], current: number, width: number, height: 
     step,
     window: [first / all.length, (first + count) / all.length],
     threadsTop,
-    lensTop: lens ? threadsTop + THREADS_HEIGHT : undefined,
+    lens: lens ? { top: threadsTop + THREADS_HEIGHT, height: lens } : undefined,
   };
 }

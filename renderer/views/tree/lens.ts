@@ -3,12 +3,12 @@ import { least } from 'd3';
 import type { Stage } from '../../profile/stages';
 import { bandOf, indexOf, type Move, type Row } from '../../profile/stages/stage';
 import { add, addText } from '../common/svg';
-import { fitText } from '../common/text';
 import type { Theme } from '../theme';
 import { drawBox } from './cells';
 import { ascending, someColumns, widthInCells, type Span } from './columns';
-import { drawEdges, type Crossing } from './edges';
-import { GUTTER, LENS_HEIGHT, type PlacedRow } from './layout';
+import { circleY, drawEdges, hasCircles, type Crossing } from './edges';
+import { type PlacedRow, type Shelf } from './layout';
+import { drawGutterLabel } from './margins';
 import { longestValue, roomFor } from './values';
 
 /** What the lens is to show: a move, and one of its sources should they not all fit. */
@@ -19,6 +19,8 @@ export interface Aim {
 
 const CELL_HEIGHT = 16;
 const LONGEST_VALUE = 9;
+/** More moves than this that cross one another could not be followed. */
+const MOST_CROSSING = 4;
 
 export function sourcesOf(moves: Move[]): number[] {
   return moves.flatMap(({ from }) => from);
@@ -33,6 +35,12 @@ function cellsFor({ source, target }: Stage, moves: Move[]): [number[], number[]
   if (source.axis !== target.axis) return [ascending(sourcesOf(moves)), ascending(targetsOf(moves))];
   const both = ascending([...sourcesOf(moves), ...targetsOf(moves)]);
   return [both, both];
+}
+
+/** Whether some move reaches past the cells of all the others, as in a halving tree. */
+function tangled({ source, target }: Stage, moves: Move[]): boolean {
+  const last = Math.max(...targetsOf(moves));
+  return source.axis === target.axis && moves.every(({ from }) => from.some((cell) => cell > last));
 }
 
 /** The aimed move, cut down until it fits, and as many of its neighbours as then fit. */
@@ -50,6 +58,7 @@ function movesInView(stage: Stage, aim: Aim, room: number): Move[] {
     for (let index = aim.move + direction; moves.length < 2 * most; index += direction) {
       const next = stage.moves[index];
       if (!next || !fits([...moves, next])) break;
+      if (moves.length >= MOST_CROSSING && tangled(stage, [...moves, next])) break;
       moves.push(next);
     }
   }
@@ -57,13 +66,18 @@ function movesInView(stage: Stage, aim: Aim, room: number): Move[] {
 }
 
 function pitchFor(row: Row): number {
-  const index = String(indexOf(row.axis, row.axis.length - 1)).length;
+  const index = String(indexOf(row.axis, row.axis.length - 1)).length + (row.axis.kind === 'buffers' ? 1 : 0);
   const value =
     row.axis.kind === 'total' ? longestValue(row) + 4 : Math.min(LONGEST_VALUE, longestValue(row));
   return Math.max(30, roomFor(Math.max(index, value)) + 2);
 }
 
-export function placeLens(stage: Stage, aim: Aim, span: Span, top: number): Crossing {
+/** Threads without values, and elements of buffers, carry their numbers inside them. */
+function isNumbered(row: Row): boolean {
+  return (row.axis.kind !== 'total' && longestValue(row) > 0) || row.axis.kind === 'memory';
+}
+
+export function placeLens(stage: Stage, aim: Aim, span: Span, { top, height }: Shelf): Crossing {
   const { source, target } = stage;
   const shared = Math.max(pitchFor(source), target.axis.kind === 'total' ? 0 : pitchFor(target));
   const moves = movesInView(stage, aim, span.width / shared);
@@ -76,11 +90,11 @@ export function placeLens(stage: Stage, aim: Aim, span: Span, top: number): Cros
     const columns = someColumns(cells, span, row.axis.kind === 'total' ? pitchFor(row) : pitch);
     return { row, columns, top: y, height: CELL_HEIGHT };
   };
-  const labelled = source.axis === target.axis ? 0 : 9;
+  const labelled = source.axis === target.axis || !isNumbered(target) ? 0 : 9;
   return {
     moves,
     source: place(source, upper, top + 15),
-    target: place(target, lower, top + LENS_HEIGHT - CELL_HEIGHT - 6 - labelled),
+    target: place(target, lower, top + height - CELL_HEIGHT - 6 - labelled),
   };
 }
 
@@ -102,23 +116,16 @@ function drawLensRow(
   for (const cell of placed.columns.cells()) drawBox(parent, placed, cell, style);
   for (const x of placed.columns.breaks)
     addText(parent, x, middle - 3, '…', { fill: theme.muted, size: 9, anchor: 'middle' });
-  addText(parent, GUTTER - 8, middle, fitText(name, GUTTER - 16, 10), {
-    fill: theme.muted,
-    size: 10,
-    anchor: 'end',
-  });
+  drawGutterLabel(parent, middle, name, theme.muted);
 }
 
 function drawIndices(parent: Element, { row, columns }: PlacedRow, y: number, theme: Theme): void {
-  for (const cell of columns.cells()) {
-    const numbered =
-      row.axis.kind === 'threads' ? !Number.isNaN(row.values[cell]) : row.axis.kind !== 'total';
-    if (numbered)
-      addText(parent, columns.x(cell), y, String(indexOf(row.axis, cell)), {
-        fill: theme.muted,
-        size: 9,
-        anchor: 'middle',
-      });
+  for (const cell of isNumbered(row) ? columns.cells() : []) {
+    addText(parent, columns.x(cell), y, String(indexOf(row.axis, cell)), {
+      fill: theme.muted,
+      size: 9,
+      anchor: 'middle',
+    });
   }
 }
 
@@ -129,18 +136,17 @@ function namesOf({ row, columns }: PlacedRow): string {
 export function drawLens(
   parent: Element,
   lens: Crossing,
-  width: number,
+  { top, height, width }: Shelf & { width: number },
   raced: Set<number>,
   theme: Theme,
 ): void {
   const { source, target, moves } = lens;
   const same = source.row.axis === target.row.axis;
-  const top = source.top - 15;
   add(parent, 'rect', {
     x: 4.5,
     y: top + 0.5,
     width: width - 9,
-    height: LENS_HEIGHT - 2,
+    height: height - 2,
     rx: 6,
     fill: 'none',
     stroke: theme.border,
@@ -148,6 +154,7 @@ export function drawLens(
   addText(parent, 11, top + 9, 'Close up', { fill: theme.text, size: 9, bold: true });
   const racedIn = ({ row }: PlacedRow): Set<number> => (row.axis.kind === 'memory' ? raced : new Set());
   drawEdges(parent, lens, theme.accent, theme);
+  if (hasCircles(lens)) drawGutterLabel(parent, circleY(lens), 'thread', theme.muted);
   drawIndices(parent, source, top + 8.5, theme);
   drawLensRow(parent, source, same ? 'before' : namesOf(source), sourcesOf(moves), racedIn(source), theme);
   drawLensRow(parent, target, same ? 'after' : namesOf(target), targetsOf(moves), racedIn(target), theme);

@@ -1,22 +1,69 @@
 /** What stands around the lines of cells: the ruler above them, and the threads below. */
 import { range, sum } from 'd3';
-import { formatCount } from '../../profile/format';
+import { countOf, formatCount } from '../../profile/format';
 import { WARP, type Stage } from '../../profile/stages';
 import { simpleAxis } from '../../profile/stages/rows';
-import { indexOf } from '../../profile/stages/stage';
-import { add, addText } from '../common/svg';
+import { indexOf, type CellAxis } from '../../profile/stages/stage';
+import { add, addText, rounded } from '../common/svg';
 import { fitText, textWidth } from '../common/text';
 import type { Theme } from '../theme';
 import { drawThread, rectPath } from './cells';
 import { allColumns, runsOf, type Columns, type Span } from './columns';
-import { GUTTER, THREADS_HEIGHT, type PlacedRow } from './layout';
+import { GUTTER, THREADS_HEIGHT, type Line, type PlacedRow, type TreeLayout } from './layout';
 
 const RULER_Y = 7;
 const BAR_HEIGHT = 7;
+const STEP_FOR_TWO_LABELS = 27;
 
-export function drawGutterLabel(parent: Element, y: number, text: string, fill: string, bold = false): void {
-  const label = fitText(text, (GUTTER - 8) / (bold ? 1.1 : 1), 10);
-  addText(parent, GUTTER - 7, y, label, { fill, size: 10, anchor: 'end', bold });
+export function drawGutterLabel(parent: Element, y: number, text: string, fill: string, bold = false, largest = 10): void {
+  const room = (GUTTER - 9) / (bold ? 1.2 : 1);
+  const size = Math.max(8, Math.min(largest, room / textWidth(text, 1) - 0.01));
+  addText(parent, GUTTER - 7, y, fitText(text, room, size), { fill, size, anchor: 'end', bold });
+}
+
+function cellsName({ kind, bands, length }: CellAxis): string {
+  return kind === 'partials' || kind === 'threads'
+    ? countOf(length, bands[0]!.name)
+    : bands.map(({ name }) => name).join(', ');
+}
+
+/** Names a line by its stage, and by its cells where those differ from the cells above. A rule sets off a second kernel. */
+export function drawLineLabel(
+  parent: Element,
+  line: Line,
+  { lines, step, span }: TreeLayout,
+  stages: Stage[],
+  current: boolean,
+  theme: Theme,
+): void {
+  const { label, block } = stages[line.stage]!;
+  const { axis } = line.row;
+  const y = line.top + line.height / 2;
+  if (line.role === 'source') {
+    drawGutterLabel(parent, y, cellsName(axis), theme.muted);
+    return;
+  }
+
+  const above = lines[lines.indexOf(line) - 1];
+  const starts = block.pass !== (stages[line.stage - 1] ?? stages[0]!).block.pass;
+  if (starts) {
+    const d = `M6,${rounded(y - step / 2)}H${rounded(span.left + span.width)}`;
+    add(parent, 'path', { d, stroke: theme.muted, 'stroke-width': 0.6, 'stroke-dasharray': '2 3' });
+  }
+  const named = step >= STEP_FOR_TWO_LABELS && above?.row.axis !== axis && axis.kind !== 'total';
+  drawGutterLabel(
+    parent,
+    named ? y - 5 : y,
+    starts ? '2nd kernel' : label,
+    current ? theme.text : theme.muted,
+    current,
+  );
+  if (named)
+    addText(parent, GUTTER - 7, y + 6, fitText(cellsName(axis), GUTTER - 12, 8.5), {
+      fill: theme.muted,
+      size: 8.5,
+      anchor: 'end',
+    });
 }
 
 /** Numbers a row's cells at a power of two apart. Where there are several variables, each starts with its name. */
@@ -28,7 +75,7 @@ export function drawRuler(parent: Element, { row: { axis }, columns }: PlacedRow
   drawGutterLabel(
     parent,
     RULER_Y,
-    several || axis.kind === 'memory' ? 'slot' : axis.bands[0]!.name,
+    axis.kind === 'memory' ? 'slot' : axis.kind === 'buffers' ? 'element' : axis.bands[0]!.name,
     theme.muted,
   );
   for (const { name, start, length } of axis.bands) {
@@ -55,9 +102,9 @@ export function drawThreads(parent: Element, stage: Stage, span: Span, top: numb
   const y = top + THREADS_HEIGHT / 2 - 1;
   drawGutterLabel(parent, y - 5, 'threads', theme.muted);
   drawGutterLabel(parent, y + 6, `${formatCount(active.length - sum(active))} idle`, theme.text);
-  if (pitch >= 20) {
+  if (pitch >= 19) {
     active.forEach((flag, thread) => {
-      const group = add(parent, 'g', { opacity: flag ? undefined : 0.4 });
+      const group = add(parent, 'g', { opacity: flag ? undefined : 0.5 });
       drawThread(group, columns.x(thread), y, thread, 8, flag ? theme.accent : theme.idle, theme);
     });
     return;

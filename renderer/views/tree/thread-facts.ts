@@ -12,8 +12,8 @@ export type Fact = [term: string, detail: string];
 
 /** `sums[5] → [1] → [0] → block 3 → total`; nothing where the thread's value spreads to many cells. */
 function describePath(stages: Stage[], thread: number): string | undefined {
-  const hops = pathOf(stages, thread);
-  if (hops.length < 2 || new Set(hops.map(({ stage }) => stage)).size < hops.length) return undefined;
+  const hops = pathOf(stages, thread) ?? [];
+  if (hops.length < 2) return undefined;
   const stops = hops.map(({ stage, to }) => ({ axis: stages[stage]!.target.axis, to }));
   const names = stops.flatMap(({ axis, to }, hop) => {
     const before = stops[hop - 1];

@@ -25,14 +25,14 @@ export function fullValue(row: Row, cell: number): string {
 
 function roundedTo(value: number, digits: number): string {
   const size = Math.abs(value);
-  const type = size >= 1e15 || size < 1e-3 ? 'e' : size >= 10 ** digits ? 's' : 'r';
+  const type = size >= 1e15 || size < 1e-5 ? 'e' : size >= 10 ** digits ? 's' : 'r';
   return format(`.${type === 'e' ? digits - 1 : digits}~${type}`)(value);
 }
 
 /** A value rounded until it fits, to two digits at the least; empty where even that does not fit. */
 export function fittedValue(row: Row, cell: number, width: number): string {
   const full = fullValue(row, cell);
-  if (roomFor(full.length) <= width) return full;
+  if (!full || roomFor(full.length) <= width) return full;
   if (full.startsWith('('))
     return roomFor(5) <= width ? `${full.slice(0, (width - PADDING) / DIGIT - 1)}…` : '';
   for (let digits = 6; digits >= 2; digits--) {
@@ -40,6 +40,12 @@ export function fittedValue(row: Row, cell: number, width: number): string {
     if (roomFor(text.length) <= width) return text;
   }
   return '';
+}
+
+/** A value in few enough digits to stand in a list. */
+export function briefValue(row: Row, cell: number): string {
+  const value = row.values[cell]!;
+  return Number.isInteger(value) || row.exact ? fittedValue(row, cell, roomFor(12)) : roundedTo(value, 5);
 }
 
 const SAMPLE = 64;
