@@ -2,7 +2,8 @@
   import { sameBlock } from '../../profile/launch';
   import type { Selection } from '../../views/chart';
   import { GridView, type Drawing } from '../../views/grid/grid-view';
-  import { describePass, describeThreads } from '../../views/grid/picture';
+  import { describePass, threadLegend } from '../../views/grid/picture';
+  import { blockName } from '../../views/tree/subject';
   import { getFocus } from '../state/focus.svelte';
   import BlockTip from './BlockTip.svelte';
   import { derivePicture, moveSelection } from './grid-state.svelte';
@@ -25,6 +26,16 @@
   let tip = $state.raw<{ x: number; y: number; at: Selection }>();
   let pressed: [number, number] = [0, 0];
   const picture = derivePicture(focus, () => width / height || 1);
+
+  const summary = $derived.by(() => {
+    const { profile, selection, legends } = picture();
+    const counts = [...threadLegend(picture()), ...legends.filter((legend) => Array.isArray(legend)).flat()];
+    return [
+      describePass(profile, selection.pass),
+      blockName(profile, selection),
+      ...counts.map(({ label }) => label),
+    ].join('. ');
+  });
 
   export function home(): void {
     view?.home();
@@ -100,10 +111,8 @@
   onpointerdown={({ clientX, clientY }) => (pressed = [clientX, clientY])}
   onpointerleave={() => hover(undefined)}
 ></div>
-<p class="visually-hidden" aria-live="polite">
-  {describePass(picture().profile, focus.selection.pass)}. {describeThreads(picture())
-    .filter(Boolean)
-    .join(': ')}.
+<p class="visually-hidden" aria-live={focus.playhead === undefined ? 'polite' : 'off'}>
+  {summary}
 </p>
 {#if notice}
   <p class="notice small warning" role="status">

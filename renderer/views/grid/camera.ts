@@ -5,7 +5,7 @@ import { boundsOf, fieldsOf, HOME, type Scene } from './scene';
 export type Point = [x: number, y: number];
 
 /** The room kept for labels and the legend, in pixels. */
-const MARGIN = { top: 26, bottom: 64, side: 14 };
+const MARGIN = { top: 36, bottom: 60, left: 12, right: 44 };
 
 export function cornersOf({ min, max }: Box3): Vector3[] {
   return [min.y, max.y].flatMap((y) => topOf(new Box3(min, new Vector3(max.x, y, max.z))));
@@ -43,12 +43,13 @@ export class Viewpoint {
       corners.map((corner) => corner.applyMatrix4(camera.matrixWorldInverse)),
     );
     const [size, middle] = [seen.getSize(new Vector3()), seen.getCenter(new Vector3())];
-    const room = [width - 2 * MARGIN.side, height - MARGIN.top - MARGIN.bottom].map((side) =>
+    const room = [width - MARGIN.left - MARGIN.right, height - MARGIN.top - MARGIN.bottom].map((side) =>
       Math.max(40, side),
     );
     const unit = Math.max(size.x / room[0]!, size.y / room[1]!);
     const lift = ((MARGIN.bottom - MARGIN.top) / 2) * unit;
-    const shift = new Vector3(middle.x, middle.y - lift, 0).applyQuaternion(camera.quaternion);
+    const slide = ((MARGIN.right - MARGIN.left) / 2) * unit;
+    const shift = new Vector3(middle.x + slide, middle.y - lift, 0).applyQuaternion(camera.quaternion);
     camera.position.add(shift);
     target.add(shift);
     Object.assign(camera, {

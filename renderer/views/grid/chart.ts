@@ -4,9 +4,8 @@ import type { Profile } from '../../profile/profile';
 import { isProfile } from '../../profile/study';
 import type { Chart, Frame, Subject } from '../chart';
 import { blockColours } from '../common/block-colours';
-import { add } from '../common/svg';
+import { magnified } from '../common/magnify';
 import { THEMES } from '../theme';
-import { magnification } from '../tree/layout';
 import { selectionOf } from '../tree/subject';
 import { Viewpoint } from './camera';
 import { drawLabels } from './labels';
@@ -55,7 +54,9 @@ export const gridChart: Chart = {
     const side = Math.max(...scene.blocks.map(patchSide));
     return [
       'The blocks of the launch, in the order of their ids.',
-      profile.timeline && scene.blocks[0]!.tallest > 0 && 'Height is duration.',
+      profile.timeline &&
+        scene.blocks[0]!.tallest > 0 &&
+        `Height is ${profile.timeline.unit === 'steps' ? 'length in steps' : 'duration'}.`,
       side > 1 && `Each patch shows the highest of ${side} × ${side} blocks.`,
       profile.timeline && describeClock(profile.timeline).summary,
     ]
@@ -63,13 +64,11 @@ export const gridChart: Chart = {
       .join(' ');
   },
 
-  draw(root, subject, frame) {
-    const scale = Math.min(1.4, magnification(frame));
-    const page = add(root, 'g', { transform: `scale(${scale})` });
+  draw: magnified((root, subject, frame) => {
     const picture = pictureOf(subject, frame);
     const view = new Viewpoint();
-    view.home(picture.scene, frame.width / scale, frame.height / scale);
-    drawVector(page, picture, view);
-    drawLabels(page, picture, view);
-  },
+    view.home(picture.scene, frame.width, frame.height);
+    drawVector(root, picture, view);
+    drawLabels(root, picture, view);
+  }),
 };

@@ -1,5 +1,5 @@
 /** What is written and outlined over the grid, in SVG: the same on screen and in a file. */
-import { extent, range } from 'd3';
+import { extent, pairs, polygonHull, range } from 'd3';
 import { Vector3, type Box3 } from 'three';
 import { unflatten } from '../../profile/launch';
 import { WARP } from '../../profile/stages';
@@ -9,10 +9,11 @@ import type { Box } from '../common/painter';
 import { inkOn } from '../common/ramp';
 import { add, addText, rounded, type TextStyle } from '../common/svg';
 import { fitText, textWidth } from '../common/text';
+import { blockName } from '../tree/subject';
 import { cornersOf, topOf, type Point, type Viewpoint } from './camera';
 import { hitAt } from './pick';
-import { coatOf, describePass, describeThreads, type GridPicture } from './picture';
-import { boundsOf, boxOf, fieldsOf, type Field } from './scene';
+import { coatOf, describePass, threadLegend, type GridPicture } from './picture';
+import { boundsOf, boxOf, fieldsOf, HOME, type Field } from './scene';
 
 const LEGEND_ROW = 19;
 const LEAST_NUMBERED_PIXELS = 24;
@@ -43,15 +44,8 @@ class Labeller {
     const width = textWidth(fitted, size) * (style.bold ? 1.1 : 1) + 6;
     const x = Math.max(2, Math.min(middle - width / 2, view.width - width - 2));
     const box = { x, y: y - size / 2 - 1, width, height: size + 2 };
-    if (
-      !view.sees([middle, box.y]) ||
-      !view.sees([middle, y + size]) ||
-      this.taken.some((other) => overlap(box, other))
-    )
-      return;
-    this.taken.push(box);
-    add(this.parent, 'rect', { ...box, rx: 3, fill: this.picture.theme.surface, opacity: 0.85 });
-    addText(this.parent, x + width / 2, y, fitted, { ...style, anchor: 'middle' });
+    if (view.sees([middle, box.y]) && view.sees([middle, y + size]) && this.claim(box))
+      addText(this.parent, x + width / 2, y, fitted, { ...style, anchor: 'middle' });
   }
 
   legends(): void {
@@ -60,28 +54,53 @@ class Labeller {
     for (const legend of legends) {
       const width = legendWidth(legend);
       if (x > 10 && x + width > this.view.width - 6) [x, y] = [10, y - LEGEND_ROW];
-      const box = { x: x - 5, y: y - LEGEND_ROW / 2, width: width + 10, height: LEGEND_ROW };
-      this.taken.push(box);
-      add(this.parent, 'rect', { ...box, rx: 4, fill: theme.surface, opacity: 0.9 });
+      this.claim({ x: x - 5, y: y - LEGEND_ROW / 2, width: width + 10, height: LEGEND_ROW });
       drawLegend(this.parent, legend, x, y, theme);
       x += width + 22;
     }
   }
 
   titles(): void {
-    const { scene, profile, theme } = this.picture;
+    const { scene, profile, selection, theme } = this.picture;
+    this.write([0, 11], describePass(profile, selection.pass), { fill: theme.text });
     if (scene.threads) {
-      const { middle, bottom } = this.reachOf(scene.threads);
-      const [heading, remark] = describeThreads(this.picture);
-      this.write([middle, bottom + 11], heading, { fill: theme.text, bold: true });
-      this.write([middle, bottom + 25], remark, { fill: theme.muted });
+      this.threadCounts(scene.threads);
       this.warps(scene.threads);
     }
-    for (const field of scene.blocks) {
-      const { middle, top } = this.reachOf(field);
-      this.write([middle, top - 11], describePass(profile, field.pass), { fill: theme.text });
-      if (field.layers > 1) this.layers(field);
+    for (const field of scene.blocks.length > 1 ? scene.blocks : []) {
+      const { name } = profile.passes[field.pass]!;
+      const [x, y] = this.view.project(topOf(boundsOf(field))[0]!);
+      this.write([x + textWidth(name, 10) / 2, y - 7], name, { fill: theme.muted, size: 10 });
     }
+    for (const field of fieldsOf(scene)) if (field.layers > 1) this.layers(field);
+  }
+
+  /** Under the enlarged block: its name, and how many of its threads work at the current stage. */
+  private threadCounts(field: Field): void {
+    const { picture, view } = this;
+    const { middle, bottom } = this.reachOf(field);
+    this.write([middle, bottom + 14], blockName(picture.profile, picture.selection), {
+      fill: picture.theme.text,
+      bold: true,
+    });
+    const legend = threadLegend(picture);
+    const width = legendWidth(legend);
+    const box = {
+      x: Math.max(4, Math.min(middle - width / 2, view.width - width - 4)),
+      y: bottom + 22,
+      width,
+      height: 14,
+    };
+    if (legend.length > 0 && view.sees([middle, bottom + 36]) && this.claim(box))
+      drawLegend(this.parent, legend, box.x, box.y + 7, picture.theme);
+  }
+
+  /** Lays a slip of paper, unless another is already there. */
+  private claim(box: Box): boolean {
+    if (this.taken.some((other) => overlap(box, other))) return false;
+    this.taken.push(box);
+    add(this.parent, 'rect', { ...box, rx: 3, fill: this.picture.theme.surface, opacity: 0.85 });
+    return true;
   }
 
   /** Numbers the blocks and threads that are large enough on screen, and not hidden. */
@@ -127,28 +146,34 @@ class Labeller {
 
   private warps(field: Field): void {
     if (field.warpGap === 0 || field.count <= WARP) return;
-    for (const first of range(0, field.count, WARP)) {
-      const { min } = boxOf(field, first, 0);
-      const [x, y] = this.view.project(min.setZ(min.z + (field.pitch.z * WARP) / field.columns / 2));
-      const text = `warp ${first / WARP}`;
-      this.write([x - textWidth(text, 9) / 2 - 7, y], text, { fill: this.picture.theme.muted, size: 9 });
+    const pixels = (WARP / field.columns) * field.pitch.z * this.view.scale * this.view.eye.y;
+    for (const first of range(0, field.count, WARP * strideFor(pixels))) {
+      const { min, max } = boxOf(field, first + field.columns - 1, 0);
+      this.beside(max.setZ(min.z + (field.pitch.z * WARP) / field.columns / 2), `warp ${first / WARP}`);
     }
   }
 
   private layers(field: Field): void {
-    for (const layer of range(0, field.layers, Math.ceil(field.layers / 16))) {
-      const { max } = boxOf(field, (layer + 1) * field.rows * field.columns - 1, 0);
-      const [x, y] = this.view.project(max);
-      this.write([x + 24, y], `z = ${layer}`, { fill: this.picture.theme.muted, size: 10 });
-    }
+    const { columns, rows, layers, pitch } = field;
+    for (const layer of range(0, layers, strideFor(pitch.y * this.view.scale * Math.sin(HOME.polar))))
+      this.beside(boxOf(field, (layer * rows + (rows >> 1) + 1) * columns - 1, 0).max, `z = ${layer}`);
   }
 
-  private reachOf(field: Field): { middle: number; top: number; bottom: number } {
+  private beside(point: Vector3, text: string): void {
+    const [x, y] = this.view.project(point);
+    this.write([x + textWidth(text, 9) / 2 + 9, y], text, { fill: this.picture.theme.muted, size: 9 });
+  }
+
+  private reachOf(field: Field): { middle: number; bottom: number } {
     const points = cornersOf(boundsOf(field)).map((corner) => this.view.project(corner));
     const [left, right] = extent(points, ([x]) => x) as Point;
-    const [top, bottom] = extent(points, ([, y]) => y) as Point;
-    return { middle: (left + right) / 2, top, bottom };
+    return { middle: (left + right) / 2, bottom: Math.max(...points.map(([, y]) => y)) };
   }
+}
+
+/** Every how many things to label, where they lie so many pixels apart. */
+function strideFor(pixels: number): number {
+  return 2 ** Math.max(0, Math.ceil(Math.log2(13 / pixels)));
 }
 
 function centreOfTop(box: Box3): Vector3 {
@@ -185,24 +210,20 @@ function outline(parent: Element, top: Point[], colour: string, paper: string): 
 function drawLeaders(parent: Element, picture: GridPicture, view: Viewpoint, top: Point[]): void {
   const { threads } = picture.scene;
   if (!threads || top.length === 0) return;
-  const bounds = boundsOf(threads).expandByScalar(threads.pitch.x * 0.15);
+  const bounds = boundsOf(threads).expandByScalar(Math.min(threads.pitch.x * 0.3, 3 / view.scale));
   bounds.max.y = 0;
   const frame = topOf(bounds).map((corner) => view.project(corner));
-  const [from, to] = [top[0]!, frame[0]!];
-  const side = ([x, y]: Point): number =>
-    (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]);
-  const [near, far] = [top, frame].map((points) => points.toSorted((a, b) => side(a) - side(b))) as [
-    Point[],
-    Point[],
-  ];
-  const d = [0, 3].map((corner) => pathThrough([near[corner]!, far[corner]!]).slice(0, -1)).join('');
-  add(parent, 'path', {
-    d,
-    fill: 'none',
-    stroke: picture.theme.selected,
-    'stroke-dasharray': '3 3',
-    opacity: 0.8,
-  });
+  const hull = polygonHull([...top, ...frame]) ?? [];
+  const d = pairs([...hull, ...hull.slice(0, 1)])
+    .filter(([from, to]) => top.includes(from) !== top.includes(to))
+    .map((ends) => pathThrough(ends).slice(0, -1))
+    .join('');
+  const ink = { fill: 'none', stroke: picture.theme.selected };
+  add(parent, 'path', { d, ...ink, 'stroke-width': 0.8, 'stroke-dasharray': '2 3', opacity: 0.7 });
+  // The far side of the frame lies behind the threads.
+  const nearest = frame.toSorted((a, b) => b[1] - a[1])[0]!;
+  const sides = [3, 0, 1].map((turn) => frame[(frame.indexOf(nearest) + turn) % 4]!);
+  add(parent, 'path', { d: pathThrough(sides).slice(0, -1), ...ink, 'stroke-width': 1.5 });
 }
 
 export function drawLabels(parent: Element, picture: GridPicture, view: Viewpoint): void {

@@ -1,13 +1,12 @@
 /** All that the grid shows at one moment. The WebGL view and the vector drawing are both made from it. */
 import { sum } from 'd3';
-import { countOf, formatCount, formatDim } from '../../profile/format';
+import { formatCount, formatDim } from '../../profile/format';
 import { sameBlock, volume, type BlockRef } from '../../profile/launch';
 import type { Profile } from '../../profile/profile';
 import { clampStage, stagesOf } from '../../profile/stages';
 import type { Selection } from '../chart';
-import type { Legend } from '../common/legend';
+import type { Legend, Swatch } from '../common/legend';
 import type { Theme } from '../theme';
-import { blockName } from '../tree/subject';
 import type { Coat } from './paint';
 import type { Field, Scene } from './scene';
 
@@ -44,11 +43,12 @@ export function describePass({ passes }: Profile, pass: number): string {
   return `${passes.length > 1 ? `${name}: ` : ''}${some(blocks, 'block')}${threads ? ` of ${some(threads, 'thread')}` : ''}`;
 }
 
-/** A heading and a remark for the enlarged block. */
-export function describeThreads({ profile, selection, active, threadCoat }: GridPicture): [string, string] {
-  const threads = countOf(threadCoat.shades.length, 'thread');
+/** How many of the enlarged block's threads work at the current stage; empty where that is not known. */
+export function threadLegend({ active, theme }: GridPicture): Swatch[] {
+  if (!active) return [];
+  const working = sum(active);
   return [
-    blockName(profile, selection),
-    active ? `${formatCount(sum(active))} of ${threads} active` : threadCoat.shades.length > 0 ? threads : '',
+    { label: `${formatCount(working)} active`, colour: theme.accent },
+    { label: `${formatCount(active.length - working)} idle`, colour: theme.idle },
   ];
 }

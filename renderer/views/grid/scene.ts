@@ -37,7 +37,7 @@ export interface Scene {
 }
 
 /** The camera's home, in radians: its turn about the vertical, and its tilt from it. */
-export const HOME = { azimuth: 0.3, polar: 0.72 };
+export const HOME = { azimuth: 0.22, polar: 0.72 };
 
 /** The share of its cell that a block covers. */
 export const COVER = 0.88;
@@ -50,11 +50,14 @@ const MOST_BOXES = 1100;
 /** A pass of few blocks is drawn at least this large, as a share of the largest. */
 const LEAST_SHARE = 0.14;
 
-/** A shape as it is; a single row is wrapped at a power of two, to be about square. */
-function arrange(shape: Dim3, widest = Infinity): Arrangement {
+/** The depth of a cell over its width in a stack of layers, which would else be very tall. */
+const LAYERED_DEPTH = 0.45;
+
+/** A shape as it is; a single row is wrapped at a power of two, to be about `stretch` times as wide as deep. */
+function arrange(shape: Dim3, stretch = 1): Arrangement {
   const [x, y, z] = shape;
-  const wrapped = Math.min(widest, 2 ** Math.ceil(Math.log2(x) / 2));
-  const columns = y > 1 || z > 1 || x <= 4 ? x : wrapped;
+  const wrapped = Math.min(x, 2 ** Math.round(Math.log2(x * stretch) / 2));
+  const columns = y > 1 || z > 1 || x <= 8 ? x : wrapped;
   return { count: volume(shape), columns, rows: Math.ceil(volume(shape) / columns) };
 }
 
@@ -63,15 +66,24 @@ function depthOf(inner: Arrangement | undefined): number {
   return inner ? Math.max(0.4, Math.min(2, inner.rows / inner.columns)) : 1;
 }
 
-function blockField({ blocks, threads }: Pass, pass: number, boxes: boolean): Field {
-  const { count, columns, rows } = arrange(blocks);
+/** Up to eight layers stand clear of each other, seen from the camera's home; more share the same height. */
+function layerGap(width: number, depth: number, layers: number): number {
+  return ((depth + width * Math.sin(HOME.azimuth)) / Math.tan(HOME.polar)) * 1.15 * Math.min(1, 8 / layers);
+}
+
+function blockField({ blocks, threads }: Pass, pass: number, boxes: boolean, aspect: number): Field {
+  // Sheets have too many blocks to be told apart by place, so they may take the frame's shape.
+  const { count, columns, rows } = arrange(blocks, boxes ? 1 : Math.max(1, aspect * (threads ? 0.5 : 1)));
   const layers = blocks[2];
-  const inner = threads && arrange(threads, WARP);
-  const depth = depthOf(inner);
+  const inner = threads && arrange(threads);
+  const depth = layers > 1 ? LAYERED_DEPTH : depthOf(inner);
   const deep = (rows / layers) * depth;
   const tallest = layers > 1 ? 0.2 : Math.max(0.3, Math.max(columns, deep) * 0.085);
-  const layerGap = Math.max(0.5, deep * (layers <= 4 ? 0.95 : 3.8 / layers));
-  const place = { origin: new Vector3(), pitch: new Vector3(1, layerGap, depth), warpGap: 0 };
+  const place = {
+    origin: new Vector3(),
+    pitch: new Vector3(1, layerGap(columns, deep, layers), depth),
+    warpGap: 0,
+  };
   return {
     kind: 'blocks',
     pass,
@@ -85,13 +97,26 @@ function blockField({ blocks, threads }: Pass, pass: number, boxes: boolean): Fi
   };
 }
 
-function threadField(inner: Arrangement, pass: number, size: number): Field {
-  const depth = depthOf(inner);
-  const width = (size / Math.max(1, depth)) * Math.min(1, 0.25 + inner.columns * 0.19);
-  const pitch = new Vector3(width / inner.columns, 0, (width * depth) / inner.rows);
-  const warpGap = WARP % inner.columns === 0 ? pitch.z * (inner.columns < WARP ? 0.45 : 0.15) : 0;
-  const tallest = Math.min(pitch.x * 0.9, size * 0.08);
-  return { ...inner, kind: 'threads', pass, layers: 1, origin: new Vector3(), pitch, tallest, warpGap };
+function threadField(inner: Arrangement, layers: number, pass: number, size: number): Field {
+  const { count, columns } = inner;
+  const rows = inner.rows / layers;
+  const depth = layers > 1 ? (LAYERED_DEPTH * rows) / columns : depthOf(inner);
+  const width = (size / Math.max(1, depth)) * Math.min(1, 0.25 + columns * 0.19);
+  const pitch = new Vector3(width / columns, layerGap(width, width * depth, layers), (width * depth) / rows);
+  const warpGap = layers === 1 && WARP % columns === 0 ? pitch.z * (columns < WARP ? 0.45 : 0.15) : 0;
+  const tallest = Math.min(pitch.x * 0.9, pitch.z * 0.9, size * 0.08);
+  return {
+    kind: 'threads',
+    pass,
+    count,
+    columns,
+    rows,
+    layers,
+    origin: new Vector3(),
+    pitch,
+    tallest,
+    warpGap,
+  };
 }
 
 export function boundsOf({ origin, pitch, columns, rows, layers, tallest, warpGap, count }: Field): Box3 {
@@ -122,19 +147,18 @@ function sizeOf(field: Field): Vector3 {
   return boundsOf(field).getSize(new Vector3());
 }
 
-/** Sets the passes side by side, in rows where there are many. */
+/** Sets the passes one before the other, in columns where there are many. */
 function placePasses(fields: Field[]): void {
   const side = (field: Field): number => Math.max(sizeOf(field).x, sizeOf(field).z);
   const largest = max(fields, side) ?? 1;
-  const gap = largest * 0.16;
-  const across = fields.length <= 3 ? fields.length : Math.ceil(Math.sqrt(fields.length));
-  let x = 0;
+  const gap = largest * 0.3;
+  const down = fields.length <= 3 ? fields.length : Math.ceil(Math.sqrt(fields.length));
+  let z = 0;
   fields.forEach((field, index) => {
-    const scale = Math.max(1, (largest * LEAST_SHARE) / side(field));
-    field.pitch.multiplyScalar(scale);
-    if (index % across === 0) x = 0;
-    field.origin.set(x, 0, Math.floor(index / across) * (largest + 2 * gap));
-    x += sizeOf(field).x + gap;
+    field.pitch.multiplyScalar(Math.max(1, (largest * LEAST_SHARE) / side(field)));
+    if (index % down === 0) z = 0;
+    field.origin.set(Math.floor(index / down) * (largest + gap), 0, z);
+    z += sizeOf(field).z + gap;
   });
 }
 
@@ -149,12 +173,14 @@ function placeThreads(field: Field, grid: Box3, aspect: number): void {
   const [[gridWide, gridTall], [wide, tall]] = [onScreen(whole), onScreen(own)];
   const beside =
     Math.max((gridWide + wide) / aspect, gridTall, tall) < Math.max(gridWide / aspect, gridTall + tall);
-  const gap = own.x * 0.3;
+  const gap = own.x * 0.22;
   const centre = grid.getCenter(new Vector3()).setY(0);
   const right = (whole.x + own.x) / 2 + gap;
   const forward = (whole.z + own.z) / 2 + gap * 0.8;
   centre.add(
-    beside ? new Vector3(right, 0, -right * sin * 0.4) : new Vector3(forward * sin * 1.6, 0, forward),
+    beside
+      ? new Vector3(right, 0, -right * sin)
+      : new Vector3(forward * sin, 0, forward + own.y / Math.tan(HOME.polar)),
   );
   field.origin.copy(centre).sub(own.setY(0).multiplyScalar(0.5));
 }
@@ -166,14 +192,19 @@ export function blockCount(passes: Pass[]): number {
 /** `pass` is the selected block's, and `aspect` the frame's width over its height. */
 export function layOutScene(passes: Pass[], pass: number, aspect: number): Scene {
   const boxes = blockCount(passes) <= MOST_BOXES;
-  const blocks = passes.map((each, index) => blockField(each, index, boxes));
+  const blocks = passes.map((each, index) => blockField(each, index, boxes, aspect));
   placePasses(blocks);
   const inner = blocks[pass]?.inner;
   if (!inner) return { blocks };
 
   const grid = blocks.reduce((bounds, field) => bounds.union(boundsOf(field)), new Box3());
   const { x, y, z } = grid.getSize(new Vector3());
-  const threads = threadField(inner, pass, Math.max(x, y, z) * (blockCount(passes) === 1 ? 1.8 : 0.56));
+  const threads = threadField(
+    inner,
+    passes[pass]!.threads![2],
+    pass,
+    Math.max(x, y * 0.6, z) * (blockCount(passes) === 1 ? 1.8 : 0.66),
+  );
   placeThreads(threads, grid, aspect);
   return { blocks, threads };
 }

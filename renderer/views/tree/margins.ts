@@ -15,7 +15,14 @@ const RULER_Y = 7;
 const BAR_HEIGHT = 7;
 const STEP_FOR_TWO_LABELS = 27;
 
-export function drawGutterLabel(parent: Element, y: number, text: string, fill: string, bold = false, largest = 10): void {
+export function drawGutterLabel(
+  parent: Element,
+  y: number,
+  text: string,
+  fill: string,
+  bold = false,
+  largest = 10,
+): void {
   const room = (GUTTER - 9) / (bold ? 1.2 : 1);
   const size = Math.max(8, Math.min(largest, room / textWidth(text, 1) - 0.01));
   addText(parent, GUTTER - 7, y, fitText(text, room, size), { fill, size, anchor: 'end', bold });
