@@ -27,7 +27,13 @@ const COMMON = [
 
 export const SOFTWARE: SwitchSet = {
   id: 'software',
-  switches: ['--enable-unsafe-swiftshader', '--use-angle=swiftshader', '--use-webgpu-adapter=swiftshader'],
+  switches: [
+    '--enable-unsafe-swiftshader',
+    '--use-angle=swiftshader',
+    '--use-webgpu-adapter=swiftshader',
+    // SwiftShader's own zeroing of workgroup memory costs more than most kernels. Dawn then zeroes it in the shader.
+    '--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension',
+  ],
 };
 
 const VULKAN = ['--ignore-gpu-blocklist', '--use-angle=vulkan'];
