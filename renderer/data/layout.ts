@@ -6,8 +6,9 @@ import { isComment, quoted, Table, type Row } from './table';
 /** As `--column`: every cell, row by row, as for a matrix. */
 const ALL = 'all';
 const MISSING = /^(#.*|n\/?a|null|none|-+|\?)$/i;
-/** `1O` or `1.2.3` in the first row is a slip, not a title; a date is a title. */
-const DAMAGED_NUMBER = /^(?!\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})[+-]?\d\S*$/;
+/** `1O`, `1.2.3`, `~5` or `3 kg` in the first row is a slip, not a title; a date is a title. */
+const DAMAGED_NUMBER =
+  /^(?!\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(about |approx\.? |ca\.? |[~<>≈(\p{Sc}] ?)?[+-]?\p{Nd}\S*( \S{1,3})?$/u;
 const DECIMAL_COMMA = /^[+-]?\d+(,\d+(e[+-]?\d+)?)?$/i;
 const NAMES_LISTED = 12;
 
@@ -17,6 +18,8 @@ export interface Layout {
   headerLine: number;
   column: number | typeof ALL;
 }
+
+const loosely = (name: string): string => name.trim().normalize().toLowerCase();
 
 /** The columns that hold numbers in most of the later rows. */
 function numericColumns(rows: Row[]): number[] {
@@ -28,7 +31,7 @@ function numericColumns(rows: Row[]): number[] {
   return [...counts.keys()].filter((column) => counts[column]! > 0);
 }
 
-function isHeader({ cells }: Row): boolean {
+export function isHeader({ cells }: Row): boolean {
   // pandas heads unnamed columns with their numbers, after an empty cell for its index.
   if (cells.length > 1 && cells.every((cell, at) => cell === (at === 0 ? '' : String(at - 1)))) return true;
   const looksLikeData = (cell: string): boolean => MISSING.test(cell) || DAMAGED_NUMBER.test(cell);
@@ -54,13 +57,23 @@ function findHeader(table: Table, rows: Row[], numeric: number[]): Row | undefin
   );
 }
 
+/** A header may have two rows, as with units below the names. The one that holds the wanted name counts. */
+function namesOf(rows: Row[], header: Row | undefined, wanted: string | undefined): string[] {
+  if (!header) return [];
+  const above = rows.find(
+    ({ line, cells }) => line === header.line - 1 && cells.length >= header.cells.length,
+  );
+  const holdsWanted = (row: Row | undefined): row is Row =>
+    wanted !== undefined && !!row?.cells.map(loosely).includes(loosely(wanted));
+  return ([header, above].find(holdsWanted) ?? header).cells;
+}
+
 function describeColumns(names: string[], numeric: number[]): string {
   const listed = numeric.slice(0, NAMES_LISTED).map((at) => (names[at] ? quoted(names[at]) : String(at + 1)));
   return listed.join(', ') + (numeric.length > NAMES_LISTED ? ', …' : '');
 }
 
 function findColumn(wanted: string, names: string[], numeric: number[]): Layout['column'] {
-  const loosely = (name: string): string => name.trim().normalize().toLowerCase();
   const exact = [...names.keys()].filter((at) => names[at] === wanted);
   const matches =
     exact.length > 0 ? exact : [...names.keys()].filter((at) => loosely(names[at]!) === loosely(wanted));
@@ -93,7 +106,7 @@ export function findLayout(table: Table, wanted: string | undefined): Layout {
     );
   }
   const header = findHeader(table, rows, numeric);
-  const names = header?.cells ?? [];
+  const names = namesOf(rows, header, wanted);
   const data = rows.filter(({ line }) => line > (header?.line ?? 0));
   const layout = { table, headerLine: header?.line ?? 0 };
 

@@ -7,6 +7,7 @@ import { located } from './located';
 import { isNpy, readNpy } from './npy';
 import { ARRAY_TYPES, fits, misfit, type Arrays, type NumberType } from './scalars';
 import { readTextNumbers } from './text-numbers';
+import { refuseZip } from './zip';
 
 /** Raw bytes say nothing of their type, so they are taken to have the input's. */
 function readRaw(bytes: Uint8Array<ArrayBuffer>, type: NumberType): Arrays[NumberType] {
@@ -41,11 +42,7 @@ function readAny(file: DataFile, type: NumberType): Arrays[NumberType] {
   if (/\.(bin|raw)$/i.test(name)) return readRaw(bytes, type);
   if (/\.npy$/i.test(name))
     throw badInput('It does not start as a NumPy file does. Write it with numpy.save.');
-  if (bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3) {
-    throw badInput(
-      'It is a zip archive, as .xlsx, .ods and .npz files are. Save the numbers as CSV or .npy.',
-    );
-  }
+  refuseZip(bytes, 'CSV or .npy');
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) throw badInput('It is compressed with gzip. Unpack it first.');
   if (bytes.length > MAX_TEXT_BYTES) {
     throw badInput(`Text may be ${formatBytes(MAX_TEXT_BYTES)} at most. Save the numbers as .npy or .bin.`);

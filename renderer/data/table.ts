@@ -17,12 +17,16 @@ export type Delimiter = '\t' | ';' | '|' | ',' | ' ';
 const DELIMITERS: Delimiter[] = ['\t', ';', '|', ',', ' '];
 const SAMPLE_ROWS = 200;
 const SAMPLE_CHARACTERS = 2 ** 18;
+const QUOTED_CELL = /(?<=^|[\s;|,])("[^"]*")+/g;
+const SPREADSHEET_ERROR = /^#(N\/?[AV]|[A-Z/0]+[!?]|#{3,})$/;
+const PRINTED_LIST = /^\s*(?:array\(|tensor\()?\[(?=\s*"?[-+.]?\d)([^[\]]*)(\][^[\]\n]*)?\s*$/;
 /** Excel's way of naming the delimiter on the first line. */
 const DECLARATION = /^"?sep=([\t;|,])"?[ \t]*$/im;
 
-/** `#N/A` and `#DIV/0!` are a spreadsheet's errors, not comments. */
+/** `#N/A` and `#DIV/0!` are a spreadsheet's errors, not comments. A code fence comes along with pasted text. */
 export function isComment({ cells }: Row): boolean {
-  return cells[0]![0] === '#' && !/^#(N\/?[AV]|[A-Z/0]+[!?]|#{3,})$/.test(cells[0]!);
+  const first = cells[0]!;
+  return first[0] === '#' ? !SPREADSHEET_ERROR.test(first) : first.startsWith('```');
 }
 
 function split(text: string, delimiter: Delimiter): string[] {
@@ -65,23 +69,29 @@ function scan(text: string, delimiter: Delimiter, visit: (row: Row) => unknown):
   }
 }
 
+/** The first lines, each whole. */
+function headOf(text: string): string {
+  const cut = text.indexOf('\n', SAMPLE_CHARACTERS);
+  return cut < 0 ? text : text.slice(0, cut);
+}
+
 function sampleOf(text: string, delimiter: Delimiter): Row[] {
   const rows: Row[] = [];
-  const cut = text.indexOf('\n', SAMPLE_CHARACTERS);
-  scan(cut < 0 ? text : text.slice(0, cut), delimiter, (row) => rows.push(row) === SAMPLE_ROWS);
+  scan(headOf(text), delimiter, (row) => rows.push(row) === SAMPLE_ROWS);
   return rows;
 }
 
 /** The first delimiter that splits most of the later rows: the earlier ones may be a title. */
 function detectDelimiter(text: string): Delimiter {
+  // What lies within quotes parts nothing.
+  const head = headOf(text).replace(QUOTED_CELL, (cell) => (/\d/.test(cell) ? '0' : 'x'));
   const splitsMost = (delimiter: Delimiter): boolean => {
-    const all = sampleOf(text, delimiter).filter((row) => !isComment(row));
+    const all = sampleOf(head, delimiter).filter((row) => !isComment(row));
     const withDigits = all.filter(({ cells }) => cells.some((cell) => /\d/.test(cell)));
     const rows = withDigits.length > 0 ? withDigits : all;
     const later = rows.slice(Math.floor(rows.length / 2));
     return later.filter(({ cells }) => cells.length > 1).length > later.length / 2;
   };
-  const head = text.slice(0, SAMPLE_CHARACTERS);
   const endsRows = (delimiter: Delimiter): boolean =>
     head.includes(`${delimiter}\n`) || head.includes(`${delimiter}\r`);
   // One column beside empty ones has nothing to split, but each of its rows ends with the delimiter.
@@ -90,6 +100,15 @@ function detectDelimiter(text: string): Delimiter {
   return (
     padded ?? candidates.find(splitsMost) ?? candidates.find((mark) => mark !== ' ' && endsRows(mark)) ?? '\t'
   );
+}
+
+/** `[3, 1, 4]`, as JSON, Python and NumPy print a list, becomes a number a line however it was wrapped. */
+export function withoutBrackets(text: string): string {
+  const [, items, closing] = PRINTED_LIST.exec(text) ?? [];
+  if (items === undefined) return text;
+  if (closing === undefined)
+    throw badInput('It is cut short: its list is never closed. Copy or save it again.');
+  return items.trim().replace(/[",\s]+/g, '\n');
 }
 
 export class Table {

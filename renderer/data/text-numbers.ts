@@ -4,12 +4,9 @@ import { findLayout } from './layout';
 import { located } from './located';
 import { numeralReader } from './numerals';
 import { ARRAY_TYPES, fits, misfit, type Arrays, type NumberType } from './scalars';
-import { quoted, Table } from './table';
+import { quoted, Table, withoutBrackets } from './table';
 
-/** `[3, 1, 4]`, as Python and JavaScript print a list, is one row however it is wrapped. */
-export function withoutBrackets(text: string): string {
-  return /^\s*\[[^[\]]*\]\s*$/.test(text) ? text.replace(/[[\],\s]+/g, ' ') : text;
-}
+const SUMMARY = /^((grand |sub)?totals?|sum|summe|gesamt|somme|average|mean|合计|合計):?$/i;
 
 /** Reads one column of CSV, TSV or plain text. */
 export function readTextNumbers(
@@ -21,6 +18,7 @@ export function readTextNumbers(
   const readNumeral = numeralReader(table, headerLine);
   const values = new Column<Arrays[NumberType]>(ARRAY_TYPES[type]);
   let line = 0;
+  let lastCells: string[] = [];
   /** A column may be shorter than its neighbours, so an empty cell is an error only if a number follows it. */
   let firstGap: number | undefined;
 
@@ -42,12 +40,18 @@ export function readTextNumbers(
     () => `line ${line}`,
     () =>
       table.forEachRow(headerLine, (row) => {
-        line = row.line;
+        ({ line, cells: lastCells } = row);
         if (column === 'all') return row.cells.forEach(take);
         if (row.cells.length > widest)
           throw badInput('It has more cells than the rows above. Check its separators.');
         take(row.cells[column]);
       }),
   );
+  const summary = firstGap === undefined && lastCells.find((cell) => SUMMARY.test(cell));
+  if (summary) {
+    throw badInput(
+      `line ${line}: ${quoted(summary)} looks like a summary of the rows above. Remove the row, or rename it.`,
+    );
+  }
   return values.finish();
 }

@@ -32,10 +32,13 @@ describe('text as people save it', () => {
     ['empty columns beside', 'Title,,\nvalue,,\n3,,\n,,\n-1,,\n1000,,\n'],
     ['an empty first column', ';Wert\n;3\n;-1\n;1000\n'],
     ['a column of labels', 'name,value\n"a,\nb",3\nc,-1\nd,1000\n'],
+    ['labels with semicolons', 'name,value\n"a;b",3\n"c;d",-1\n"e;f",1000\n'],
     ["pandas' index", ',value\n0,3\n1,-1\n2,1000\n'],
     ["pandas' unnamed column", ',0\n0,3\n1,-1\n2,1000\n'],
     ['one row', '3, -1, 1000\n'],
     ['a printed list', '[3, -1,\n 1000]\n'],
+    ["NumPy's printed array", 'array([   3   -1\n 1000], dtype=int32)\n'],
+    ['a code fence', '```\n3\n-1\n1000\n```\n'],
     ['comments', '# made by a script\n3\n# half way\n-1\n1000\n'],
     ['decimal commas and grouping', 'sep=;\nWert\n3,0\n-1,00\n1.000\n'],
     ['thousands in quotes', 'value\n3.0\n-1\n"1,000"\n'],
@@ -45,6 +48,7 @@ describe('text as people save it', () => {
   test.each([
     ['id,x\n1,1.5\n2,-2.25\n', 'x'],
     ['Messung\nid;X\n1;1,5\n2;-2,25\n', 'x'],
+    ['id,x\n-,kg\n1,1.5\n2,-2.25\n', 'x'],
     ['Run,3\nid,x\n1,1.5\n2,-2.25\n', 'x'],
     ['id\tx\n1\t1,5\n2\t-2,25\n', 'x'],
     ['# id x\n1   1.5\n2 -2.25\n', 'x'],
@@ -67,6 +71,10 @@ describe('text as people save it', () => {
     ['1\n2147483648\n', /line 2: 2147483648 is out of range/],
     ['1\ntwo\n3\n', /line 2: "two" is not a number/],
     ['1O\n2\n3\n', /line 1: "1O"/],
+    ['value\nabout 3\n2\n', /line 2: "about 3"/],
+    ['value\n３\n2\n', /line 2: "３"/],
+    ['name,value\na,1\nb,2\nTotal,3\n', /line 4: "Total" looks like a summary/],
+    ['[3, 1, 4', /cut short/],
     ['value\n#N/A\n2\n', /line 2: "#N\/A"/],
     ['name,value\na,1\nb,\nc,3\n', /line 3: A value is missing/],
     ['a,b\n1,2\n3,4\n', /2 columns of numbers: "a", "b".*--column/],
@@ -121,6 +129,18 @@ test('any dialect gives back the numbers written in it', () => {
       );
     }),
     { seed: 4, numRuns: 300 },
+  );
+});
+
+test('any NumPy type and raw bytes give back the numbers written in them', () => {
+  const types = { '<i2': Int16Array, '<i4': Int32Array, '<f4': Float32Array, '<f8': Float64Array };
+  const stored = fc.tuple(fc.int16Array({ minLength: 1 }), fc.constantFrom(...Object.keys(types)));
+  fc.assert(
+    fc.property(stored, ([values, type]) => {
+      expect(read(npy(type, values.length, types[type].from(values)))).toEqual([...values]);
+      expect(read(Float32Array.from(values).buffer, 'f32', undefined, 'a.bin')).toEqual([...values]);
+    }),
+    { seed: 4 },
   );
 });
 
