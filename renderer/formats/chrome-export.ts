@@ -42,6 +42,14 @@ function toMicroseconds(time: number, { unit }: Timeline): number {
   return unit === 'ns' ? time / 1000 : time;
 }
 
+/** 0.1 + 0.2 passes 0.3, so a length is shortened by its last bits until the sum stays within the end. */
+function inMicroseconds(from: number, to: number, timeline: Timeline): { ts: number; dur: number } {
+  const [ts, end] = [toMicroseconds(from, timeline), toMicroseconds(to, timeline)];
+  let dur = toMicroseconds(to - from, timeline);
+  while (ts + dur > end) dur -= end * Number.EPSILON;
+  return { ts, dur: Math.max(dur, 0) };
+}
+
 const pidOf = (sm: number | undefined): number => (sm === undefined ? MAIN_PID : MAIN_PID + 1 + sm);
 
 function lanesOf(
@@ -81,8 +89,7 @@ function emitLanes(
       name: nameOf(bar),
       pid: pidOf(sm),
       tid: firstTid + lane[bar]!,
-      ts: toMicroseconds(from, timeline),
-      dur: toMicroseconds(to - from, timeline),
+      ...inMicroseconds(from, to, timeline),
       args: {
         block: timeline.block[bar],
         pass: timeline.pass[bar],

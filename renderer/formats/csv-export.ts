@@ -9,9 +9,9 @@ type Columns<Row> = Record<string, ((row: Row) => Cell) | undefined>;
 /** Text that starts like a formula gains an apostrophe, so that a spreadsheet shows it and does not run it. */
 function writeCell(cell: Cell): string {
   if (typeof cell !== 'string') return cell === undefined ? '' : String(cell);
-  const inert = /^['=+\-@\s]/.test(cell) && !/^-\d+(\.\d+)?$/.test(cell) ? `'${cell}` : cell;
+  const inert = /^['"=+\-@\s]/.test(cell) && !/^-\d+(\.\d+)?$/.test(cell) ? `'${cell}` : cell;
   // A spreadsheet may split at semicolons or tabs as well, which would put a formula at the start of a cell.
-  const whole = inert.replace(/([;\t\r\n]\s*)([=+\-@])/g, "$1'$2");
+  const whole = inert.replace(/([;\t\r\n]["\s]*)([=+\-@])/g, "$1'$2");
   return /[",;\t\r\n]/.test(whole) ? `"${whole.replaceAll('"', '""')}"` : whole;
 }
 

@@ -21,7 +21,7 @@ function crc32(bytes: Uint8Array): number {
 }
 
 export function isGzip(bytes: Uint8Array): boolean {
-  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+  return bytes[0] === 0x1f && (bytes[1] ?? 0x8b) === 0x8b;
 }
 
 function damaged(): Error {

@@ -1,5 +1,6 @@
 import { located } from '../data/located';
-import { Table } from '../data/table';
+import { Table, withoutBrackets } from '../data/table';
+import { refuseZip } from '../data/zip';
 import { badInput } from '../profile/errors';
 import { formatBytes } from '../profile/format';
 import type { Recording } from '../profile/study';
@@ -9,7 +10,7 @@ import { gridfoldFile } from './gridfold';
 import { gunzip, isGzip } from './gzip';
 import { blockTable } from './import/block-table';
 import { chromeTrace } from './import/chrome-trace';
-import { clockArrayJson, clockArrayText } from './import/clock-array';
+import { clockArray } from './import/clock-array';
 import { examinerLog } from './import/examiner';
 import { readJson, type JsonDocument } from './json-document';
 import { LIMITS } from './limits';
@@ -20,10 +21,11 @@ export interface OpenedBytes {
   bytes: Uint8Array;
 }
 
-const JSON_READERS = [gridfoldFile, examinerLog, clockArrayJson, chromeTrace];
-const TABLE_READERS = [blockTable, clockArrayText];
+const JSON_READERS = [gridfoldFile, examinerLog, chromeTrace];
+const TABLE_READERS = [blockTable, clockArray];
 
-const JSON_START = /^\s*(\{\s*("|\}|$)|\[\s*([[\]{"\d-]|$))/;
+/** A flat list of numbers is read as text, since `JSON.parse` would round those past 2^53. */
+const JSON_START = /^\s*(\{\s*("|\}|$)|\[\s*([\]{]|$))/;
 const SNIFFED_BYTES = 4096;
 
 function unknownFormat(): Error {
@@ -46,13 +48,14 @@ function readWith<Input extends JsonDocument | Table>(
 function read(packed: Uint8Array, options: ReadOptions): Recording {
   if (packed.length > LIMITS.bytes)
     throw badInput(`It is larger than the limit of ${formatBytes(LIMITS.bytes)}.`);
+  refuseZip(packed, 'CSV');
   const bytes = isGzip(packed) ? gunzip(packed) : packed;
   const head = decodeText(bytes.subarray(0, SNIFFED_BYTES));
   if (bytes.length <= SNIFFED_BYTES && head.trim() === '') throw badInput('It is empty.');
   if (head.includes('\0')) throw unknownFormat();
   if (JSON_START.test(head.replace(/^ï»¿/, '')))
     return readWith(JSON_READERS, readJson(toUtf8(bytes)), options);
-  return readWith(TABLE_READERS, new Table(decodeText(bytes)), options);
+  return readWith(TABLE_READERS, new Table(withoutBrackets(decodeText(bytes))), options);
 }
 
 /** Opens a saved profile or study, or imports a trace, by its contents. Throws a `Failure` that names the file. */

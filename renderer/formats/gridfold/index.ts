@@ -1,6 +1,7 @@
 /** The `.gridfold` file: one JSON object, gzipped. docs/file-formats.md describes it. */
 import { gzipSync } from 'fflate';
 import { badInput } from '../../profile/errors';
+import type { Note } from '../../profile/profile';
 import { runParametersSchema } from '../../profile/request-schema';
 import type { Recording } from '../../profile/study';
 import { isRecord, type JsonDocument } from '../json-document';
@@ -13,6 +14,13 @@ import { profileSchema, studySchema } from './schema';
 const FORMAT = 'gridfold';
 /** Raise it when an older reader would misread a file, and keep a fixture of each version. New optional fields need no rise. */
 const VERSION = 1;
+
+/** Not a refusal, since one unit is given for both files when a saved profile is compared with a trace. */
+const UNIT_IGNORED: Note = {
+  id: 'unit-ignored',
+  level: 'warning',
+  message: 'A saved profile keeps its own unit. To correct an import, open the original trace with the unit.',
+};
 
 function toStored(key: string, value: unknown): unknown {
   if (value instanceof Uint32Array) return asDifferences(value);
@@ -45,14 +53,10 @@ function read({ root }: JsonDocument, { unit }: ReadOptions): Recording {
     );
   }
   if (version !== VERSION) throw badInput('It is damaged: it has no valid format version. Save it again.');
-  if (unit)
-    throw badInput(
-      'A saved profile knows its own unit. To correct an import, open the original trace with the unit.',
-    );
   if (isRecord(recording) && recording.kind === 'profile') {
     const profile = parseWith(profileSchema, recording);
     checkProfile(profile);
-    return profile;
+    return unit ? { ...profile, notes: [...profile.notes, UNIT_IGNORED] } : profile;
   }
   const study = parseWith(studySchema, recording);
   checkStudy(study);

@@ -95,6 +95,13 @@ function coarseNote({ start, end, resolution, unit }: Timeline): Note[] {
   return [{ id: 'coarse-times', level: 'warning', message }];
 }
 
+function missingNote(passes: Pass[], { start }: Bars): Note[] {
+  const launched = passes.reduce((sum, { blocks }) => sum + volume(blocks), 0);
+  if (start.length === launched) return [];
+  const message = `The file has times for ${formatCount(start.length)} of ${formatCount(launched)} blocks. The figures describe only those.`;
+  return [{ id: 'missing-blocks', level: 'warning', message }];
+}
+
 function naiveSpanNote(cycles: number): Note {
   const message = `Taken across the unaligned counters, latest end minus earliest start would be ${formatTime(cycles, 'cycles')}, which means nothing.`;
   return { id: 'naive-span', level: 'info', message };
@@ -118,15 +125,17 @@ export function assemble(imported: Import): Profile {
     resolution: facts?.resolution ?? (times.isAbsolute ? stepOf(bars) : undefined),
     ...(unaligned && { unaligned }),
   };
+  const launches = passesOf(bars, passes);
   return {
     kind: 'profile',
     title,
     origin: 'import',
-    passes: passesOf(bars, passes),
+    passes: launches,
     timeline,
     traces: [],
     notes: [
       ...notes,
+      ...(passes.some(({ blocks }) => blocks) ? missingNote(launches, bars) : []),
       ...(times.isAbsolute ? coarseNote(timeline) : []),
       ...(unaligned && naiveSpan > greatest(bars.end) ? [naiveSpanNote(naiveSpan)] : []),
     ],

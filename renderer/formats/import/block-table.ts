@@ -9,7 +9,8 @@ import { RUN_CLOCKS } from '../../profile/request';
 import { LIMITS } from '../limits';
 import type { Reader, ReadOptions } from '../reader';
 import { assemble, type ClockFacts } from './assemble';
-import { findColumns, findHeader, type Columns } from './columns';
+import { Cells } from './cells';
+import { findColumns, findHeader, withUnits, type Columns } from './columns';
 import { unitNamed, type Role } from './headers';
 import { checkId, Numbering, Slices, type Slice } from './slices';
 import { is32Bit, TimeReader, unwrap, type FileUnit } from './times';
@@ -20,45 +21,6 @@ const ASSUMED_UNIT: Note = {
   message:
     'The file does not name the unit of its times, so they are taken as ns. If that is wrong, choose the unit (--unit).',
 };
-
-/** A row's cells by their roles. */
-class Cells {
-  cells: string[] = [];
-
-  constructor(
-    private readonly at: Columns['at'],
-    private readonly readNumeral: (cell: string) => string | undefined,
-  ) {}
-
-  text(role: Role): string | undefined {
-    const column = this.at[role];
-    return column === undefined ? undefined : this.cells[column] || undefined;
-  }
-
-  /** A name, less the apostrophe that keeps a spreadsheet from running it as a formula. */
-  name(role: Role): string | undefined {
-    return this.text(role)?.replace(/^'(?=['=+\-@\s])/, '');
-  }
-
-  numeral(role: Role): string {
-    const cell = this.text(role);
-    if (cell === undefined) throw badInput(`The ${role} is missing. Is the file cut short?`);
-    const numeral = this.readNumeral(cell);
-    if (numeral !== undefined && !/[ny]$/i.test(numeral)) return numeral;
-    throw badInput(`The ${role}, ${quoted(cell)}, is not a number.`);
-  }
-
-  optional(role: Role): number | undefined {
-    return this.text(role) === undefined ? undefined : Number(this.numeral(role));
-  }
-
-  dimensions(prefix: 'grid' | 'threads'): Dim3 | undefined {
-    if (this.text(`${prefix}X`) === undefined) return undefined;
-    const side = (role: Role): number =>
-      Math.max(1, checkId(`${prefix} size`, this.optional(role) ?? 1, LIMITS.bars));
-    return [side(`${prefix}X`), side(`${prefix}Y`), side(`${prefix}Z`)];
-  }
-}
 
 function factsOf(row: Cells): ClockFacts {
   const [resolution, ratio] = [row.optional('resolution'), row.optional('disagreement')];
@@ -85,8 +47,10 @@ class BlockRows {
   readonly notes: Note[];
   private readonly launches = new Numbering<string>();
   private readonly firstUnit: string | undefined;
-  /** The last start on each multiprocessor's 32-bit counter. */
-  private readonly counters = new Map<number | undefined, number>();
+  private readonly mayWrap: boolean;
+  private lastPass?: { launch: string; kernel?: string; index: number };
+  /** The last block on each multiprocessor's 32-bit counter. */
+  private readonly counters = new Map<number | undefined, Slice>();
   /** Rows so far in each pass, for a table whose rows are its blocks in order. */
   private readonly rowCounts: number[] = [];
 
@@ -102,6 +66,8 @@ class BlockRows {
     this.notes = unit ? [] : [ASSUMED_UNIT];
     this.facts = factsOf(row);
     this.firstUnit = row.text('unit');
+    // Gridfold's own export, which names its clock, has been unwrapped already.
+    this.mayWrap = unit === 'cycles' && row.text('clock') !== 'hardware';
   }
 
   add(): void {
@@ -123,30 +89,30 @@ class BlockRows {
       sm: row.optional('sm'),
       phase: row.name('phase'),
     };
-    if (times.unit === 'cycles' && !times.isAbsolute && is32Bit(start) && is32Bit(end)) this.undoWrap(slice);
+    if (this.mayWrap && !times.isAbsolute && is32Bit(start) && is32Bit(end)) this.undoWrap(slice);
     this.slices.add(slice);
   }
 
+  /** A start is put as near as it can be to the last block on its counter. */
   private undoWrap(slice: Slice): void {
-    const duration =
-      slice.end < slice.start ? unwrap(slice.end, slice.start) - slice.start : slice.end - slice.start;
-    slice.start = unwrap(slice.start, this.counters.get(slice.sm) ?? slice.start);
-    slice.end = slice.start + duration;
-    this.counters.set(slice.sm, slice.start);
+    const { start, end, sm } = slice;
+    const last = this.counters.get(sm) ?? { start, end: start };
+    const [early, late] = [unwrap(start, last.start), unwrap(start, last.end)];
+    slice.start = Math.abs(early - last.start) <= Math.abs(late - last.end) ? early : late;
+    slice.end = slice.start + (end < start ? unwrap(end, start) : end) - start;
+    this.counters.set(sm, slice);
   }
 
   private passOf(): number {
-    const { row } = this;
-    const launch = row.text('launch') ?? '';
-    const pass = this.launches.of(
-      this.columns.at.kernel === undefined ? launch : `${launch}\n${row.text('kernel')}`,
-    );
-    this.passes[pass] ??= {
-      name: row.name('kernel'),
-      blocks: this.gridOf(row),
-      threads: row.dimensions('threads'),
-    };
-    return pass;
+    const { row, lastPass } = this;
+    const launch = this.columns.at.launch === undefined ? '' : row.required('launch');
+    const kernel = row.text('kernel');
+    if (launch === lastPass?.launch && kernel === lastPass.kernel) return lastPass.index;
+    const name = row.name('kernel');
+    const index = this.launches.of(`${Number.isNaN(Number(launch)) ? launch : Number(launch)}\n${name}`);
+    this.passes[index] ??= { name, blocks: this.gridOf(row), threads: row.dimensions('threads') };
+    this.lastPass = { launch, kernel, index };
+    return index;
   }
 
   private blockOf(pass: number): number {
@@ -165,7 +131,7 @@ class BlockRows {
 }
 
 function read(table: Table, { name, unit }: ReadOptions): Profile {
-  const header = findHeader(table)!;
+  const header = withUnits(table, findHeader(table)!);
   const columns = findColumns(header, unit);
   const row = new Cells(columns.at, numeralReader(table, header.line));
   let line = header.line;

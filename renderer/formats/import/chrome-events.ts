@@ -13,7 +13,10 @@ const BLOCK_NAME = /^(?:block|cta|workgroup)[\s_#:=-]*(\d+)$/i;
 const SM_NAME = /^(?:sm|multiprocessor)[\s_#:=-]*(\d+)$/i;
 const DECIMAL = /^-?\d+(\.\d+)?$/;
 
-const idOf = (value: unknown): Id => (typeof value === 'string' || typeof value === 'number' ? value : 0);
+function idOf(value: unknown): Id {
+  if (typeof value === 'string') return /^(0|[1-9]\d{0,14})$/.test(value) ? Number(value) : value;
+  return typeof value === 'number' ? value : 0;
+}
 
 function numberIn(value: unknown): number | undefined {
   if (typeof value === 'string') return DECIMAL.test(value) ? Number(value) : undefined;
@@ -110,7 +113,7 @@ export class ChromeEvents {
         : [];
 
     this.track.push(this.trackOf(event));
-    this.name.push(named === undefined ? this.names.of(String(idOf(event.name ?? 'unnamed'))) : NONE);
+    this.name.push(named === undefined ? this.names.of(String(idOf(event.name ?? ''))) : NONE);
     this.block.push(block === undefined ? NONE : checkId('block id', block, LIMITS.bars - 1));
     this.sm.push(sm === undefined ? NONE : checkId('multiprocessor id', sm, LIMITS.multiprocessorId));
     this.launch.push(this.launches.of(idOf(args.pass ?? args.launch ?? args.kernel)));

@@ -100,7 +100,7 @@ function toSlices(events: ChromeEvents, notes: Note[]): Slices {
   } else if (block.includes(NONE)) inheritBlocks(columns, events.trackPid.length);
 
   const { byPid, guessed } = multiprocessorsOf(events);
-  const names = [...events.names.keys()];
+  const names = [...events.names.keys()].map((written) => written.trim().normalize() || 'unnamed');
   const slices = new Slices();
   const passes = new Numbering<number>();
   track.forEach((index, slice) => {

@@ -1,11 +1,11 @@
 /** The one array of example 16 and of NVIDIA's clock sample: all the starts, then all the ends, in cycles. */
+import { isHeader } from '../../data/layout';
 import { located } from '../../data/located';
 import { isNumeral, numeralReader } from '../../data/numerals';
 import { isComment, quoted, type Table } from '../../data/table';
 import { badInput } from '../../profile/errors';
 import { countOf } from '../../profile/format';
 import type { Profile } from '../../profile/profile';
-import type { JsonDocument } from '../json-document';
 import type { Reader, ReadOptions } from '../reader';
 import { assemble } from './assemble';
 import { checkLength, Slices } from './slices';
@@ -16,7 +16,7 @@ type Reading = string | number;
 const EXPECTED =
   'A list of clock readings holds all the starts, then all the ends; a table needs a header of block, start and end.';
 
-function read(readings: Reading[], { name, unit = 'cycles' }: ReadOptions): Profile {
+function profileOf(readings: Reading[], { name, unit = 'cycles' }: ReadOptions): Profile {
   const blocks = readings.length / 2;
   if (!Number.isInteger(blocks))
     throw badInput(`It has ${countOf(readings.length, 'number')}, an odd count. ${EXPECTED}`);
@@ -43,13 +43,13 @@ function lineAbove({ sample }: Table): number | undefined {
   const data = rows.slice(first);
   if (first < 0 || data.filter(({ cells }) => cells.every(isNumeral)).length < 0.9 * data.length - 1)
     return undefined;
-  return rows[first - 1]?.line ?? 0;
+  return rows.slice(0, first).findLast(isHeader)?.line ?? 0;
 }
 
-function readText(table: Table, options: ReadOptions): Profile {
+function read(table: Table, options: ReadOptions): Profile {
   const above = lineAbove(table)!;
   const data = table.sample.filter((row) => row.line > above && !isComment(row));
-  // Rows of two to four numbers are a table that has lost its header, and reading them in order would be wrong.
+  // Rows of a few numbers each are a table that has lost its header, and reading them in order would be wrong.
   if (
     data.length > 2 &&
     data.every(({ cells }) => cells.length > 1 && cells.length <= 6 && cells.length === data[0]!.cells.length)
@@ -67,39 +67,12 @@ function readText(table: Table, options: ReadOptions): Profile {
         () => `line ${line}`,
         () => readNumeral(cell),
       );
-      if (numeral === undefined) throw badInput(`line ${line}: ${quoted(cell)} is not a number.`);
+      if (numeral === undefined || !Number.isFinite(Number(numeral)))
+        throw badInput(`line ${line}: ${quoted(cell)} is not a number.`);
       readings.push(numeral.length > 15 ? numeral : Number(numeral));
     }
   });
-  return read(readings, options);
+  return profileOf(readings, options);
 }
 
-function readList({ events, unclosed }: JsonDocument, options: ReadOptions): Profile {
-  if (unclosed) throw badInput('It is cut short: its list is never closed. Copy or save it again.');
-  const readings: Reading[] = [];
-  for (const batch of events!()) {
-    for (const item of batch) {
-      checkLength(readings.length / 2);
-      if (!isReading(item)) throw badInput(`Item ${readings.length + 1} of its list is not a number.`);
-      readings.push(item);
-    }
-  }
-  return read(readings, options);
-}
-
-function isReading(item: unknown): item is Reading {
-  return typeof item === 'number' || (typeof item === 'string' && /^-?\d+$/.test(item));
-}
-
-export const clockArrayText: Reader<Table> = {
-  detect: (table) => lineAbove(table) !== undefined,
-  read: readText,
-};
-
-export const clockArrayJson: Reader<JsonDocument> = {
-  detect({ root, events }) {
-    const [batch] = Array.isArray(root) ? events!() : [];
-    return isReading(batch?.[0]);
-  },
-  read: readList,
-};
+export const clockArray: Reader<Table> = { detect: (table) => lineAbove(table) !== undefined, read };

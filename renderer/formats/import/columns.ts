@@ -1,7 +1,7 @@
 /** Finds a block table's header, and chooses among its columns. */
 import { quoted, type Row, type Table } from '../../data/table';
 import { badInput } from '../../profile/errors';
-import { headingsOf, type Heading, type Role } from './headers';
+import { headingsOf, unitNamed, type Heading, type Role } from './headers';
 import type { FileUnit } from './times';
 
 export interface Columns {
@@ -21,6 +21,16 @@ export function findHeader({ sample, delimiter }: Table): Row | undefined {
     .map((row) => ({ row, score: score(row) }))
     .reduce<{ row?: Row; score: number }>((a, b) => (b.score > a.score ? b : a), { score: 1 }).row;
   return best && delimiter === ' ' && best.cells[0] === '#' ? { ...best, cells: best.cells.slice(1) } : best;
+}
+
+/** Joins a row of units, or of dashes, to the header just above it. */
+export function withUnits({ sample }: Table, header: Row): Row {
+  const next = sample[sample.findIndex(({ line }) => line === header.line) + 1];
+  if (!next?.cells.every((cell) => /^[-:#]*$/.test(cell) || unitNamed(cell))) return header;
+  const cells = header.cells.map((cell, at) =>
+    unitNamed(next.cells[at] ?? '') ? `${cell} ${next.cells[at]}` : cell,
+  );
+  return { cells, line: next.line };
 }
 
 /** A table may hold several clocks. The user's unit chooses among them; otherwise time is preferred to cycles. */

@@ -1,7 +1,9 @@
+import fc from 'fast-check';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { toJson } from '../../../renderer/formats/json';
-import { barsOf, recorded, open } from './files';
+import { barsOf, open, recorded } from './files';
+import { check, checkDamagedBytes, decimal, launches, origins } from './properties';
 
 test.each([
   ['example16.csv', 16, 16, 5856, 16],
@@ -43,6 +45,8 @@ test.each([
   'start,end\n0,1500\nstart,end\n500,3000\n',
   'id,start_s,end_s\n0,1798194139.829498112,1798194139.829499612\n1,1798194139.829498612,1.798194139829501112E+9\n',
   '"block","start","end"\n"0","1,001,000","1,002,500"\n"1","1,001,500","1,004,000"\n',
+  'block,start,end\n-,µs,µs\n0,1,2.5\n1,1.5,4\n',
+  '```csv\nlaunch,block,start,end\n0.0,0,0,1500\n0,1,500,3000\n```\n',
   'block,warp,start,end\n0,0,0,1000\n0,1,100,1500\n1,0,500,3000\n',
 ])('%j', (text) => {
   const expected = [
@@ -90,6 +94,16 @@ test('a 32-bit cycle counter may wrap', () => {
   ]);
 });
 
+test('a long block on a counter that starts near zero is not taken for a wrap', () => {
+  const text = 'block,sm,start_cycles,end_cycles\n0,0,0,3000000000\n1,0,3000000000,4000000000';
+  expect(barsOf(open(text))[1]).toEqual([0, 1, 3e9, 4e9, 0]);
+});
+
+test('a file that lacks some of its blocks says so', () => {
+  const { notes } = open('block,start_ns,end_ns,grid_x\n0,0,1,4\n1,0,1,4');
+  expect(notes).toMatchObject([{ id: 'missing-blocks', message: expect.stringContaining('2 of 4 blocks') }]);
+});
+
 test('times that a spreadsheet rounded are reported', () => {
   const text = recorded('memory-waves.csv').toString();
   expect(open(text.replace(/(\d{15})\d{4}/g, '$10000')).notes[0].id).toBe('coarse-times');
@@ -104,6 +118,7 @@ test.each([
   ['block,start_ns,end_cycles\n0,1,2', /in the unit of its start/],
   ['block,start,end,end\n0,1,2,3', /two end columns/],
   ['block,start,end\n0,1,2\n1,5', /line 3: The end is missing/],
+  ['launch,block,start,end\n0,0,1,2\n,1,1,2', /line 3: The launch is missing. Fill/],
   ['block,start,end\n0,1,NaN', /line 2: The end, "NaN", is not a number/],
   ['block,start,end\n0,5,2', /line 2: Block 0 ends before it starts/],
   ['block,start,end\n0,1,5,2,5', /line 2: It has more cells/],
@@ -115,3 +130,35 @@ test.each([
   ['block,start,end,grid_x\n4,1,2,4', /outside its grid/],
   ['0,10,20\n1,10,30\n2,20,40\n3,20,40', /header such as block,start,end/],
 ])('%j is refused', (text, message) => expect(() => open(text)).toThrow(message));
+
+test('any dialect gives back the bars written in it, to the ns', () => {
+  const dialect = fc.record({
+    bars: launches(),
+    origin: origins,
+    unit: fc.constantFrom(['ns', 0], ['µs', 3], ['ms', 6], ['s', 9]),
+    marks: fc.constantFrom(',.', ';,', '\t.'),
+    order: fc.shuffledSubarray([0, 1, 2, 3, 4], { minLength: 5 }),
+    lineEnd: fc.constantFrom('\n', '\r\n', '\r', '\n\n'),
+    title: fc.constantFrom([], ['Kernel trace, 3 May', '']),
+    quote: fc.constantFrom('', '"'),
+    encoding: fc.constantFrom('utf8', 'utf16le'),
+  });
+  const property = fc.property(dialect, ({ bars, origin, unit: [unit, digits], marks, order, ...file }) => {
+    const time = (ns) => decimal(origin + BigInt(ns), digits).replace('.', marks[1]);
+    const rows = [
+      ['Launch', 'Block ID', `Start (${unit})`, `End (${unit})`, 'SM'],
+      ...bars.map(([pass, block, start, end, sm]) => [pass, block, time(start), time(end), sm]),
+    ];
+    const lines = rows.map((row) => order.map((at) => file.quote + row[at] + file.quote).join(marks[0]));
+    const text = `\ufeff${[...file.title, ...lines].join(file.lineEnd)}`;
+    expect(barsOf(open(Buffer.from(text, file.encoding)))).toEqual(bars);
+  });
+  check(property, 400);
+});
+
+test('damaged tables', () =>
+  checkDamagedBytes(
+    recorded('example16.csv').subarray(0, 335),
+    'Title\nlaunch;kernel;bx;by;phase;start;dur;unit;grid_x;grid_y;threads\n0;a;0;1;"x";1,5;2;us;2;2;64\n1;b;1;0;y;4;2;us;2;1;32\n',
+    'block,sm,start_cycles,end_cycles,clock,resolution,disagreement\n0,0,4294967290,4,,2,1.5\n1,1,4,24,,2,1.5\n',
+  ));
