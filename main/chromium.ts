@@ -14,6 +14,8 @@ export function startChromium(switches: string[], dataFolder: string, onReady: (
   }
   // Electron 41 turns this on for every page, which silently undoes cross-origin isolation.
   app.commandLine.appendSwitch('blink-settings', 'allowUniversalAccessFromFileURLs=false');
+  // No name resolves, which also covers what bypasses the session: WebRTC and DNS prefetching.
+  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
   app.setPath('sessionData', dataFolder);
   app.disableDomainBlockingFor3DAPIs();
   Menu.setApplicationMenu(null);

@@ -94,6 +94,8 @@ export default function configure() {
       category: 'Development',
       maintainer: 'The Gridfold authors',
     },
+    // electron-builder's default would turn the sandbox off everywhere. The launcher does so only where it must.
+    appImage: { executableArgs: [] },
     mac: { target: ['dmg'], category: 'public.app-category.developer-tools' },
     win: { target: ['nsis'], extraFiles: [{ from: 'packaging/gridfold.cmd', to: 'bin/gridfold.cmd' }] },
     // electron-builder registers file associations only in an install for all users.

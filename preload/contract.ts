@@ -42,6 +42,8 @@ export interface OpenedFile extends ChosenFile {
   bytes: Uint8Array<ArrayBuffer>;
   /** The label of a recording that ships with Gridfold. */
   example?: string;
+  /** The unit of a trace's times, where the command line gives one. */
+  unit?: ImportUnit;
 }
 
 /** On the command line, this marks a recording or a kernel that ships with Gridfold. */

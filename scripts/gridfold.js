@@ -18,7 +18,8 @@ const runtime = await setUp(() => {
 delete process.env.ELECTRON_RUN_AS_NODE;
 const quiet = process.env.GRIDFOLD_LOG ? [] : ['--log-level=3'];
 const args = [...sandboxSwitches(runtime), ...quiet, ROOT, ...afterSeparator(process.argv.slice(2))];
-const app = spawn(executableIn(runtime), args, { stdio: 'inherit' });
+// The channel carries nothing. It closes if this process is killed, and a command then ends too.
+const app = spawn(executableIn(runtime), args, { stdio: ['inherit', 'inherit', 'inherit', 'ipc'] });
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => app.kill(signal));
 app.on('error', (error) => setUp(() => Promise.reject(error)));

@@ -19,6 +19,11 @@ export function isFinishing(): boolean {
 /** Until Chromium has started and brought its own handlers, a signal would leave hidden processes behind. */
 export function finishOnSignals(): () => void {
   const stop = (signal: (typeof STOP_SIGNALS)[number]): void => void finish(128 + constants.signals[signal]);
+  const launcherKilled = (): void => stop('SIGHUP');
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
-  return () => STOP_SIGNALS.forEach((signal) => process.off(signal, stop));
+  process.on('disconnect', launcherKilled);
+  return () => {
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+    process.off('disconnect', launcherKilled);
+  };
 }

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { EXAMPLE_PREFIX, type Example } from '../../preload/contract';
 import index from '../../recordings/index.json';
 import { badInput } from '../../renderer/profile/errors';
@@ -15,7 +16,7 @@ export function findExample(name: string): Example & { path: string } {
 
 /** What a path that the user typed stands for: a file of theirs, or a shipped recording. */
 export function locate(typed: string): { path: string; label?: string } {
-  return typed.startsWith(EXAMPLE_PREFIX)
-    ? findExample(typed.slice(EXAMPLE_PREFIX.length))
-    : { path: resolve(typed) };
+  if (typed.startsWith(EXAMPLE_PREFIX)) return findExample(typed.slice(EXAMPLE_PREFIX.length));
+  // A Linux desktop may name the file that was double-clicked by its URL.
+  return { path: typed.startsWith('file:///') ? fileURLToPath(typed) : resolve(typed) };
 }

@@ -1,4 +1,4 @@
-import { dialog, type BrowserWindow, type FileFilter } from 'electron';
+import { app, dialog, type BrowserWindow, type FileFilter } from 'electron';
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import type { ChosenFile, Draft, Input, OpenedFile } from '../../preload/contract';
@@ -118,17 +118,18 @@ export class Documents {
 
   clearRecent(): void {
     this.config.update(() => ({ recent: [] }));
+    app.clearRecentDocuments();
     this.onRecentChange();
   }
 
   /** Puts a file first in the list, or takes it off if it has gone. */
   #noteRecent(path: string): void {
+    const first = existsSync(path) ? [path] : [];
     this.config.update(({ recent }) => ({
-      recent: [...(existsSync(path) ? [path] : []), ...recent.filter((other) => other !== path)].slice(
-        0,
-        RECENT_COUNT,
-      ),
+      recent: [...first, ...recent.filter((other) => other !== path)].slice(0, RECENT_COUNT),
     }));
+    // For the Dock on macOS and the jump list on Windows.
+    if (first.length > 0) app.addRecentDocument(path);
     this.onRecentChange();
   }
 }

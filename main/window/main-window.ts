@@ -3,6 +3,7 @@ import type { Events, MenuCommand, OpenedFile, Startup, WindowCall } from '../..
 import type { Settings } from '../../preload/settings';
 import type { CommandLine } from '../../renderer/options';
 import { messageOf } from '../../renderer/profile/errors';
+import type { ImportUnit } from '../../renderer/profile/units';
 import { keepTunedShape, type Config, type DraftFile } from '../config/config';
 import { forgetSoftware } from '../devices/discover';
 import { cardSwitches } from '../devices/switches';
@@ -23,6 +24,12 @@ const CANCEL_GRACE_MS = 2000;
 /** A page that ends again this soon would do so for ever, so the user is asked. */
 const CRASH_LOOP_MS = 3000;
 
+/** A file that was named on a command line, or by the desktop. */
+export interface FileToOpen {
+  path: string;
+  unit?: ImportUnit;
+}
+
 export interface WindowOptions {
   config: Config;
   drafts: DraftFile;
@@ -40,7 +47,7 @@ export class MainWindow {
   /** The stored settings, but for what the command line sets for this start. */
   #settings: Settings;
   #started = false;
-  #fileToOpen?: string;
+  #fileToOpen?: FileToOpen;
   #gpuBusy = false;
   #cancelTimer?: NodeJS.Timeout;
   #lastCrash = -Infinity;
@@ -69,12 +76,16 @@ export class MainWindow {
   }
 
   /** Comes to the front, with the file that another program asked for. */
-  present(path?: string): void {
+  present(file?: FileToOpen): void {
     if (this.#window.isMinimized()) this.#window.restore();
     this.#window.focus();
-    if (path === undefined) return;
-    if (this.#started) void this.#deliver(this.#documents.open(path));
-    else this.#fileToOpen = path;
+    if (!file) return;
+    if (this.#started) void this.#deliver(this.#open(file));
+    else this.#fileToOpen = file;
+  }
+
+  async #open({ path, unit }: FileToOpen): Promise<OpenedFile> {
+    return { ...(await this.#documents.open(path)), unit };
   }
 
   #handlers(): Handlers<WindowCall> {
@@ -115,9 +126,9 @@ export class MainWindow {
 
   async #startup(): Promise<Startup> {
     const { config, notices, line } = this.options;
-    const path = this.#fileToOpen;
+    const named = this.#fileToOpen;
     this.#fileToOpen = undefined;
-    const file = path === undefined ? undefined : await this.#orNotice(this.#documents.open(path));
+    const file = named && (await this.#orNotice(this.#open(named)));
     this.#started = true;
     return {
       version: app.getVersion(),
@@ -128,7 +139,7 @@ export class MainWindow {
       examples: EXAMPLES,
       draft: this.#documents.draft(),
       file,
-      unit: file && line.unit,
+      unit: file?.unit,
     };
   }
 
@@ -182,7 +193,7 @@ export class MainWindow {
     notices.add({
       id: 'window-restarted',
       level: 'warning',
-      message: `The window stopped (${reason}) and was started again. Your settings and kernel text were kept.`,
+      message: `The window stopped (${reason}) and was started again. Your runs, settings and kernel text were kept.`,
     });
     // Reloading from inside the event that reports the crash can crash the main process too.
     setImmediate(() => this.#window.isDestroyed() || this.#window.reload());

@@ -97,6 +97,8 @@ function template(state: MenuState, actions: MenuActions): Item[] {
     { label: '&Theme', submenu: [theme('system', 'System'), theme('light', 'Light'), theme('dark', 'Dark')] },
     SEPARATOR,
     { role: 'zoomIn' },
+    // The role's own shortcut, Plus, needs Shift on most keyboards.
+    { role: 'zoomIn', accelerator: 'CmdOrCtrl+=', visible: false },
     { role: 'zoomOut' },
     { role: 'resetZoom' },
     SEPARATOR,

@@ -8,6 +8,7 @@ import type { CommandLine } from '../../renderer/options';
 import { suggestion } from '../../renderer/options/arguments';
 import { COMMANDS } from '../../renderer/options/table';
 import { badInput } from '../../renderer/profile/errors';
+import { IMPORT_UNITS } from '../../renderer/profile/units';
 import { chromiumSwitches } from '../arguments';
 import { startChromium } from '../chromium';
 import { finish } from '../command-line/finish';
@@ -16,19 +17,19 @@ import { openConfig, openDraftFile } from '../config/config';
 import { findDevice, SOFTWARE_BY_CHOICE } from '../devices/find-device';
 import { allSwitches, SOFTWARE } from '../devices/switches';
 import { locate } from '../files/examples';
-import { CONFIG_FOLDER } from '../paths';
-import { MainWindow } from './main-window';
+import { CONFIG_FOLDER, ICON } from '../paths';
+import { MainWindow, type FileToOpen } from './main-window';
 import { Notices } from './notices';
 
 const X11 = '--ozone-platform=x11';
 
 /** What a second start hands to the window that is open already. */
-const handover = z.object({ path: z.string().optional() });
+const handover = z.object({ file: z.object({ path: z.string(), unit: z.enum(IMPORT_UNITS).optional() }) });
 
-function fileToOpen({ paths: [typed] }: CommandLine): string | undefined {
+function fileToOpen({ paths: [typed], unit }: CommandLine): FileToOpen | undefined {
   if (typed === undefined) return undefined;
   const { path } = locate(typed);
-  if (existsSync(path)) return path;
+  if (existsSync(path)) return { path, unit };
   throw badInput(`There is no command or file ${typed}. ${suggestion(typed, Object.keys(COMMANDS))}`);
 }
 
@@ -63,17 +64,18 @@ export async function openWindow(line: CommandLine): Promise<void> {
   checkDisplay();
   const folder = chromiumFolder();
   app.setPath('userData', folder);
-  if (!app.requestSingleInstanceLock({ path: pending })) {
+  if (!app.requestSingleInstanceLock({ file: pending })) {
     print('stderr', 'Gridfold is open already; its window has been brought to the front.\n');
     return finish(0);
   }
 
   let window: MainWindow | undefined;
-  const present = (path?: string): void => (window ? window.present(path) : void (pending = path ?? pending));
-  app.on('second-instance', (_event, _argv, _folder, data) => present(handover.safeParse(data).data?.path));
+  const present = (file?: FileToOpen): void =>
+    window ? window.present(file) : void (pending = file ?? pending);
+  app.on('second-instance', (_event, _argv, _folder, data) => present(handover.safeParse(data).data?.file));
   app.on('open-file', (event, path) => {
     event.preventDefault();
-    present(path);
+    present({ path });
   });
 
   const notices = new Notices();
@@ -94,6 +96,12 @@ export async function openWindow(line: CommandLine): Promise<void> {
     );
   }
   startChromium(switches, folder, () => {
+    // Linux has no bundle or resources from which the About panel could take these.
+    app.setAboutPanelOptions({
+      applicationName: app.name,
+      applicationVersion: app.getVersion(),
+      iconPath: ICON,
+    });
     window = new MainWindow({ config, drafts, notices, line, softwareOnly: set === SOFTWARE });
     window.present(pending);
   });

@@ -61,7 +61,8 @@ for (const [name, { message, cause }] of Object.entries(MID_RUN_FAULTS)) {
   });
 }
 
-test('a kernel that never ends is cancelled from the native menu, ten times over', async ({
+// Left to itself, Chromium gives the GPU up after its process has ended three times.
+test('a kernel that never ends is cancelled from the native menu, four times over', async ({
   launch,
   folder,
 }) => {
@@ -74,7 +75,7 @@ test('a kernel that never ends is cancelled from the native menu, ten times over
   const cpuSeconds = async () => (await gpu())?.cpu.cumulativeCPUUsage ?? 0;
   const polling = { intervals: [200] };
 
-  for (let round = 0; round < 10; round++) {
+  for (let round = 0; round < 4; round++) {
     await menu('run');
     await page.waitForFunction(() => document.querySelector('[data-frozen=true]'), undefined, {
       polling: 100,
@@ -86,6 +87,24 @@ test('a kernel that never ends is cancelled from the native menu, ten times over
     await idle(page);
   }
   await expect(region(page, 'Editor')).toContainText('atomicLoad');
+  await nextRunWorks(page);
+});
+
+test('the device refuses an allocation, and the next run works', async ({ launch }) => {
+  const { page } = await launch({ settings: QUICK });
+  await idle(page);
+  // A card reports this in an error scope, which the software adapter never does.
+  await page.workers()[0].evaluate(() => {
+    const { popErrorScope } = GPUDevice.prototype;
+    GPUDevice.prototype.popErrorScope = async function () {
+      GPUDevice.prototype.popErrorScope = popErrorScope;
+      await popErrorScope.call(this);
+      return new GPUOutOfMemoryError('No memory is left.');
+    };
+  });
+  await field(page, 'Size').fill('1e5');
+  await button(page, 'Run').click();
+  await expect(page.getByRole('alert')).toContainText('too little free memory');
   await nextRunWorks(page);
 });
 

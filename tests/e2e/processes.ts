@@ -1,7 +1,9 @@
-/** Gridfold's processes, as Linux lists them. */
+/** Processes, as Linux lists them. */
 import { readdirSync, readFileSync } from 'node:fs';
 
-function read(pid: string, file: string) {
+const TICKS_PER_SECOND = 100;
+
+function read(pid: number, file: string) {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
@@ -9,15 +11,24 @@ function read(pid: string, file: string) {
   }
 }
 
-/** The living processes whose command lines hold `mark`, such as a folder that only one test uses. */
-export function processesWith(mark: string) {
-  return readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name) && read(name, 'cmdline').includes(mark))
-    .map((pid) => ({
-      pid: Number(pid),
-      type: /--type=([\w-]+)/.exec(read(pid, 'cmdline'))?.[1],
-      status: read(pid, 'status'),
-      /** In hundredths of a second. */
-      cpuTime: Number(read(pid, 'stat').split(') ')[1]?.split(' ')[11]),
-    }));
+function describe(pid: number) {
+  const [state, parent, ...figures] = read(pid, 'stat').split(') ')[1]?.split(' ') ?? [];
+  return { pid, state, parent: Number(parent), cpuSeconds: Number(figures[9]) / TICKS_PER_SECOND };
+}
+
+export function descendantsOf(ancestor: number) {
+  const all = readdirSync('/proc').map(Number).filter(Boolean).map(describe);
+  const below = (pid: number) =>
+    all.filter(({ parent }) => parent === pid).flatMap((child) => [child, ...below(child.pid)]);
+  return below(ancestor);
+}
+
+/** A zombie has ended, and only waits to be collected. */
+export function isAlive(pid: number) {
+  return ![undefined, 'Z'].includes(describe(pid).state);
+}
+
+/** A figure of the process's status, such as `VmData` or `Seccomp`. */
+export function statusOf(pid: number, name: string) {
+  return parseInt(read(pid, 'status').split(`\n${name}:`)[1]);
 }
