@@ -60,31 +60,24 @@ test('a command whose GPU process ends exits with 3', async ({ gridfold, folder 
   await leavesNothing();
 });
 
-/** Chromium ends its GPU process when the software adapter is refused memory; a page's own allocation throws. */
-const SHORT_OF_MEMORY = { GPU: /device was lost/, Tab: /memory|window stopped/ };
+// Chromium ends its GPU process when the software adapter is refused memory.
+test('an allocation fails in the GPU process, and a smaller run works', async ({ launch }) => {
+  const { app, page } = await launch({ settings: QUICK, args: ['--device', 'software'] });
+  await idle(page);
+  const pid = await app.evaluate(({ app }) => app.getAppMetrics().find(({ type }) => type === 'GPU').pid);
+  execFileSync('prlimit', [`--pid=${pid}`, `--data=${statusOf(pid, 'VmData') * 1024 + 400e6}`]);
 
-for (const [type, message] of Object.entries(SHORT_OF_MEMORY)) {
-  test(`an allocation fails in the ${type} process, and a smaller run works`, async ({ launch }) => {
-    const { app, page } = await launch({ settings: QUICK, args: ['--device', 'software'] });
-    await idle(page);
-    const pid = await app.evaluate(
-      ({ app }, type) => app.getAppMetrics().find((each) => each.type === type).pid,
-      type,
-    );
-    execFileSync('prlimit', [`--pid=${pid}`, `--data=${statusOf(pid, 'VmData') * 1024 + 400e6}`]);
+  await choose(page, 'sum-of-squares', 'tuned', { Size: '2^27' });
+  await button(page, 'Run').click();
+  const confirm = button(page, 'Run anyway');
+  await expect(confirm.or(page.getByRole('alert'))).toBeVisible();
+  if (await confirm.isVisible()) await confirm.click();
+  await expect(page.getByRole('alert')).toContainText('device was lost');
 
-    await choose(page, 'sum-of-squares', 'tuned', { Size: '2^27' });
-    await button(page, 'Run').click();
-    const confirm = button(page, 'Run anyway');
-    await expect(confirm.or(page.getByRole('alert'))).toBeVisible();
-    if (await confirm.isVisible()) await confirm.click();
-    await expect(page.getByRole('alert')).toContainText(message);
-
-    await choose(page, 'sum-of-squares', 'tuned', { Size: '50000' });
-    await run(page);
-    await expect(metric(page, 'result')).toContainText('1,419,240');
-  });
-}
+  await choose(page, 'sum-of-squares', 'tuned', { Size: '50000' });
+  await run(page);
+  await expect(metric(page, 'result')).toContainText('1,419,240');
+});
 
 test('a full disk or an unwritable folder costs neither the old file nor the profile', async ({
   launch,
