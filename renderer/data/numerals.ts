@@ -12,10 +12,16 @@ const FORMS: Record<Mark, RegExp> = {
   '.': /^[+-]?((\d+|[1-9]\d{0,2}([,'’\s]\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i,
   ',': /^[+-]?((\d+|[1-9]\d{0,2}([.'’\s]\d{3})+)(,\d*)?|,\d+)(e[+-]?\d+)?$/i,
 };
+const UNGROUPED: Record<Mark, RegExp> = { '.': /^-?\d+\.\d+$/, ',': /^-?\d+,\d+$/ };
 const GROUPING: Record<Mark, RegExp> = { '.': /[,'’\s]/g, ',': /[.'’\s]/g };
 
 function withPlainMinus(cell: string): string {
   return cell[0] === '−' ? `-${cell.slice(1)}` : cell;
+}
+
+function withPoint(numeral: string): string {
+  const comma = numeral.indexOf(',');
+  return comma < 0 ? numeral : `${numeral.slice(0, comma)}.${numeral.slice(comma + 1)}`;
 }
 
 /** Whether a cell is a number in some locale. */
@@ -47,6 +53,7 @@ export function numeralReader(table: Table, afterLine: number): (cell: string) =
   let shown: { mark: Mark | undefined } | undefined;
   return (cell) => {
     if (WHOLE.test(cell)) return cell;
+    if (shown?.mark && UNGROUPED[shown.mark].test(cell)) return withPoint(cell);
     const text = withPlainMinus(cell);
     shown ??= { mark: findMark(table, afterLine) };
     if (!shown.mark && EITHER_WAY.test(text) && !text.includes(usual)) {
@@ -55,7 +62,7 @@ export function numeralReader(table: Table, afterLine: number): (cell: string) =
       );
     }
     const mark = shown.mark ?? usual;
-    if (FORMS[mark].test(text)) return text.replace(GROUPING[mark], '').replace(',', '.');
+    if (FORMS[mark].test(text)) return withPoint(text.replace(GROUPING[mark], ''));
     if (NOT_FINITE.test(text)) return text.replace(/inf.*/i, 'Infinity');
     if (!isNumeral(text)) return undefined;
     throw badInput(

@@ -11,6 +11,7 @@ import {
   type InFlight,
   type SmLanes,
 } from '../profile/analysis';
+import { gathered } from '../profile/analysis/order';
 import { badInput } from '../profile/errors';
 import type { Profile } from '../profile/profile';
 import { RUN_CLOCKS } from '../profile/request';
@@ -104,7 +105,7 @@ function emitLanes(
 function emitPhases(timeline: Timeline, firstTid: number, emit: Emit): void {
   if (!timeline.phases) return;
   const { names, name, bar, start, end } = timeline.phases;
-  const ofBars = (column: Uint32Array): Uint32Array => bar.map((index) => column[index]!);
+  const ofBars = (column: Uint32Array): Uint32Array => gathered(column, bar);
   const { pass, block, sm } = timeline;
   const phases = { ...timeline, start, end, pass: ofBars(pass), block: ofBars(block), sm: sm && ofBars(sm) };
   emitLanes(phases, firstTid, 'phase', (phase) => names[name[phase]!]!, emit);

@@ -3,7 +3,6 @@ import { badInput } from '../../profile/errors';
 import { formatCount, formatTime } from '../../profile/format';
 import { volume, type Pass } from '../../profile/launch';
 import type { Note, Profile } from '../../profile/profile';
-import { median } from '../../profile/statistics';
 import type { Timeline } from '../../profile/timeline';
 import { LIMITS } from '../limits';
 import type { Bars } from './slices';
@@ -60,6 +59,7 @@ function stepOf({ start, end }: Bars): number | undefined {
   for (const times of [end, start]) {
     for (let time of times) {
       if (!Number.isInteger(time)) return undefined;
+      if (step > 0 && Number.isInteger(time / step)) continue;
       while (time > 0) [step, time] = [time, step % time];
       if (step === 1) return undefined;
     }
@@ -88,7 +88,9 @@ function passesOf({ pass, block }: Bars, known: Partial<Pass>[]): Pass[] {
 }
 
 function coarseNote({ start, end, resolution, unit }: Timeline): Note[] {
-  if (!resolution || median(end.map((time, bar) => time - start[bar]!)) > 3 * resolution) return [];
+  if (!resolution) return [];
+  const short = end.reduce((count, time, bar) => count + Number(time - start[bar]! <= 3 * resolution), 0);
+  if (short < start.length / 2) return [];
   const message =
     `All times are multiples of ${formatTime(resolution, unit)}, which is coarse for blocks this short. ` +
     'Either the clock has such steps, or a spreadsheet rounded the times to 15 digits.';

@@ -5,7 +5,7 @@ import { NONE } from './slices';
 /** The indices of times from earliest to latest; equal times keep the file's order. */
 export function inTimeOrder(times: Float64Array): Uint32Array {
   const earliest = times.reduce((a, b) => Math.min(a, b), Infinity);
-  return orderBy(times.map((time) => time - earliest));
+  return orderBy(earliest < 0 ? times.map((time) => time - earliest) : times);
 }
 
 /**

@@ -1,6 +1,6 @@
 /** What every importer fills in: stretches of time, each belonging to a block. */
 import { Column } from '../../data/column';
-import { orderBy } from '../../profile/analysis/order';
+import { gathered, orderBy } from '../../profile/analysis/order';
 import { badInput } from '../../profile/errors';
 import { formatCount } from '../../profile/format';
 import type { Phases, Timeline } from '../../profile/timeline';
@@ -69,20 +69,23 @@ export class Slices {
     const [start, end] = [this.start.finish(), this.end.finish()];
     const order = orderBy(pass, orderBy(block));
     const barOfSlice = new Uint32Array(order.length);
-    const firsts = order.filter((slice, at) => {
-      const previous = order[at - 1];
-      const repeated = at > 0 && pass[slice] === pass[previous!] && block[slice] === block[previous!];
-      if (repeated && repeats === 'refuse') {
+    const firstSlices = new Column(Uint32Array);
+    for (let at = 0; at < order.length; at++) {
+      const slice = order[at]!;
+      const previous = order[Math.max(at - 1, 0)]!;
+      if (at === 0 || pass[slice] !== pass[previous] || block[slice] !== block[previous])
+        firstSlices.push(slice);
+      else if (repeats === 'refuse') {
         throw badInput(
           `Block ${block[slice]} appears twice. Add a launch column to tell launches apart, or a phase column for parts of a block.`,
         );
       }
-      barOfSlice[slice] = at === 0 ? 0 : barOfSlice[previous!]! + Number(!repeated);
-      return !repeated;
-    });
+      barOfSlice[slice] = firstSlices.length - 1;
+    }
+    const firsts = firstSlices.finish();
     const bars = {
-      pass: firsts.map((slice) => pass[slice]!),
-      block: firsts.map((slice) => block[slice]!),
+      pass: gathered(pass, firsts),
+      block: gathered(block, firsts),
       sm: new Uint32Array(firsts.length).fill(NONE),
       start: new Float64Array(firsts.length).fill(Infinity),
       end: new Float64Array(firsts.length).fill(-Infinity),
@@ -104,13 +107,13 @@ export class Slices {
   ): Phases | undefined {
     if (this.phaseNames.size === 0) return undefined;
     const name = this.phase.finish();
-    const slices = order.filter((slice) => name[slice] !== NONE);
+    const slices = name.includes(NONE) ? order.filter((slice) => name[slice] !== NONE) : order;
     return {
       names: [...this.phaseNames.keys()],
-      bar: slices.map((slice) => bar[slice]!),
-      name: slices.map((slice) => name[slice]!),
-      start: new Float64Array(slices).map((slice) => start[slice]!),
-      end: new Float64Array(slices).map((slice) => end[slice]!),
+      bar: gathered(bar, slices),
+      name: gathered(name, slices),
+      start: gathered(start, slices),
+      end: gathered(end, slices),
     };
   }
 }

@@ -8,15 +8,23 @@ const SCALES: Record<FileUnit, number> = { ns: 1, us: 1e3, ms: 1e6, s: 1e9, cycl
 /** Below this a double holds a time to a ten-thousandth of a unit, and needs no origin. */
 const LARGE = 1e11;
 const LOW_DIGITS = 9;
+const ZERO = '0'.charCodeAt(0);
 const WRAP = 2 ** 32;
 
 /** Billions, ones and the fraction: each is exact in a double, where the whole may not be. */
 type Parts = [high: number, low: number, fraction: number];
 
+function digitsIn(text: string, from: number, to: number): number {
+  let value = 0;
+  for (let at = from; at < to; at++) value = 10 * value + (text.charCodeAt(at) - ZERO);
+  return value;
+}
+
 function partsOf(text: string): Parts {
   if (text[0] === '-') return partsOf(text.slice(1)).map((part) => -part) as Parts;
+  if (text[0] === '+') return partsOf(text.slice(1));
   if (text.includes('e') || text.includes('E')) {
-    const [mantissa = '', exponent] = text.replace('+', '').split(/e/i);
+    const [mantissa = '', exponent] = text.split(/e/i);
     const [whole = '', fraction = ''] = mantissa.split('.');
     const shift = Number(exponent);
     if (!(shift >= 0 && shift < 30)) return [0, Number(text), 0];
@@ -25,11 +33,7 @@ function partsOf(text: string): Parts {
   const point = text.indexOf('.');
   const end = point < 0 ? text.length : point;
   const cut = Math.max(0, end - LOW_DIGITS);
-  return [
-    Number(`${text.slice(0, cut)}0`) / 10,
-    Number(text.slice(cut, end)),
-    point < 0 ? 0 : Number(`0${text.slice(point)}`),
-  ];
+  return [digitsIn(text, 0, cut), digitsIn(text, cut, end), point < 0 ? 0 : Number(`0${text.slice(point)}`)];
 }
 
 /**
@@ -64,6 +68,7 @@ export class TimeReader {
   }
 
   private sinceOrigin(written: string | number, origin: Parts): number {
+    if (written === Infinity || written === -Infinity) return written;
     const parts = partsOf(String(written));
     return (parts[0] - origin[0]) * 10 ** LOW_DIGITS + (parts[1] - origin[1]) + (parts[2] - origin[2]);
   }

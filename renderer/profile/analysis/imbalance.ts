@@ -5,6 +5,7 @@ import { byDuration, byStart, durationsOf, extentOf, refOf, type Range } from '.
 import { cached } from './cached';
 import { showsDurations, showsSpan } from './clock';
 import { tailOf, type Tail } from './in-flight';
+import { gathered } from './order';
 
 const SLOWEST_LISTED = 10;
 
@@ -60,7 +61,7 @@ function measure(timeline: Timeline, range?: Range): Imbalance | undefined {
   const bars = range ? all.filter((bar) => overlaps(timeline, bar, range)) : all;
   if (bars.length === 0) return undefined;
   const durations = durationsOf(timeline);
-  const ascending = new Float64Array(bars).map((bar) => durations[bar]!);
+  const ascending = gathered(durations, bars);
   return {
     blocks: bars.length,
     shortest: ascending[0]!,

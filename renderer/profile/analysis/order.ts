@@ -1,7 +1,7 @@
-const DIGIT_VALUES = 2 ** 16;
-const DIGITS_PER_KEY = 4;
+const DIGIT_BITS = 11;
+const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
 /** Below this a comparison sort is faster than clearing the radix sort's counters. */
-const FEW = 2048;
+const FEW = 512;
 
 function identity(length: number): Uint32Array {
   const indices = new Uint32Array(length);
@@ -9,30 +9,68 @@ function identity(length: number): Uint32Array {
   return indices;
 }
 
+/** `column[indices[0]]`, `column[indices[1]]` and so on. */
+export function gathered<Column extends Float64Array | Uint32Array>(
+  column: Column,
+  indices: Uint32Array,
+): Column {
+  const values =
+    column instanceof Float64Array ? new Float64Array(indices.length) : new Uint32Array(indices.length);
+  for (let at = 0; at < indices.length; at++) values[at] = column[indices[at]!]!;
+  return values as Column;
+}
+
+function isAscending(keys: Float64Array | Uint32Array, order: Uint32Array): boolean {
+  for (let at = 1; at < order.length; at++) if (keys[order[at - 1]!]! > keys[order[at]!]!) return false;
+  return true;
+}
+
+/** Keys as 32-bit words, the least significant first. The bits of doubles from 0 up sort as the doubles do. */
+function wordsOf(keys: Float64Array | Uint32Array): Uint32Array[] {
+  if (keys instanceof Uint32Array) return [keys];
+  const low = new Uint32Array(keys);
+  let whole = 0;
+  while (whole < keys.length && low[whole] === keys[whole]) whole++;
+  if (whole === keys.length) return [low];
+  const bits = new Uint32Array(keys.buffer, keys.byteOffset, 2 * keys.length);
+  const high = new Uint32Array(keys.length);
+  for (let at = 0; at < keys.length; at++) {
+    low[at] = bits[2 * at]!;
+    // Without its sign, -0 is 0.
+    high[at] = bits[2 * at + 1]! & 0x7fffffff;
+  }
+  return [low, high];
+}
+
+/** A stable radix sort, which may overwrite `order`. Words move with their indices, so memory is read in sequence. */
+function sortByWord(order: Uint32Array, word: Uint32Array): Uint32Array {
+  let words = gathered(word, order);
+  let nextOrder: Uint32Array = new Uint32Array(order.length);
+  let nextWords: Uint32Array = new Uint32Array(order.length);
+  for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
+    const offsets = new Int32Array(DIGIT_MASK + 2);
+    for (let at = 0; at < words.length; at++) offsets[((words[at]! >>> shift) & DIGIT_MASK) + 1]!++;
+    if (offsets.includes(order.length)) continue;
+    for (let digit = 1; digit <= DIGIT_MASK; digit++) offsets[digit]! += offsets[digit - 1]!;
+    for (let at = 0; at < words.length; at++) {
+      const to = offsets[(words[at]! >>> shift) & DIGIT_MASK]!++;
+      nextOrder[to] = order[at]!;
+      nextWords[to] = words[at]!;
+    }
+    [order, words, nextOrder, nextWords] = [nextOrder, nextWords, order, words];
+  }
+  return order;
+}
+
 /**
  * The indices of `keys` from least to greatest; equal keys keep the order they have in `within`. Keys must not
- * be negative: the bits of such doubles then sort as the doubles do, which lets a radix sort order a million
- * bars several times faster than `sort` with a comparison.
+ * be negative, which lets a radix sort order a million bars many times faster than `sort` with a comparison.
  */
-export function orderBy(keys: Float64Array | Uint32Array, within = identity(keys.length)): Uint32Array {
-  let from = within.slice();
-  if (from.every((index, at) => at === 0 || keys[from[at - 1]!]! <= keys[index]!)) return from;
-  if (from.length < FEW) return from.sort((a, b) => keys[a]! - keys[b]!);
-
-  const digits = new Uint16Array(new Float64Array(keys).map(Math.abs).buffer);
-  let to = new Uint32Array(from.length);
-  for (let digit = 0; digit < DIGITS_PER_KEY; digit++) {
-    const offsets = new Uint32Array(DIGIT_VALUES + 1);
-    for (let at = digit; at < digits.length; at += DIGITS_PER_KEY) offsets[digits[at]! + 1]!++;
-    if (offsets.includes(from.length)) continue;
-    for (let value = 1; value < DIGIT_VALUES; value++) offsets[value]! += offsets[value - 1]!;
-    for (let at = 0; at < from.length; at++) {
-      const index = from[at]!;
-      to[offsets[digits[index * DIGITS_PER_KEY + digit]!]!++] = index;
-    }
-    [from, to] = [to, from];
-  }
-  return from;
+export function orderBy(keys: Float64Array | Uint32Array, within?: Uint32Array): Uint32Array {
+  const order = within?.slice() ?? identity(keys.length);
+  if (isAscending(keys, order)) return order;
+  if (order.length < FEW) return order.sort((a, b) => keys[a]! - keys[b]!);
+  return wordsOf(keys).reduce(sortByWord, order);
 }
 
 /** The first of `length` positions where `reached` holds, given that it holds for all that follow. */
