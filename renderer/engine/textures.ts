@@ -8,15 +8,16 @@ const SAMPLED = {
   f32: { sampleType: 'float', format: 'rgba8unorm' },
   i32: { sampleType: 'sint', format: 'rgba8sint' },
   u32: { sampleType: 'uint', format: 'rgba8uint' },
+  depth: { sampleType: 'depth', format: 'depth16unorm' },
 } as const;
 
 export function layoutOf(type: TextureType): TextureLayout {
-  if (type.kind === 'sampler') return { sampler: {} };
+  if (type.kind === 'sampler') return { sampler: { type: type.compares ? 'comparison' : 'filtering' } };
   const viewDimension = type.dimension;
   if (type.kind === 'sampled')
     return { texture: { viewDimension, sampleType: SAMPLED[type.scalar].sampleType } };
   return {
-    storageTexture: { viewDimension, format: type.format, access: type.writes ? 'write-only' : 'read-only' },
+    storageTexture: { viewDimension, format: type.format, access: type.access },
   };
 }
 
@@ -34,7 +35,10 @@ export class TextureStore {
   /** Makes the texture on first use. */
   resource(name: string, type: TextureType, size: Dim3 = [1, 1, 1]): GPUBindingResource {
     const { device } = this.gpu;
-    if (type.kind === 'sampler') return device.createSampler({ magFilter: 'linear', minFilter: 'linear' });
+    if (type.kind === 'sampler') {
+      const compare = type.compares ? 'less' : undefined;
+      return device.createSampler({ magFilter: 'linear', minFilter: 'linear', compare });
+    }
     const { dimension } = type;
     const texture =
       this.stored.get(name) ??

@@ -1,6 +1,14 @@
 /** Evaluates const and override expressions: as much of them as sizes, indices and attributes need. */
 import type { Failure } from '../profile/errors';
-import { declarationOf, type Call, type Expression, type Module, type Name, type Variable } from './syntax';
+import {
+  declarationOf,
+  unaliased,
+  type Call,
+  type Expression,
+  type Module,
+  type Name,
+  type Variable,
+} from './syntax';
 import { failureAt } from './text';
 
 /** A shader with the values given to its overrides, by their WGSL names. */
@@ -20,6 +28,7 @@ interface Numeric {
 type Constant = Numeric | { parts: Constant[]; names?: string[] };
 
 const KINDS: Record<string, Kind> = { i32: 'int', bool: 'int', u32: 'u32', f32: 'float', f16: 'float' };
+const SUFFIXES: Record<string, Kind> = { i: 'int', u: 'u32', f: 'float', h: 'float' };
 
 const BINARY: Record<string, (a: number, b: number) => number | boolean> = {
   '+': (a, b) => a + b,
@@ -71,18 +80,30 @@ function commonKind(operands: Numeric[]): Kind {
   return (['float', 'u32'] as const).find((kind) => operands.some((each) => each.kind === kind)) ?? 'int';
 }
 
-/** Vectors are combined component by component. One part stands for all, as in `vec2(8)`. */
+function partsOf(constant: Constant): Constant[] {
+  return 'parts' in constant ? constant.parts : [constant];
+}
+
+/** Vectors are combined component by component, and a scalar stands for every component. */
+function componentwise(operands: Constant[], combine: (...scalars: Numeric[]) => Numeric): Constant {
+  if (operands.every((each) => 'value' in each)) return combine(...operands);
+  const lists = operands.map(partsOf);
+  const length = Math.max(...lists.map((list) => list.length));
+  const column = (i: number): Constant[] => lists.map((list) => list[i] ?? list[0]!);
+  return { parts: Array.from({ length }, (_, i) => componentwise(column(i), combine)) };
+}
+
 function binary(operator: string, left: Constant, right: Constant): Constant {
-  if ('value' in left && 'value' in right) {
-    const result = BINARY[operator]!(left.value, right.value);
-    return numeric(Number(result), typeof result === 'boolean' ? 'int' : commonKind([left, right]));
-  }
-  const [a, b] = [left, right].map((each) => ('parts' in each ? each.parts : [each])) as [
-    Constant[],
-    Constant[],
-  ];
-  const length = Math.max(a.length, b.length);
-  return { parts: Array.from({ length }, (_, i) => binary(operator, a[i] ?? a[0]!, b[i] ?? b[0]!)) };
+  return componentwise([left, right], (a, b) => {
+    const result = BINARY[operator]!(a.value, b.value);
+    return numeric(Number(result), typeof result === 'boolean' ? 'int' : commonKind([a, b]));
+  });
+}
+
+function vector(name: string, args: Constant[], kind: Kind | undefined): Constant {
+  const given = args.flatMap(partsOf);
+  const parts = Array.from({ length: Number(name[3]) }, (_, i) => given[i] ?? given[0] ?? numeric(0, 'int'));
+  return componentwise([{ parts }], (part) => numeric(part.value, kind ?? part.kind));
 }
 
 export function isFloatLiteral(text: string): boolean {
@@ -151,9 +172,10 @@ class Evaluator {
       case 'call':
         return this.#call(expression);
       case 'unary': {
-        const { value, kind } = this.scalar(expression.operand);
-        const { operator } = expression;
-        return numeric(operator === '-' ? -value : operator === '~' ? ~value : Number(!value), kind);
+        const { operator, operand } = expression;
+        return componentwise([this.#evaluate(operand)], ({ value, kind }) =>
+          numeric(operator === '-' ? -value : operator === '~' ? ~value : Number(!value), kind),
+        );
       }
       case 'binary':
         return binary(expression.operator, this.#evaluate(expression.left), this.#evaluate(expression.right));
@@ -161,13 +183,15 @@ class Evaluator {
       case 'member': {
         const base = this.#evaluate(expression.base);
         if ('value' in base) throw this.#unknown(expression);
-        const index =
+        const indices =
           expression.kind === 'index'
-            ? this.scalar(expression.index).value
-            : (base.names?.indexOf(expression.member) ?? componentIndex(expression.member));
-        const part = base.parts[base.parts.length === 1 ? 0 : index];
-        if (!part) throw this.#unknown(expression);
-        return part;
+            ? [this.scalar(expression.index).value]
+            : base.names
+              ? [base.names.indexOf(expression.member)]
+              : [...expression.member].map(componentIndex);
+        const parts = indices.flatMap((index) => base.parts[index] ?? []);
+        if (parts.length < indices.length) throw this.#unknown(expression);
+        return parts.length === 1 ? parts[0]! : { parts };
       }
     }
   }
@@ -181,27 +205,28 @@ class Evaluator {
   }
 
   #call(call: Call): Constant {
-    const { callee, args } = call;
+    const callee = unaliased(this.shader.module, call.callee);
+    const { name, template } = callee;
+    const args = call.args.map((argument) => this.#evaluate(argument));
     const kind = this.#kindOf(callee);
-    if (kind) return numeric(args[0] ? this.scalar(args[0]).value : 0, kind);
+    if (kind) return componentwise([args[0] ?? numeric(0, kind)], ({ value }) => numeric(value, kind));
     const declaration = declarationOf(this.shader.module, callee);
-    if (!declaration && Object.hasOwn(FUNCTIONS, callee.name)) {
-      const operands = args.map((argument) => this.scalar(argument));
-      return numeric(FUNCTIONS[callee.name]!(...operands.map(({ value }) => value)), commonKind(operands));
-    }
-    const parts = args.map((argument) => this.#evaluate(argument));
-    if (declaration?.kind === 'struct') return { parts, names: declaration.members.map(({ name }) => name) };
-    if (callee.name === 'array') return { parts };
-    if (!/^vec[234]/.test(callee.name)) throw this.#unknown(call);
-    return { parts: parts.flatMap((part) => ('parts' in part ? part.parts : [part])) };
+    if (declaration?.kind === 'struct')
+      return { parts: args, names: declaration.members.map((member) => member.name) };
+    if (declaration) throw this.#unknown(call);
+    if (name === 'array') return { parts: args };
+    if (/^vec[234]/.test(name)) return vector(name, args, SUFFIXES[name[4]!] ?? this.#kindOf(template[0]));
+    if (name === 'dot' && args.length === 2)
+      return partsOf(binary('*', args[0]!, args[1]!)).reduce((sum, term) => binary('+', sum, term));
+    if (!Object.hasOwn(FUNCTIONS, name)) throw this.#unknown(call);
+    return componentwise(args, (...operands) =>
+      numeric(FUNCTIONS[name]!(...operands.map(({ value }) => value)), commonKind(operands)),
+    );
   }
 
-  /** Follows one alias. */
   #kindOf(type: Expression | undefined): Kind | undefined {
     if (type?.kind !== 'name') return undefined;
-    const declaration = declarationOf(this.shader.module, type);
-    const { name } =
-      declaration?.kind === 'alias' && declaration.type.kind === 'name' ? declaration.type : type;
+    const { name } = unaliased(this.shader.module, type);
     return Object.hasOwn(KINDS, name) ? KINDS[name] : undefined;
   }
 

@@ -7,7 +7,7 @@ import { evaluateConstant } from './constants';
 import { freePrefix, withoutHiddenNames } from './hidden-names';
 import { parse } from './parser/module';
 import { findEntry } from './reflect';
-import { attributeOf, declarationOf, type Module, type Variable } from './syntax';
+import { attributeOf, declarationOf, unaliased, type Module, type Variable } from './syntax';
 import { blank, edited, failureAt, type Span } from './text';
 
 export interface Slot {
@@ -72,8 +72,8 @@ function argumentFor(
       `Gridfold cannot instrument a kernel that takes @builtin(${named.name}).`,
     );
   }
-  let type = parameter.type?.kind === 'name' ? declarationOf(module, parameter.type) : undefined;
-  while (type?.kind === 'alias' && type.type.kind === 'name') type = declarationOf(module, type.type);
+  const written = parameter.type;
+  const type = written?.kind === 'name' ? declarationOf(module, unaliased(module, written)) : undefined;
   if (type?.kind !== 'struct') throw failureAt(module.code, parameter, `${parameter.name} is not a builtin.`);
   return `${type.name}(${type.members.map((member) => argumentFor(module, member, builtin)).join(', ')})`;
 }

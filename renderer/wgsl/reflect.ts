@@ -4,7 +4,14 @@ import type { Scalar } from '../profile/trace';
 import { evaluateConstant, evaluateVariable, type Specialised } from './constants';
 import { typeOfVariable } from './infer';
 import { parse } from './parser/module';
-import { attributeOf, usedBy, type FunctionDeclaration, type Module, type Variable } from './syntax';
+import {
+  attributeOf,
+  unaliased,
+  usedBy,
+  type FunctionDeclaration,
+  type Module,
+  type Variable,
+} from './syntax';
 import { failureAt, lineFinder } from './text';
 import { textureTypeOf, type TextureType } from './textures';
 import { firstScalar, isData, resolveType, runtimeArrayOf, type DataType } from './types';
@@ -88,7 +95,7 @@ function reflectResource(module: Module, variable: Variable, line: number): Reso
     binding: numberAttribute(module, variable, 'binding') ?? 0,
     typeText: module.code.slice(written.start, written.end),
   };
-  const texture = textureTypeOf(variable.type);
+  const texture = variable.type?.kind === 'name' && textureTypeOf(unaliased(module, variable.type));
   if (texture) return { ...resource, texture };
   const [space, access] = qualifiers;
   if (space !== 'storage' && space !== 'uniform') return resource;

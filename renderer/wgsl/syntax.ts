@@ -151,6 +151,17 @@ export function declarationOf(module: Module, name: Name): Declaration | undefin
   return name.local ?? module.declarations.get(name.name);
 }
 
+/** The type that a name stands for, through any aliases. Text being edited may have a ring of them. */
+export function unaliased(module: Module, name: Name): Name {
+  let type = name;
+  for (let left = module.declarations.size; left > 0; left--) {
+    const declaration = declarationOf(module, type);
+    if (declaration?.kind !== 'alias' || declaration.type.kind !== 'name') break;
+    type = declaration.type;
+  }
+  return type;
+}
+
 /** The module's declarations that these nodes use, directly or through others. */
 export function usedBy(module: Module, roots: Node[]): Set<Declaration> {
   const used = new Set<Declaration>();

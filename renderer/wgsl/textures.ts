@@ -1,22 +1,34 @@
-import type { Expression } from './syntax';
+import type { Name } from './syntax';
 
 /** A texture or a sampler, of a kind for which a blank one can stand in. */
 export type TextureType =
-  | { kind: 'sampler' }
-  | { kind: 'sampled'; dimension: GPUTextureViewDimension; scalar: 'f32' | 'i32' | 'u32' }
-  | { kind: 'storage'; dimension: GPUTextureViewDimension; format: GPUTextureFormat; writes: boolean };
+  | { kind: 'sampler'; compares: boolean }
+  | { kind: 'sampled'; dimension: GPUTextureViewDimension; scalar: 'f32' | 'i32' | 'u32' | 'depth' }
+  | {
+      kind: 'storage';
+      dimension: GPUTextureViewDimension;
+      format: GPUTextureFormat;
+      access: GPUStorageTextureAccess;
+    };
 
-/** Nothing for other kinds, nor for a texture both read and written, which each launch would find changed. */
-export function textureTypeOf(type: Expression | undefined): TextureType | undefined {
-  if (type?.kind !== 'name') return undefined;
-  if (type.name === 'sampler') return { kind: 'sampler' };
-  const [, storage, shape] = /^texture_(storage_)?(1d|2d|2d_array|3d)$/.exec(type.name) ?? [];
-  const [first, access] = type.template.map((argument) => (argument.kind === 'name' ? argument.name : ''));
-  if (!shape || access === 'read_write') return undefined;
+const ACCESS: Record<string, GPUStorageTextureAccess> = {
+  read: 'read-only',
+  write: 'write-only',
+  read_write: 'read-write',
+};
+
+/** Nothing for other types, among them multisampled and external textures. */
+export function textureTypeOf({ name, template }: Name): TextureType | undefined {
+  if (name === 'sampler' || name === 'sampler_comparison')
+    return { kind: 'sampler', compares: name !== 'sampler' };
+  const [, kind, shape] = /^texture_(?:(storage|depth)_)?([13]d|(?:2d|cube)(?:_array)?)$/.exec(name) ?? [];
+  if (!shape) return undefined;
   const dimension = shape.replace('_', '-') as GPUTextureViewDimension;
-  if (storage)
-    return { kind: 'storage', dimension, format: first as GPUTextureFormat, writes: access === 'write' };
-  return first === 'f32' || first === 'i32' || first === 'u32'
-    ? { kind: 'sampled', dimension, scalar: first }
-    : undefined;
+  const [first = kind, access = ''] = template.map((argument) =>
+    argument.kind === 'name' ? argument.name : '',
+  );
+  if (kind === 'storage')
+    return { kind, dimension, format: first as GPUTextureFormat, access: ACCESS[access]! };
+  const known = first === 'f32' || first === 'i32' || first === 'u32' || first === 'depth';
+  return known ? { kind: 'sampled', dimension, scalar: first } : undefined;
 }

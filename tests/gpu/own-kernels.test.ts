@@ -186,9 +186,9 @@ describe('options', () => {
       /uniform control flow\n {2}line 8: control flow depends/,
     ],
     [
-      '@group(0) @binding(0) var z: texture_depth_2d; @compute @workgroup_size(1) fn main() { _ = z; }',
+      '@group(0) @binding(0) var z: texture_multisampled_2d<f32>; @compute @workgroup_size(1) fn main() { _ = z; }',
       '--blocks 1',
-      /Line 1: main uses z, a texture_depth_2d/,
+      /Line 1: main uses z, a texture_multisampled_2d/,
     ],
     ['fn helper() {}', '', /no compute entry point/],
     [SCALE.replace('f32(input', 'f32(inputs'), '', /^k\.wgsl:8:47: unresolved value 'inputs'/],

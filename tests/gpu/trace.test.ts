@@ -110,6 +110,12 @@ describe('the access log of thread 1', () => {
     ],
     ['short circuits', SHARED, 'if (t == 0 && s[0] > 0) || s[1] > 0 { return; }', 'read s[1]'],
     ['an index past the end', SHARED, 's[t + 4] = select(0u, s[t - 2], false);', 'write s[5]'],
+    [
+      'an index outside its row',
+      'var<workgroup> m: array<array<u32, 4>, 2>;',
+      'm[0][t] = select(0u, m[1][t - 2] + m[0][t + 4] + m[t << 30][0], false);',
+      'write m[1]',
+    ],
     ['an index before a buffer', '', 'data[t] = select(0u, data[i32(t) - 2], false);', 'write data[1]'],
     [
       'vectors and swizzles',
@@ -166,8 +172,8 @@ describe('the access log of thread 1', () => {
     ],
     [
       'names like the instrumenter’s, and like the language’s',
-      'var<workgroup> gf_log: array<u32, 4>; var<workgroup> at: u32; const gf0_thread = 1; fn min(site: u32) -> u32 { return site; } override select = 1u;',
-      '/* gf_log[0] = 1; /* nested */ workgroupBarrier(); */ let array = select; gf_log[t] = min(array) + gf0_thread + at;',
+      'var<workgroup> gf_log: array<u32, 4>; var<workgroup> at: u32; const gf0_thread = 1; fn arrayLength(site: u32) -> u32 { return site; } override select = 1u;',
+      '/* gf_log[0] = 1; /* nested */ workgroupBarrier(); */ let array = select; gf_log[t] = arrayLength(array) + gf0_thread + at;',
       'read at[0], write gf_log[1]',
     ],
   ])('follows %s', async (_, declarations, body, expected) => {

@@ -4,8 +4,11 @@ import { declarationOf, type Declaration, type Expression, type Variable } from 
 import { vectorType, type DataType } from '../types';
 import { offsetOf, strideOf, type Memory } from './memory';
 
+/** Those of a buffer of 4 GiB. */
+const MOST_POSITIONS = 2 ** 31;
+
 /** A step from a value to one of its parts: a member by its name, or an element by WGSL for its index. */
-export type Step = ({ member: string } | { index: string }) & {
+export type Step = ({ member: string } | { index: string; count: number }) & {
   /** What it adds to the position: a member's offset, or what each unit of the index adds. */
   distance: number;
 };
@@ -19,17 +22,23 @@ export interface Address {
 export interface Place extends Address {
   /** The expression, rewritten to remember its indices. */
   text: string;
-  form: 'reference' | 'pointer' | 'swizzle';
+  form: 'reference' | 'pointer';
+  /** For a swizzle of several components, how many. */
+  swizzled?: number;
 }
 
 /** Rewrites an index so that it is evaluated once: `text` stands in for it, and `held` then names its value. */
 export type HoldIndex = (index: Expression) => { text: string; held: string };
 
-/** WGSL for the position, which holds once the place's text has been evaluated. */
+/**
+ * WGSL for the position, which holds once the place's text has been evaluated. An index out of range gives a
+ * position past every end: `tile[1][-1]` must not pass for the last slot of row 0.
+ */
 export function positionOf({ path }: Address): string {
-  return (
-    path.map((step) => `${'index' in step ? `${step.index} * ` : ''}${step.distance}u`).join(' + ') || '0u'
-  );
+  const terms = path.map((step) => `${'index' in step ? `${step.index} * ` : ''}${step.distance}u`);
+  const outside = path.flatMap((step) => ('index' in step ? `(${step.index} >= ${step.count}u)` : []));
+  const sum = terms.join(' + ') || '0u';
+  return outside.length > 0 ? `(${sum}) | (0xffffffffu * u32(${outside.join(' | ')}))` : sum;
 }
 
 /** WGSL for a reference to the place, from its variable on. */
@@ -78,7 +87,7 @@ export class Places {
       case 'index':
       case 'member': {
         const base = this.find(expression.base, hold);
-        if (!base || base.form === 'swizzle') return undefined;
+        if (!base || base.swizzled) return undefined;
         return expression.kind === 'index'
           ? this.#element(base, expression.index, hold)
           : member(base, expression.member);
@@ -95,7 +104,8 @@ export class Places {
       index.kind === 'literal'
         ? { text: index.text, held: `${evaluateConstant(this.shader, index)}u` }
         : hold(index);
-    return part(base, `[${text}]`, base.type.element, { index: held, distance: stride });
+    const count = base.type.count || Math.floor(MOST_POSITIONS / stride);
+    return part(base, `[${text}]`, base.type.element, { index: held, count, distance: stride });
   }
 }
 
@@ -120,5 +130,5 @@ function member(base: Place, name: string): Place | undefined {
   if (name.length === 1) return part(base, `.${name}`, type.element, step);
   // A swizzle counts as touching everything from its lowest component to its highest.
   const covered = vectorType(type.element, Math.max(...components) - first + 1);
-  return { ...part(base, `.${name}`, covered, step), form: 'swizzle' };
+  return { ...part(base, `.${name}`, covered, step), swizzled: name.length };
 }

@@ -158,7 +158,9 @@ export class Rewriter {
     });
     if (!place) return { text: this.#withChildren(expression) };
     if (place.form === 'pointer') return { text: place.text, pointer: place };
-    return { text: `array(${place.text})[${this.#record(place, 'read', expression)}]` };
+    // Some versions of Chromium refuse a swizzle of memory as the element of an array, until it is made a vector.
+    const value = place.swizzled ? `vec${place.swizzled}(${place.text})` : place.text;
+    return { text: `array(${value})[${this.#record(place, 'read', expression)}]` };
   }
 
   #record(address: Address, kind: AccessSite['kind'], { start }: Span): string {

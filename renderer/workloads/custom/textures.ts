@@ -12,10 +12,13 @@ const LARGEST: Partial<Record<GPUTextureViewDimension, Dim3>> = {
   '2d-array': [8192, 8192, 256],
   '3d': [2048, 2048, 2048],
 };
+const CUBE: Dim3 = [64, 64, 6];
 
 /** A texel for each thread of the widest pass. */
 function sizeOf(shader: Shader, passes: PassPlan[], dimension: GPUTextureViewDimension): Dim3 {
-  const [x, y, z] = LARGEST[dimension]!.map((limit, axis) => {
+  const largest = LARGEST[dimension];
+  if (!largest) return CUBE;
+  const [x, y, z] = largest.map((limit, axis) => {
     const threads = passes.map(
       ({ entry, overrides, blocks }) => blocks[axis]! * workgroupSize(shader, entry, overrides)[axis]!,
     );
@@ -25,7 +28,7 @@ function sizeOf(shader: Shader, passes: PassPlan[], dimension: GPUTextureViewDim
 }
 
 function describe({ name, line, typeText }: Texture, size: Dim3): string {
-  return `${name}, the ${typeText} of line ${line}, is a blank one of ${formatDim(size)} texels`;
+  return `${name}, the ${typeText} of line ${line}, starts as a blank one of ${formatDim(size)} texels`;
 }
 
 export function planTextures(shader: Shader, passes: PassPlan[]): { textures: TexturePlan[]; notes: Note[] } {

@@ -25,8 +25,10 @@ const REFERENCES: Record<string, (buffers: Buffers) => Buffers> = {
     ),
   }),
   compaction: () => ({ stats: [100, 193, new Uint32Array(Float32Array.of(100 ** 2).buffer)[0]] }),
+  fourier: () => ({ signal: range(64, (i) => (i % 32 < 2 ? 16 : 0)) }),
   'half-dot': () => ({ dots: range(3, (block) => sum(range(24, (i) => 24 * block + i)) / 2) }),
   'look-back': () => ({ totals: [4, 12, 24, 40, 60, 84] }),
+  'masked-scan': () => ({ data: range(48, (i) => (i % 16) + 1) }),
   names: () => ({ résultat: [7, 6, 5, 4, 11, 10, 9, 8] }),
   particles: () => ({
     after: range(32, (i) => {
@@ -38,7 +40,7 @@ const REFERENCES: Record<string, (buffers: Buffers) => Buffers> = {
     y: range(120, (i) => Math.exp((i % 40) / 10) / sum(range(40, (column) => Math.exp(column / 10)))),
   }),
   'subgroup-sum': () => ({ sums: range(2, (block) => sum(range(128, (i) => 128 * block + i))) }),
-  textured: () => ({ size: [24, 16, 1] }),
+  textured: () => ({ size: [24, 16, 1, 24 + 64] }),
   volume: () => ({
     cells: range(192, (i) => {
       const [x, y, z] = [i % 12, Math.floor(i / 12) % 4, Math.floor(i / 48)];

@@ -90,8 +90,11 @@ describe('reflect', () => {
     ['~0u >> 28u', 15],
     ['i32(0x1.8p2)', 6],
     ['array(3, 5)[1]', 5],
+    ['max(Pair(9, 2), vec2(4)).yx.x', 4],
+    ['dot(-vec3i(-2), vec3(1, 2, 3))', 12],
+    ['Pair(vec2(7.5)).y / 2 * 2', 6],
   ])('evaluates %s', (size, expected) => {
-    const code = `@compute @workgroup_size(${size}) fn main() {}`;
+    const code = `alias Pair = Two; alias Two = vec2u; @compute @workgroup_size(${size}) fn main() {}`;
     expect(workgroupSize(reflect(code), 'main', {})[0]).toBe(expected);
   });
 
