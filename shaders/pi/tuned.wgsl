@@ -18,7 +18,3 @@ fn sumStrips(ids: Ids, @builtin(workgroup_id) block: vec3u, @builtin(num_workgro
     blockSums[block.x] = sum;
   }
 }
-
-fn fourStrips(i: u32) -> Sum {
-  return add(add(strip(i), strip(i + 1u)), add(strip(i + 2u), strip(i + 3u)));
-}

@@ -3,6 +3,8 @@ import limbs from '../../../shaders/common/limbs.wgsl?raw';
 import extended from '../../../shaders/pi/extended.wgsl?raw';
 import f32 from '../../../shaders/pi/f32.wgsl?raw';
 import foldUnrolled from '../../../shaders/pi/fold-unrolled.wgsl?raw';
+import fourExtended from '../../../shaders/pi/four-extended.wgsl?raw';
+import fourF32 from '../../../shaders/pi/four-f32.wgsl?raw';
 import secondStage from '../../../shaders/pi/second-stage.wgsl?raw';
 import tuned from '../../../shaders/pi/tuned.wgsl?raw';
 import twoStage from '../../../shaders/pi/two-stage.wgsl?raw';
@@ -26,6 +28,8 @@ function heightUnit(n: number): number {
 
 interface Arithmetic {
   files: string[];
+  /** The tuned variant's `fourStrips`. */
+  four: string;
   sumBytes: number;
   /** The areas that a buffer of sums stands for. */
   areas(bytes: ArrayBuffer, n: number): Float64Array;
@@ -37,6 +41,7 @@ interface Arithmetic {
 const ARITHMETIC: Record<Precision, Arithmetic> = {
   f32: {
     files: [f32],
+    four: fourF32,
     sumBytes: 4,
     areas: (bytes) => Float64Array.from(new Float32Array(bytes)),
     // 32 roundings cover a strip's own arithmetic and both trees. Past 1e-3 it is no longer pi, whatever the cause.
@@ -45,6 +50,7 @@ const ARITHMETIC: Record<Precision, Arithmetic> = {
   },
   extended: {
     files: [extended, limbs],
+    four: fourExtended,
     sumBytes: 16,
     areas: (bytes, n) =>
       Float64Array.from({ length: bytes.byteLength / 16 }, (_, index) => {
@@ -59,13 +65,10 @@ const ARITHMETIC: Record<Precision, Arithmetic> = {
 function sourceOf(variant: string, precision: Precision, subgroups: boolean): Source {
   const fold =
     variant === 'unrolled-tail' ? [foldUnrolled, firstOffset] : blockFold(variant === 'tuned' && subgroups);
-  return compose(
-    variant,
-    variant === 'tuned' ? tuned : twoStage,
-    secondStage,
-    ...fold,
-    ...ARITHMETIC[precision].files,
-  );
+  const { files, four } = ARITHMETIC[precision];
+  return variant === 'tuned'
+    ? compose(variant, tuned, four, secondStage, ...fold, ...files)
+    : compose(variant, twoStage, secondStage, ...fold, ...files);
 }
 
 /** `struct Params` of second-stage.wgsl. */
