@@ -2,6 +2,7 @@ import { measureCeiling } from '../gpu/bandwidth';
 import { Gpu } from '../gpu/gpu';
 import { Programs } from '../gpu/programs';
 import { openTimer, type Timer } from '../gpu/timer';
+import { waker } from '../gpu/wake';
 import type { DeviceChoice } from '../profile/device';
 import type { Capabilities } from '../workloads/plan';
 import { BufferStore } from './buffers';
@@ -9,6 +10,8 @@ import { BufferStore } from './buffers';
 /** An open device, with what is measured or built once for it. */
 export class Session {
   readonly store: BufferStore;
+  /** Brings the card's clocks up. Call it before each measurement. */
+  readonly wake: () => Promise<void>;
   private ceiling?: { bytesPerSecond?: number };
 
   private constructor(
@@ -17,6 +20,7 @@ export class Session {
     readonly timer: Timer,
   ) {
     this.store = new BufferStore(gpu);
+    this.wake = waker(gpu, programs);
   }
 
   static async open(api: GPU | undefined, choice: DeviceChoice): Promise<Session> {

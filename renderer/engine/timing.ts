@@ -120,6 +120,7 @@ export async function timeLaunch(
 ): Promise<{ timing: Timing; notes: Note[] }> {
   const { gpu, timer } = launch.session;
   const { cache = 'warm', budgetMs, samples: count, onProgress } = options;
+  await launch.session.wake();
   const batch = options.batch ?? (cache === 'cold' ? 1 : await fitBatch(launch));
   const evictionBytes = Math.min(
     EVICTION_BYTES[gpu.report.software ? 'software' : 'hardware'],

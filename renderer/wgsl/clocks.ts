@@ -53,25 +53,65 @@ function wrap(kernel: DetachedEntry, declarations: string, body: string): Wrappe
   return { code: `${kernel.code}${declarations}\n${wrapper}\n`, entry, slot: kernel.slot };
 }
 
+/** The declarations and the statements of the workgroup that counts. Both leave the counter above the cap, or stopped. */
+type Counter = [declarations: string, body: string];
+
+/** One thread counts its round trips to the counter. */
+function directCounter({ prefix: p, ids }: DetachedEntry): Counter {
+  return ['', `if (${ids.localIndex} == 0u) { while (atomicAdd(&${p}clock.now, 1u) < ${p}cap) {} }`];
+}
+
+/**
+ * One thread counts in workgroup memory, whose pace holds when the card's memory is saturated, and every
+ * `spacing`th thread copies the count to the counter. No loop relies on another to end it.
+ */
+function relayedCounter({ prefix: p, ids }: DetachedEntry, spacing: number): Counter {
+  return [
+    `\nvar<workgroup> ${p}beat: atomic<u32>;`,
+    `if (${ids.localIndex} == 0u) {
+      var ${p}count = 1u;
+      while (atomicMax(&${p}beat, ${p}count) < ${p}cap) { ${p}count++; }
+      atomicMax(&${p}clock.now, ${STOP_BIT}u | ${p}count);
+    } else if (${ids.localIndex} % ${spacing}u == 0u) {
+      for (var ${p}turn = 0u; ${p}turn < ${p}cap; ${p}turn++) {
+        let ${p}count = atomicOr(&${p}beat, 0u);
+        if (${p}count > ${p}cap) { break; }
+        if (atomicMax(&${p}clock.now, ${p}count) > ${p}cap) { atomicOr(&${p}beat, ${STOP_BIT}u); break; }
+      }
+    }`,
+  ];
+}
+
+export interface TickerOptions {
+  /** A block that is not run, so that the ticker can have its place. */
+  omitted?: number;
+  /** Relays the count by threads this far apart, which must put each in a subgroup of its own. */
+  relaySpacing?: number;
+}
+
 /**
  * Workgroup 0 counts, and the others are the kernel's blocks, less `omitted` if it is given. Dispatch at least
  * one workgroup more than those blocks, in any shape; dispatched alone, the ticker counts up to the cap.
  */
-export function withTicker(code: string, entry: string, blocks: Dim3, omitted?: number): WrappedKernel {
+export function withTicker(
+  code: string,
+  entry: string,
+  blocks: Dim3,
+  { omitted, relaySpacing }: TickerOptions = {},
+): WrappedKernel {
   const kernel = detachEntry(code, entry);
+  const [declarations, count] = relaySpacing ? relayedCounter(kernel, relaySpacing) : directCounter(kernel);
   const { prefix: p, ids } = kernel;
   const running = volume(blocks) - (omitted === undefined ? 0 : 1);
   const skip = omitted === undefined ? '' : ` + u32(${p}place > ${omitted}u)`;
   return wrap(
     kernel,
-    clockDeclaration(kernel),
+    clockDeclaration(kernel) + declarations,
     `
   let ${p}place = ${flatWorkgroup(kernel)};
   if (${p}place == 0u) {
-    if (${ids.localIndex} == 0u) {
-      let ${p}cap = ${p}clock.cap;
-      while (atomicAdd(&${p}clock.now, 1u) < ${p}cap) {}
-    }
+    let ${p}cap = ${p}clock.cap;
+    ${count}
     return;
   }
   if (${p}place > ${running}u) { return; }

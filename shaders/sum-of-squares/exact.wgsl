@@ -23,8 +23,20 @@ fn toSum(running: Running) -> Sum {
   return toLimbs(running);
 }
 
+// 128 bits, the lowest word first.
+@group(0) @binding(2) var<storage, read_write> total: array<atomic<u32>, 4>;
+
 fn addToTotal(sum: Sum) {
   addToWord(0u, sum.x | (sum.y << 22u));
   addToWord(1u, (sum.y >> 10u) | (sum.z << 12u));
   addToWord(2u, (sum.z >> 20u) | (sum.w << 2u));
+}
+
+// Adds to one word of the total, and carries into those above it.
+fn addToWord(first: u32, value: u32) {
+  var rest = value;
+  for (var word = first; word < 4u && rest > 0u; word++) {
+    let before = atomicAdd(&total[word], rest);
+    rest = u32(before + rest < before);
+  }
 }

@@ -38,6 +38,6 @@ fn main(
 var<private> carries = 0u;
 
 fn add(a: u32, b: u32) -> u32 {
-  carries += u32(a + b < a);
+  carries += u32(MAY_CARRY && a + b < a);
   return a + b;
 }

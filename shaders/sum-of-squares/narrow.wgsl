@@ -13,7 +13,3 @@ fn toSum(running: Running) -> Sum {
 fn add(a: Sum, b: Sum) -> Sum {
   return a + b;
 }
-
-fn addToTotal(sum: Sum) {
-  addToWord(0u, sum);
-}

@@ -8,8 +8,6 @@ struct Params { n: u32 }
 @group(0) @binding(0) var<uniform> params: Params;
 // Padded with zeros to a whole vector.
 @group(0) @binding(1) var<storage, read> values: array<vec4i>;
-// 128 bits, the lowest word first.
-@group(0) @binding(2) var<storage, read_write> total: array<atomic<u32>, 4>;
 
 @compute @workgroup_size(THREADS)
 fn main(ids: Ids, @builtin(workgroup_id) block: vec3u, @builtin(num_workgroups) blocks: vec3u) {
@@ -31,14 +29,5 @@ fn main(ids: Ids, @builtin(workgroup_id) block: vec3u, @builtin(num_workgroups) 
   let sum = foldBlock(ids, toSum(running));
   if (ids.thread == 0u) {
     addToTotal(sum);
-  }
-}
-
-// Adds to one word of the total, and carries into those above it.
-fn addToWord(first: u32, value: u32) {
-  var rest = value;
-  for (var word = first; word < 4u && rest > 0u; word++) {
-    let before = atomicAdd(&total[word], rest);
-    rest = u32(before + rest < before);
   }
 }

@@ -74,6 +74,7 @@ async function clockWith(clock: RunClock, launch: Launch, options: ClockOptions)
     };
     const onProgress = (fraction: number): void =>
       options.onProgress((index + fraction) / launch.kernels.length);
+    await launch.session.wake();
     kernels.push(await CLOCKS[clock]({ launch, index, plainNs: options.plainNs, verify, onProgress }));
   }
   const { timeline, notes } = withAgreement(join(clock, kernels), kernels);

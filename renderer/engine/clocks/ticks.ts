@@ -1,6 +1,7 @@
 /** Turns a ticker's counts into time, or finds that they cannot be trusted. Pure. */
+import type { Note } from '../../profile/profile';
 import { STOP_BIT } from '../../wgsl/clocks';
-import { unusable } from './bars';
+import { unusable, type Bars } from './bars';
 import type { Stamps } from './stamps';
 
 /** From passes in which the ticker runs alone: their time is `fixedNs` + ticks × `tickNs`. */
@@ -11,14 +12,33 @@ export interface Calibration {
   resolutionNs: number;
 }
 
-/** A tick under load may take this much longer than an idle one. Beyond it, the ticker missed part of the pass. */
-const MOST_SLOWDOWN = 4;
+/** A ticker in one clocked pass. */
+export interface Pace {
+  tickNs: number;
+  /** The least by which its ticks were longer than idle ones. The more they were slowed, the less even they are. */
+  slowdown: number;
+}
+
+/** Up to `steady` no other ticker is tried. Beyond `most`, the ticker may have missed part of the pass. */
+export const SLOWDOWN = { steady: 1.05, noted: 1.25, most: 4 };
 
 /** A clocked run agrees with the plain one within this share, or within the few ticks that stamping costs. */
 const AGREEMENT = { share: 0.1, ns: 2500 };
 
+/** Blocks that start within this many ticks are of the first wave. */
+const WAIT_TICKS = 8;
+
 export function lengthsAgree({ clockedNs, plainNs }: { clockedNs: number; plainNs: number }): boolean {
   return Math.abs(clockedNs - plainNs) <= Math.max(AGREEMENT.share * plainNs, AGREEMENT.ns);
+}
+
+/**
+ * Whether the ticker may have kept a block off the card: the clocked run is too long, or one block alone
+ * had to wait for another to end.
+ */
+export function showsFalseWave({ start, end, lengths, resolution }: Required<Omit<Bars, 'notes'>>): boolean {
+  const waited = Math.max(end.reduce((a, b) => Math.min(a, b)) / 2, WAIT_TICKS * resolution);
+  return !lengthsAgree(lengths) || start.filter((ns) => ns > waited).length === 1;
 }
 
 /** Enough ticks for twice the plain run, which a last wave of one block can take, and little more. */
@@ -27,20 +47,33 @@ export function capFor(plainNs: number, { tickNs, resolutionNs }: Calibration): 
 }
 
 /**
- * The length of a tick in one clocked pass. Ticks are slower under load, so a long pass is its own measure. In a
- * short one the pass's fixed cost would swamp that, and the idle tick serves.
+ * Ticks are slower under load, so a long pass is its own measure. In a short one the pass's fixed cost would swamp
+ * that, and the idle tick serves.
  */
-export function tickLength({ now, end }: Stamps, passNs: number, cap: number, idle: Calibration): number {
+export function paceOf({ now, end }: Stamps, passNs: number, cap: number, idle: Calibration): Pace {
   const ticks = now % STOP_BIT;
-  if (ticks > cap)
+  if (ticks > cap) {
     throw unusable(
       'it reached its cap before the blocks had finished, so this device does not run it beside them.',
     );
+  }
+  if (end.every((tick) => tick === 0)) throw fellBehind();
   const workNs = passNs - idle.fixedNs;
   const uncertainNs = idle.fixedNs + 2 * idle.resolutionNs;
-  const lastEnd = end.reduce((a, b) => Math.max(a, b));
-  if (lastEnd === 0 || workNs - uncertainNs > MOST_SLOWDOWN * ticks * idle.tickNs) {
-    throw unusable('it did not run for as long as the blocks did.');
-  }
-  return workNs > Math.max(3 * idle.fixedNs, 50 * idle.resolutionNs) ? workNs / ticks : idle.tickNs;
+  return {
+    tickNs: workNs > Math.max(3 * idle.fixedNs, 50 * idle.resolutionNs) ? workNs / ticks : idle.tickNs,
+    slowdown: Math.max(1, (workNs - uncertainNs) / (ticks * idle.tickNs)),
+  };
+}
+
+function fellBehind(): Error {
+  return unusable('it did not run for as long as the blocks did.');
+}
+
+/** What the user must know of a ticker that was slowed this much. Throws where its counts are of no use. */
+export function judgeSlowdown(slowdown: number): Note[] {
+  if (slowdown > SLOWDOWN.most) throw fellBehind();
+  if (slowdown <= SLOWDOWN.noted) return [];
+  const message = `The kernel slowed the ticker ${slowdown.toFixed(1)} times, and may not have done so evenly. Starts and ends can be off by several percent of the span.`;
+  return [{ id: 'ticker-slowed', level: 'warning', message }];
 }

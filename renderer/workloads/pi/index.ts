@@ -3,8 +3,8 @@ import limbs from '../../../shaders/common/limbs.wgsl?raw';
 import extended from '../../../shaders/pi/extended.wgsl?raw';
 import f32 from '../../../shaders/pi/f32.wgsl?raw';
 import foldUnrolled from '../../../shaders/pi/fold-unrolled.wgsl?raw';
-import fourExtended from '../../../shaders/pi/four-extended.wgsl?raw';
-import fourF32 from '../../../shaders/pi/four-f32.wgsl?raw';
+import eightExtended from '../../../shaders/pi/eight-extended.wgsl?raw';
+import eightF32 from '../../../shaders/pi/eight-f32.wgsl?raw';
 import secondStage from '../../../shaders/pi/second-stage.wgsl?raw';
 import tuned from '../../../shaders/pi/tuned.wgsl?raw';
 import twoStage from '../../../shaders/pi/two-stage.wgsl?raw';
@@ -28,8 +28,8 @@ function heightUnit(n: number): number {
 
 interface Arithmetic {
   files: string[];
-  /** The tuned variant's `fourStrips`. */
-  four: string;
+  /** The tuned variant's `eightStrips`. */
+  eight: string;
   sumBytes: number;
   /** The areas that a buffer of sums stands for. */
   areas(bytes: ArrayBuffer, n: number): Float64Array;
@@ -41,7 +41,7 @@ interface Arithmetic {
 const ARITHMETIC: Record<Precision, Arithmetic> = {
   f32: {
     files: [f32],
-    four: fourF32,
+    eight: eightF32,
     sumBytes: 4,
     areas: (bytes) => Float64Array.from(new Float32Array(bytes)),
     // 32 roundings cover a strip's own arithmetic and both trees. Past 1e-3 it is no longer pi, whatever the cause.
@@ -50,7 +50,7 @@ const ARITHMETIC: Record<Precision, Arithmetic> = {
   },
   extended: {
     files: [extended, limbs],
-    four: fourExtended,
+    eight: eightExtended,
     sumBytes: 16,
     areas: (bytes, n) =>
       Float64Array.from({ length: bytes.byteLength / 16 }, (_, index) => {
@@ -65,9 +65,9 @@ const ARITHMETIC: Record<Precision, Arithmetic> = {
 function sourceOf(variant: string, precision: Precision, subgroups: boolean): Source {
   const fold =
     variant === 'unrolled-tail' ? [foldUnrolled, firstOffset] : blockFold(variant === 'tuned' && subgroups);
-  const { files, four } = ARITHMETIC[precision];
+  const { files, eight } = ARITHMETIC[precision];
   return variant === 'tuned'
-    ? compose(variant, tuned, four, secondStage, ...fold, ...files)
+    ? compose(variant, tuned, eight, secondStage, ...fold, ...files)
     : compose(variant, twoStage, secondStage, ...fold, ...files);
 }
 

@@ -69,10 +69,11 @@ function plan(request: RunRequest, variant: SumVariant, device: Capabilities): P
   const parts = partsOf(input.n, device);
   const tile = threads * variant.valuesPerTurn;
   const tilesIn = (part: Part): number => Math.ceil(part.count / tile);
+  const mayCarry = input.largest ** 2 * input.n >= 2 ** 32;
   const passes = parts.map((part) => ({
     entry: 'main',
     blocks: gridFor(tilesIn(part), request, variant, device),
-    overrides: blockOverrides(threads, device),
+    overrides: { ...blockOverrides(threads, device), MAY_CARRY: Number(mayCarry) },
     bindings: bindingsOf(part, ['params', 'values', 'sums']),
   }));
   // The first part is the largest, and its first block takes the most tiles.

@@ -23,7 +23,7 @@ export interface SumVariant extends Variant {
 }
 
 export function tunedSource(narrow: boolean, subgroups: boolean): Source {
-  const arithmetic = narrow ? [file('narrow')] : [file('exact'), limbs];
+  const arithmetic = narrow ? [file('narrow'), file('total')] : [file('exact'), limbs];
   return compose('tuned', file('tuned'), ...blockFold(subgroups), ...arithmetic);
 }
 

@@ -15,7 +15,13 @@ const RACES = [
   { peer: 'digits', power: 24, batch: 128, target: 0.95, options: ['sum-of-squares'] },
   { peer: 'digits', power: 26, batch: 64, target: 1, options: ['sum-of-squares'] },
   { peer: 'digits', power: 28, batch: 32, target: 1, options: ['sum-of-squares'] },
-  { peer: 'full-range', power: 28, batch: 32, target: 0.9, options: ['sum-of-squares', '--data', 'full-range'] },
+  {
+    peer: 'full-range',
+    power: 28,
+    batch: 32,
+    target: 0.9,
+    options: ['sum-of-squares', '--data', 'full-range'],
+  },
   { peer: 'multiply', power: 28, batch: 16, target: 0.98, options: ['multiply'] },
   { peer: 'pi', power: 30, batch: 32, target: 0.95, options: ['pi'] },
 ];
@@ -49,22 +55,31 @@ async function race(peers) {
 
 async function clockedRun(...options) {
   const report = await gridfold(...options);
-  if (report.timeline.clock !== 'ticker') throw new Error(`The ticker failed: ${JSON.stringify(report.notes)}`);
+  if (report.timeline.clock !== 'ticker')
+    throw new Error(`The ticker failed: ${JSON.stringify(report.notes)}`);
   return report;
 }
 
 async function validateTicker(twin) {
   const twins = await twin();
-  heading('The ticker against %globaltimer', 'Kernel', 'Blocks', 'Span', 'Error, median run', 'Worst of 9');
-  for (const { kernel, blocks, spanNs, error, worstError } of twins) {
-    row([kernel, blocks, micros(spanNs), percent(error), percent(worstError)], '1%', error <= 0.01);
+  heading(
+    'The ticker against %globaltimer',
+    'Kernel',
+    'Blocks',
+    'Ticker',
+    'Span',
+    'Error, median run',
+    'Worst of 9',
+  );
+  for (const { kernel, blocks, ticker, spanNs, error, worstError } of twins) {
+    row([kernel, blocks, ticker, micros(spanNs), percent(error), percent(worstError)], '1%', error <= 0.01);
   }
 
   heading("The app's clocked run against its plain run", 'Launch', 'Plain', 'Clocked ÷ plain');
   const launches = [
     'sum-of-squares --n 2^28',
     'uneven --n 4096',
-    'uneven --n 256 --blocks 3000 --threads 256',
+    'uneven --blocks 3000 --threads 256',
     `sum-of-squares --n 2^28 --blocks ${twins.at(-1).blocks} --threads 256`,
   ];
   for (const launch of launches) {
@@ -103,7 +118,10 @@ async function singleRuns() {
   row(['Host memory ÷ input, 2^28', share.toFixed(2)], '1.5', share <= 1.5);
 }
 
-const [peers, twin] = await Promise.all([cudaProgram('peers', '--use_fast_math'), cudaProgram('ticker-twin')]);
+const [peers, twin] = await Promise.all([
+  cudaProgram('peers', '--use_fast_math'),
+  cudaProgram('ticker-twin'),
+]);
 await race(peers);
 await validateTicker(twin);
 await singleRuns();

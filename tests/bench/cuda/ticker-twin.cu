@@ -1,13 +1,14 @@
-// The ticker of renderer/wgsl/clocks.ts in CUDA, where each block can read %globaltimer as well. Ticks become
+// The two tickers of renderer/wgsl/clocks.ts in CUDA, where each block can read %globaltimer as well. Ticks become
 // time as in renderer/engine/clocks/ticks.ts, from event times alone, and are then held against the real clock.
 // Prints one JSON object a kernel.
 #include <cmath>
-#include <cuda/atomic>
 
 #include "common.cuh"
 
 constexpr int THREADS = 256;
 constexpr unsigned STOP_BIT = 1u << 31;
+constexpr unsigned CAP = 1'000'000;
+constexpr double STEADY = 1.05;
 
 struct Counters {
   alignas(256) unsigned now;
@@ -19,23 +20,31 @@ struct Stamp {
   unsigned ticks;
 };
 
+// The real time is that at which the count is asked for, so the wait for the count is part of the error.
 __device__ Stamp stamp(Counters* counters) {
   Stamp now;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now.ns));
-  now.ticks = cuda::atomic_ref<unsigned, cuda::thread_scope_device>(counters->now).load(cuda::memory_order_relaxed);
+  asm volatile("ld.relaxed.gpu.global.u32 %0, [%2]; mov.u64 %1, %%globaltimer;"
+               : "=r"(now.ticks), "=l"(now.ns)
+               : "l"(&counters->now)
+               : "memory");
   return now;
 }
 
-// Sums squares in a grid-stride loop.
+// Sums squares in a grid-stride loop, with LOADS vectors a thread in flight.
+template <int LOADS>
 struct MemoryBound {
   const int4* values;
   unsigned vectors;
   unsigned* sink;
   __device__ void operator()(unsigned block, unsigned blocks) const {
     unsigned sum = 0;
-    for (unsigned i = block * THREADS + threadIdx.x; i < vectors; i += blocks * THREADS) {
-      const int4 v = values[i];
-      sum += v.x * v.x + v.y * v.y + v.z * v.z + v.w * v.w;
+#pragma unroll 1
+    for (unsigned i = block * LOADS * THREADS + threadIdx.x; i < vectors; i += blocks * LOADS * THREADS) {
+#pragma unroll
+      for (int load = 0; load < LOADS; load++) {
+        const int4 v = values[i + load * THREADS];
+        sum += v.x * v.x + v.y * v.y + v.z * v.z + v.w * v.w;
+      }
     }
     sink[block * THREADS + threadIdx.x] = sum;
   }
@@ -52,15 +61,32 @@ struct Uneven {
   }
 };
 
+__device__ void countDirectly(Counters* counters, unsigned cap) {
+  while (threadIdx.x == 0 && atomicAdd(&counters->now, 1u) < cap) {
+  }
+}
+
+__device__ void countRelayed(Counters* counters, unsigned cap) {
+  __shared__ unsigned beat;
+  if (threadIdx.x == 0) beat = 0;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    unsigned count = 1;
+    while (atomicMax(&beat, count) < cap) count++;
+    atomicMax(&counters->now, STOP_BIT | count);
+  } else if (threadIdx.x % warpSize == 0) {
+    for (unsigned count; (count = atomicOr(&beat, 0)) <= cap;) {
+      if (atomicMax(&counters->now, count) > cap) atomicOr(&beat, STOP_BIT);
+    }
+  }
+}
+
 // Block 0 counts, and the others run the first blocks of a launch of `blocks`. Eight blocks fit a multiprocessor.
-template <typename Work>
+template <bool RELAYED, typename Work>
 __global__ __launch_bounds__(THREADS, 8) void clocked(Work work, unsigned blocks, Counters* counters, unsigned cap,
                                                       Stamp* stamps) {
   if (blockIdx.x == 0) {
-    if (threadIdx.x == 0) {
-      while (atomicAdd(&counters->now, 1u) < cap) {
-      }
-    }
+    (RELAYED ? countRelayed : countDirectly)(counters, cap);
     return;
   }
   const unsigned block = blockIdx.x - 1;
@@ -92,15 +118,18 @@ double errorShare(const std::vector<Stamp>& stamps, double tickNs, double* spanN
   return quantile(errors, 0.95) / *spanNs;
 }
 
-// With `standIn`, the ticker takes the last block's place, as it does in a launch that fills the card.
-template <typename Work>
-void validate(const char* name, Work work, unsigned blocks, bool standIn) {
-  const unsigned running = blocks - standIn;
+// Of nine runs: medians, and the worst error.
+struct Outcome {
+  double slowdown, spanNs, error, worstError;
+};
+
+template <bool RELAYED, typename Work>
+Outcome measure(Work work, unsigned blocks, unsigned running) {
   Counters* counters = allocate<Counters>(1);
   Stamp* stamps = allocate<Stamp>(2 * running);
   const auto passNs = [&](unsigned grid, unsigned cap) {
     CHECK(cudaMemset(counters, 0, sizeof(Counters)));
-    return elapsedNs(nullptr, [&] { clocked<<<grid, THREADS>>>(work, blocks, counters, cap, stamps); });
+    return elapsedNs(nullptr, [&] { clocked<RELAYED><<<grid, THREADS>>>(work, blocks, counters, cap, stamps); });
   };
   const auto aloneNs = [&](unsigned ticks) {
     std::vector<double> times(7);
@@ -108,17 +137,31 @@ void validate(const char* name, Work work, unsigned blocks, bool standIn) {
     return quantile(times, 0.5);
   };
   const double shortNs = aloneNs(16);
-  const double fixedNs = shortNs - 16 * (aloneNs(16 + 1024) - shortNs) / 1024;
+  const double idleNs = (aloneNs(16 + 1024) - shortNs) / 1024;
+  const double fixedNs = shortNs - 16 * idleNs;
 
-  std::vector<double> shares(9), spans(9);
-  passNs(running + 1, 1'000'000);
-  for (size_t run = 0; run < shares.size(); run++) {
-    const double workNs = passNs(running + 1, 1'000'000) - fixedNs;
-    const double tickNs = workNs / (download(counters, 1)[0].now % STOP_BIT);
-    shares[run] = errorShare(download(stamps, 2 * running), tickNs, &spans[run]);
+  std::vector<double> slowdowns(9), spans(9), errors(9);
+  passNs(running + 1, CAP);
+  for (size_t run = 0; run < errors.size(); run++) {
+    const double workNs = passNs(running + 1, CAP) - fixedNs;
+    const unsigned ticks = download(counters, 1)[0].now % STOP_BIT;
+    slowdowns[run] = (workNs - fixedNs) / (ticks * idleNs);
+    errors[run] = errorShare(download(stamps, 2 * running), workNs / ticks, &spans[run]);
   }
-  std::printf("{\"kernel\": \"%s\", \"blocks\": %u, \"spanNs\": %.0f, \"error\": %.5f, \"worstError\": %.5f}\n", name,
-              blocks, quantile(spans, 0.5), quantile(shares, 0.5), quantile(shares, 1));
+  return {quantile(slowdowns, 0.5), quantile(spans, 0.5), quantile(errors, 0.5), quantile(errors, 1)};
+}
+
+// Chooses a ticker as the app does, without a look at the real clock. With `standIn`, it takes the last block's
+// place, as it does in a launch that fills the card.
+template <typename Work>
+void validate(const char* name, Work work, unsigned blocks, bool standIn = false) {
+  const Outcome direct = measure<false>(work, blocks, blocks - standIn);
+  const Outcome relayed = measure<true>(work, blocks, blocks - standIn);
+  const bool relay = direct.slowdown > STEADY && relayed.slowdown < direct.slowdown;
+  const Outcome& chosen = relay ? relayed : direct;
+  std::printf(R"({"kernel": "%s", "blocks": %u, "ticker": "%s", "spanNs": %.0f, "error": %.5f, "worstError": %.5f})"
+              "\n",
+              name, blocks, relay ? "relayed" : "direct", chosen.spanNs, chosen.error, chosen.worstError);
 }
 
 int main() {
@@ -126,9 +169,10 @@ int main() {
   CHECK(cudaGetDeviceProperties(&card, 0));
   const unsigned filling = card.multiProcessorCount * (card.maxThreadsPerMultiProcessor / THREADS);
   unsigned* sink = allocate<unsigned>(std::max(8192u, filling) * THREADS);
-  const MemoryBound memory{reinterpret_cast<int4*>(upload(digits(1 << 28))), 1 << 26, sink};
-  validate("memory-bound", memory, 4096, false);
-  validate("uneven", Uneven{4096, sink}, 32, false);
-  validate("uneven", Uneven{256, sink}, 3000, false);
-  validate("fills the card", memory, filling, true);
+  const int4* values = reinterpret_cast<int4*>(upload(digits(1 << 28)));
+  validate("uneven", Uneven{4096, sink}, 32);
+  validate("uneven", Uneven{256, sink}, 3000);
+  validate("memory-bound", MemoryBound<1>{values, 1 << 26, sink}, 4096);
+  validate("memory-bound, four loads in flight", MemoryBound<4>{values, 1 << 26, sink}, 8192);
+  validate("memory-bound, fills the card", MemoryBound<1>{values, 1 << 26, sink}, filling, true);
 }
