@@ -42,9 +42,10 @@ export function threadsOf(
   variant: Variant,
   device: Capabilities,
   notes: Note[],
+  onHardware = 256,
 ): number {
   if (request.threads === undefined) {
-    const fitted = Math.min(device.software ? 64 : 256, device.maxThreads);
+    const fitted = Math.min(device.software ? 64 : onHardware, device.maxThreads);
     return adaptThreads(variant.defaults.threads ?? fitted, device, notes);
   }
   const most = Math.min(device.maxThreads, MOST_THREADS);

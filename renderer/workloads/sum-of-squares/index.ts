@@ -65,7 +65,8 @@ function plan(request: RunRequest, variant: SumVariant, device: Capabilities): P
   }
   const notes: Note[] = [];
   const input = inputOf(request, variant);
-  const threads = threadsOf(request, variant, device, notes);
+  // Narrower blocks spread a small input over more of the card.
+  const threads = threadsOf(request, variant, device, notes, input.n <= 2 ** 21 ? 128 : 256);
   const parts = partsOf(input.n, device);
   const tile = threads * variant.valuesPerTurn;
   const tilesIn = (part: Part): number => Math.ceil(part.count / tile);

@@ -20,10 +20,11 @@ struct Stamp {
   unsigned ticks;
 };
 
-// The real time is that at which the count is asked for, so the wait for the count is part of the error.
+// The real time is that at which the count is asked for, so the wait for the count is part of the error. The
+// timer is read first: where the arithmetic units are full, a warp can wait microseconds to read it, but not to load.
 __device__ Stamp stamp(Counters* counters) {
   Stamp now;
-  asm volatile("ld.relaxed.gpu.global.u32 %0, [%2]; mov.u64 %1, %%globaltimer;"
+  asm volatile("mov.u64 %1, %%globaltimer; ld.relaxed.gpu.global.u32 %0, [%2];"
                : "=r"(now.ticks), "=l"(now.ns)
                : "l"(&counters->now)
                : "memory");
