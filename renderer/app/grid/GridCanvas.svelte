@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { sameBlock } from '../../profile/launch';
   import type { Selection } from '../../views/chart';
+  import { aspectIn } from '../../views/grid/camera';
   import { GridView, type Drawing } from '../../views/grid/grid-view';
-  import { describePass, threadLegend } from '../../views/grid/picture';
-  import { blockName } from '../../views/tree/subject';
+  import { describePass, describeSelected, threadLegend } from '../../views/grid/picture';
   import { getFocus } from '../state/focus.svelte';
+  import { hoverAt } from '../tree/thread-focus';
   import BlockTip from './BlockTip.svelte';
   import { derivePicture, moveSelection } from './grid-state.svelte';
 
@@ -25,14 +25,14 @@
   let notice = $state('');
   let tip = $state.raw<{ x: number; y: number; at: Selection }>();
   let pressed: [number, number] = [0, 0];
-  const picture = derivePicture(focus, () => width / height || 1);
+  const picture = derivePicture(focus, () => aspectIn(width, height));
 
   const summary = $derived.by(() => {
     const { profile, selection, legends } = picture();
     const counts = [...threadLegend(picture()), ...legends.filter((legend) => Array.isArray(legend)).flat()];
     return [
       describePass(profile, selection.pass),
-      blockName(profile, selection),
+      describeSelected(picture()),
       ...counts.map(({ label }) => label),
     ].join('. ');
   });
@@ -63,7 +63,7 @@
 
   function hover(at: Selection | undefined, x = 0, y = 0): void {
     tip = at && { at, x, y };
-    if (!sameBlock(at, focus.hover) || at?.thread !== focus.hover?.thread) focus.hover = at;
+    hoverAt(focus, at);
   }
 
   function onpointermove(event: PointerEvent): void {

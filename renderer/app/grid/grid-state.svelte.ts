@@ -28,6 +28,7 @@ export function derivePicture(focus: Focus, aspect: () => number): () => GridPic
     theme: focus.theme,
     coats: blocks.coats,
     selection: focus.selection,
+    playhead: focus.playhead,
     legends: [colours.legend, blocks.states].filter((legend) => legend !== undefined),
   });
   return () => picture;

@@ -3,6 +3,7 @@
   import type { BlockTrace } from '../../profile/trace';
   import { AccessesFigure } from '../../views/accesses/figure';
   import { describeRequest, describeTouched, requestOf, type Pattern } from '../../views/accesses/pattern';
+  import type { Selection } from '../../views/chart';
   import { freshRoot } from '../../views/common/svg';
   import { getFocus } from '../state/focus.svelte';
   import Caption from './Caption.svelte';
@@ -17,6 +18,8 @@
   let figure = $state.raw<AccessesFigure>();
   const thread = $derived(shownThread(focus));
   const request = $derived(requestOf(pattern, playback.index, thread));
+  const longest = $derived(`${describeRequest(pattern, requestOf(pattern, 0))} and a little more`);
+  const text = $derived(describeRequest(pattern, request));
 
   $effect(() => {
     if (!svg || size.height === 0 || focus.frozen) return;
@@ -27,12 +30,15 @@
     if (!focus.frozen) figure?.mark(request, thread);
   });
 
-  function onpoint(point?: [number, number]): { thread: number; text: string[] } | undefined {
+  function onpoint(point?: [number, number]): { at: Selection; text: string[] } | undefined {
     const under = point && figure?.threadAt(...point);
     if (under === undefined) return undefined;
-    return { thread: under, text: [`Thread ${under}`, ...touchedBy(trace, under).map(describeTouched)] };
+    return {
+      at: { ...focus.selection, thread: under },
+      text: [`Thread ${under}`, ...touchedBy(trace, under).map(describeTouched)],
+    };
   }
 </script>
 
-<Caption text={describeRequest(pattern, request)} note={trace.capped} />
+<Caption {text} {longest} note={trace.capped} />
 <Figure label="Elements of each thread" threads={trace.threads} {playback} {onpoint} bind:svg bind:size />

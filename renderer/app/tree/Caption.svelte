@@ -1,28 +1,36 @@
-<!-- Always two lines tall, so that the figure does not jump as the words change. -->
+<!-- As tall as the longest of its texts, so that the figure does not jump as the words change. -->
 <script lang="ts">
-  let { text, note }: { text: string; note?: string } = $props();
+  let { text, longest, note }: { text: string; longest: string; note?: string } = $props();
 </script>
 
-<p aria-live="polite" title={[text, note].filter(Boolean).join(' ')}>
-  {text}
-  {#if note}<span class="warning">{note}</span>{/if}
-</p>
+<div>
+  <p aria-live="polite" data-longest={longest}><span>{text}</span></p>
+  {#if note}<p class="note warning">{note}</p>{/if}
+</div>
 
 <style>
-  p {
-    display: -webkit-box;
+  div {
     flex: none;
-    height: 2.6em;
     margin: 4px 10px 2px;
-    overflow: hidden;
     font-size: 0.94em;
-    line-height: 1.3;
-    line-clamp: 2;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
+    line-height: 1.25;
   }
-  :global([data-filled]) p {
-    margin: 10px 16px 0;
-    font-size: 1.3em;
+  :global([data-filled]) div {
+    margin: 10px 16px 6px;
+    font-size: 1.4em;
+  }
+  [data-longest] {
+    display: grid;
+  }
+  [data-longest]::after {
+    visibility: hidden;
+    content: attr(data-longest);
+  }
+  span,
+  [data-longest]::after {
+    grid-area: 1 / 1;
+  }
+  .note {
+    font-size: 0.85em;
   }
 </style>

@@ -1,10 +1,11 @@
 <!-- The frame that the stages and the elements share: an SVG that follows the pane's size, the keys, and a tooltip. -->
 <script lang="ts">
   import { WARP } from '../../profile/stages';
+  import type { Selection } from '../../views/chart';
   import { getFocus } from '../state/focus.svelte';
   import Tooltip from '../ui/Tooltip.svelte';
   import type { Playback } from './playback.svelte';
-  import { hoverThread, selectThread, stepThread } from './thread-focus';
+  import { hoverAt, selectThread, stepThread } from './thread-focus';
 
   interface Props {
     label: string;
@@ -13,14 +14,14 @@
     svg?: SVGSVGElement;
     size: { width: number; height: number };
     /** What is at a point of the figure, or nothing once the pointer has left. */
-    onpoint: (point?: [x: number, y: number]) => { thread?: number; text: string[] } | undefined;
-    /** Called after the thread under the pointer is selected. */
+    onpoint: (point?: [x: number, y: number]) => { at?: Selection; text: string[] } | undefined;
+    /** Called on a click, before what is under the pointer is selected. */
     onpick?: () => void;
   }
 
   let { label, playback, threads, svg = $bindable(), size = $bindable(), onpoint, onpick }: Props = $props();
   const focus = getFocus();
-  let tip = $state.raw<{ x: number; y: number; thread?: number; text: string[] }>();
+  let tip = $state.raw<{ x: number; y: number; at?: Selection; text: string[] }>();
 
   const THREAD_KEYS: Record<string, number | undefined> = {
     ArrowUp: -1,
@@ -42,7 +43,7 @@
     const { left, top } = svg!.getBoundingClientRect();
     const hit = focus.frozen ? undefined : onpoint([x - left, y - top]);
     tip = hit && { ...hit, x, y };
-    hoverThread(focus, hit?.thread);
+    hoverAt(focus, hit?.at);
   }
 
   function onpointerleave(): void {
@@ -53,8 +54,8 @@
 
   function onclick(event: MouseEvent): void {
     point(event);
-    if (tip?.thread !== undefined) selectThread(focus, tip.thread);
     onpick?.();
+    if (tip?.at) focus.selection = tip.at;
   }
 </script>
 
@@ -63,6 +64,7 @@
   role="application"
   tabindex="0"
   aria-label="{label}. Left and right step, up and down pick a thread."
+  class={{ pointing: tip?.at }}
   bind:clientWidth={size.width}
   bind:clientHeight={size.height}
   {onkeydown}
@@ -84,6 +86,9 @@
     flex: 1;
     min-height: 0;
     user-select: none;
+  }
+  .pointing {
+    cursor: pointer;
   }
   svg {
     position: absolute;

@@ -1,9 +1,10 @@
 <script lang="ts">
-  import { sameBlock } from '../../profile/launch';
+  import { greatest } from 'd3';
   import type { Stage } from '../../profile/stages';
   import type { BlockTrace } from '../../profile/trace';
   import { freshRoot } from '../../views/common/svg';
-  import { TreeFigure, type TreeHit } from '../../views/tree/figure';
+  import { TreeFigure } from '../../views/tree/figure';
+  import type { TreeHit } from '../../views/tree/hit';
   import { getFocus } from '../state/focus.svelte';
   import Caption from './Caption.svelte';
   import Figure from './Figure.svelte';
@@ -18,6 +19,7 @@
   let aim = $state.raw<TreeHit['aim']>();
   let figure = $state.raw<TreeFigure>();
   const index = $derived(playback.index);
+  const longest = $derived(greatest(stages, ({ caption }) => caption.length)!.caption);
   const thread = $derived(shownThread(focus));
 
   /** What was last drawn, to tell a step from a new picture. */
@@ -39,11 +41,11 @@
     hit = point && figure?.hit(...point);
     // The lens stays put while the pointer is on the lens itself.
     if (hit?.aim || !point) aim = hit?.aim;
-    return hit && (sameBlock(stages[hit.stage]?.block, trace) ? hit : { ...hit, thread: undefined });
+    return hit;
   }
 </script>
 
-<Caption text={stages[index]!.caption} note={trace.capped} />
+<Caption text={stages[index]!.caption} {longest} note={trace.capped} />
 <Figure
   label="Stages"
   threads={trace.threads}

@@ -1,5 +1,6 @@
 /** Moving the selection and the hover among the selected block's threads. */
 import { sameBlock } from '../../profile/launch';
+import type { Selection } from '../../views/chart';
 import type { Focus } from '../state/focus.svelte';
 
 export function selectThread(focus: Focus, thread: number | undefined): void {
@@ -7,18 +8,14 @@ export function selectThread(focus: Focus, thread: number | undefined): void {
   focus.selection = thread === undefined ? { pass, block } : { pass, block, thread };
 }
 
-export function hoverThread(focus: Focus, thread: number | undefined): void {
-  if (thread === undefined) focus.hover = undefined;
-  else if (thread !== hoveredThread(focus)) focus.hover = { ...focus.selection, thread };
-}
-
-function hoveredThread({ hover, selection }: Focus): number | undefined {
-  return sameBlock(hover, selection) ? hover?.thread : undefined;
+/** Leaves the hover alone while the pointer stays on one thing, so that no view is drawn again. */
+export function hoverAt(focus: Focus, at: Selection | undefined): void {
+  if (!sameBlock(at, focus.hover) || at?.thread !== focus.hover?.thread) focus.hover = at;
 }
 
 /** The thread to point out: the one under the pointer, in any view, or else the selected one. */
-export function shownThread(focus: Focus): number | undefined {
-  return hoveredThread(focus) ?? focus.selection.thread;
+export function shownThread({ hover, selection }: Focus): number | undefined {
+  return (sameBlock(hover, selection) ? hover?.thread : undefined) ?? selection.thread;
 }
 
 /** Selects a neighbouring thread; with none selected, the first. */

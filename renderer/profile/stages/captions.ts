@@ -47,15 +47,21 @@ function reachOf(step: Step): Reach | undefined {
   return { side: offsets[0]! > 0 ? 'right' : 'left', distances: [...ends].map(formatCount) };
 }
 
-/** The most cells that one thread reads, or writes. */
-function mostPerThread(step: Step, cellsOf: (move: Move) => number[]): number {
+/** `2 slots`, or `up to 2 slots` where the threads' counts differ. */
+function amount(counts: number[], noun: string): string {
+  const most = Math.max(...counts);
+  return `${counts.every((count) => count === most) ? '' : 'up to '}${countOf(most, noun)}`;
+}
+
+/** How many cells each thread reads, or writes. */
+function countsPerThread(step: Step, cellsOf: (move: Move) => number[]): number[] {
   const cells = new Map<number | undefined, Set<number>>();
   for (const move of step.moves) {
     const seen = cells.get(move.thread) ?? new Set();
     for (const cell of cellsOf(move)) seen.add(cell);
     cells.set(move.thread, seen);
   }
-  return Math.max(0, ...[...cells.values()].map(({ size }) => size));
+  return [...cells.values()].map(({ size }) => size);
 }
 
 /** `2 slots of sums`, or the cell's own name where the whole step has but one. */
@@ -64,19 +70,19 @@ function cellsPhrase(step: Step, side: 'source' | 'target'): string | undefined 
   const cellsOf = ({ from, to }: Move): number[] => (side === 'source' ? from : to === undefined ? [] : [to]);
   const cells = [...new Set(step.moves.flatMap(cellsOf))];
   if (cells.length === 0 || axis.kind === 'threads') return undefined;
-  const most = mostPerThread(step, cellsOf);
-  if (axis.kind === 'partials') return countOf(most, 'partial result');
+  const counts = countsPerThread(step, cellsOf);
+  if (axis.kind === 'partials') return amount(counts, 'partial result');
   if (cells.length === 1) return nameOf(axis, cells[0]!);
   const names = [...new Set(cells.map((cell) => bandOf(axis, cell).name))].join(' and ');
-  return `${countOf(most, axis.kind === 'memory' ? 'slot' : 'element')} of ${names}`;
+  return `${amount(counts, axis.kind === 'memory' ? 'slot' : 'element')} of ${names}`;
 }
 
 function readDeeds(step: Step, capped: boolean): Deed[] {
   const { loads, source } = step;
+  const elements = (counts: number[]): string =>
+    capped ? `at least ${countOf(Math.min(...counts), 'element')}` : amount(counts, 'element');
   const loaded =
-    loads &&
-    source.axis.kind !== 'partials' &&
-    `${capped ? 'at least ' : ''}${countOf(loads.most, 'element')} of ${loads.names.join(' and ')}`;
+    loads && source.axis.kind !== 'partials' && `${elements(loads.counts)} of ${loads.names.join(' and ')}`;
   const parts = [loaded, cellsPhrase(step, 'source')].filter(Boolean);
   return parts.length > 0 ? [['read', parts.join(' and ')]] : [];
 }
@@ -117,12 +123,13 @@ function warpClause(active: Uint8Array): string | undefined {
   return `${idle} of ${warps} warps ${be(idle)} idle${partial > 1 ? `, and ${partial} partly` : ''}`;
 }
 
-function sentence(deeds: Deed[], active: Uint8Array): string {
+/** With `each`, the deeds count what one thread does, and not what all do together. */
+function sentence(deeds: Deed[], active: Uint8Array, each: boolean): string {
   const working = active.reduce((sum, flag) => sum + flag, 0);
   if (working === 0 || deeds.length === 0) return 'No thread touches workgroup memory before this barrier.';
   const all = countOf(active.length, 'thread');
   const some = working === active.length ? `All ${all}` : `${formatCount(working)} of ${all}`;
-  const who = working === 1 ? `Thread ${active.indexOf(1)}` : some;
+  const who = working === 1 ? `Thread ${active.indexOf(1)}` : `${some}${each ? ' each' : ''}`;
   const what = deeds.map(([verb, rest]) => `${verb}${working === 1 ? 's' : ''} ${rest}`).join(' and ');
   return `${[`${who} ${what}`, warpClause(active)].filter(Boolean).join('; ')}.`;
 }
@@ -131,7 +138,7 @@ function labelOf(step: Step, reach: Reach | undefined, adds: boolean): string {
   if (step.operation) return step.operation;
   if (reach) return `offset ${reach.distances.join('–')}`;
   if (step.kind === 'read') return step.moves.length > 0 ? 'read' : 'barrier';
-  if (step.kind === 'output') return 'store';
+  if (step.kind === 'output') return step.target.axis.kind === 'partials' ? 'result' : 'store';
   if (step.atomic) return 'atomic';
   if (step.source.axis === step.target.axis) return adds ? 'add' : `line ${step.line}`;
   return step.loads ? 'load' : 'write';
@@ -148,5 +155,5 @@ export function wordsFor(step: Step, active: Uint8Array, capped: boolean): Wordi
   const adds = isSum(step);
   const reach = step.kind === 'memory' ? reachOf(step) : undefined;
   const deeds = reach ? [reachDeed(reach, adds, step.moves.length === 1)] : deedsOf(step, adds, capped);
-  return { adds, label: labelOf(step, reach, adds), caption: sentence(deeds, active) };
+  return { adds, label: labelOf(step, reach, adds), caption: sentence(deeds, active, !reach) };
 }

@@ -42,7 +42,9 @@ export class Memory {
     trace.variables.forEach((variable, id) => {
       if (variable.space !== 'workgroup' || !touched.has(id)) return;
       const length = Math.ceil(variable.length / variable.elementSlots);
-      const band = { name: variable.name, start: this.axis.length, length };
+      const [rows = 0, columns = 0] = variable.shape;
+      const band: Band = { name: variable.name, start: this.axis.length, length };
+      if (rows * columns === length) band.columns = columns;
       this.bands.set(variable, band);
       this.axis.bands.push(band);
       this.axis.length += length;

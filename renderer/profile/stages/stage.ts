@@ -7,6 +7,8 @@ export interface Band {
   length: number;
   /** Each cell's own index, where the band holds only some of a buffer's elements. */
   indices?: number[];
+  /** The length of a row, where it is an array of arrays. */
+  columns?: number;
 }
 
 /**
@@ -72,8 +74,8 @@ export interface Step extends Pick<Stage, 'kind' | 'interval' | 'line' | 'source
   atomic?: boolean;
   /** The storage buffers it writes. */
   written?: string[];
-  /** The storage buffers it reads, and the most elements that one thread takes from them. */
-  loads?: { names: string[]; most: number };
+  /** The storage buffers it reads, and how many elements each thread takes from them. */
+  loads?: { names: string[]; counts: number[] };
 }
 
 export function bandOf(axis: CellAxis, cell: number): Band {
@@ -88,7 +90,9 @@ export function indexOf(axis: CellAxis, cell: number): number {
 
 /** `partial[12]`, `thread 12`. */
 export function nameOf(axis: CellAxis, cell: number): string {
-  const { name, length, indices } = bandOf(axis, cell);
+  const { name, length, indices, columns } = bandOf(axis, cell);
   if (axis.kind === 'threads' || axis.kind === 'partials') return `${name} ${cell}`;
-  return length === 1 && !indices ? name : `${name}[${indexOf(axis, cell)}]`;
+  const index = indexOf(axis, cell);
+  if (columns) return `${name}[${Math.floor(index / columns)}][${index % columns}]`;
+  return length === 1 && !indices ? name : `${name}[${index}]`;
 }

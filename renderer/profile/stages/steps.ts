@@ -44,8 +44,8 @@ function loadsOf(flows: Flow[]): Step['loads'] {
       names.add(read.variable.name);
     }
   }
-  const most = Math.max(0, ...[...byThread.values()].map((reads) => reads.size));
-  return most > 0 ? { names: [...names], most } : undefined;
+  const counts = [...byThread.values()].map((reads) => reads.size);
+  return counts.length > 0 ? { names: [...names], counts } : undefined;
 }
 
 /** One move for each thread and cell, however often the thread wrote it, in the order of the cells. */

@@ -1,11 +1,25 @@
-/** An orthographic view of the scene: sizes compare across the picture, and a face stays a parallelogram. */
-import { Box3, OrthographicCamera, Raycaster, Vector2, Vector3, type Ray } from 'three';
+/** A parallel view of the scene: sizes compare across the picture, and a face stays a parallelogram. */
+import { Box3, Matrix3, Raycaster, Vector2, Vector3, type Ray } from 'three';
+import { ObliqueCamera } from './oblique-camera';
 import { boundsOf, fieldsOf, HOME, type Scene } from './scene';
 
 export type Point = [x: number, y: number];
 
 /** The room kept for labels and the legend, in pixels. */
-const MARGIN = { top: 36, bottom: 60, left: 12, right: 44 };
+const MARGIN = { top: 30, bottom: 60, left: 12, right: 48 };
+
+function roomIn(width: number, height: number): Point {
+  return [
+    Math.max(40, width - MARGIN.left - MARGIN.right),
+    Math.max(40, height - MARGIN.top - MARGIN.bottom),
+  ];
+}
+
+/** The width over the height of the room that a frame leaves to the scene. */
+export function aspectIn(width: number, height: number): number {
+  const [across, down] = roomIn(width, height);
+  return across / down;
+}
 
 export function cornersOf({ min, max }: Box3): Vector3[] {
   return [min.y, max.y].flatMap((y) => topOf(new Box3(min, new Vector3(max.x, y, max.z))));
@@ -22,11 +36,13 @@ export function topOf({ min, max }: Box3): Vector3[] {
 }
 
 export class Viewpoint {
-  readonly camera = new OrthographicCamera();
+  readonly camera = new ObliqueCamera();
   /** What the camera turns about. */
   readonly target = new Vector3();
   width = 1;
   height = 1;
+  /** The window's pixels to one of the view's: a large pane shows its labels larger too. */
+  magnification = 1;
 
   /** Looks at the whole scene from the camera's home. */
   home(scene: Scene, width: number, height: number): void {
@@ -43,13 +59,13 @@ export class Viewpoint {
       corners.map((corner) => corner.applyMatrix4(camera.matrixWorldInverse)),
     );
     const [size, middle] = [seen.getSize(new Vector3()), seen.getCenter(new Vector3())];
-    const room = [width - MARGIN.left - MARGIN.right, height - MARGIN.top - MARGIN.bottom].map((side) =>
-      Math.max(40, side),
-    );
-    const unit = Math.max(size.x / room[0]!, size.y / room[1]!);
+    const room = roomIn(width, height);
+    const unit = Math.max(size.x / room[0], size.y / room[1]);
     const lift = ((MARGIN.bottom - MARGIN.top) / 2) * unit;
     const slide = ((MARGIN.right - MARGIN.left) / 2) * unit;
-    const shift = new Vector3(middle.x + slide, middle.y - lift, 0).applyQuaternion(camera.quaternion);
+    const shift = new Vector3(middle.x + slide, middle.y - lift, 0).applyMatrix3(
+      new Matrix3().setFromMatrix4(camera.matrix),
+    );
     camera.position.add(shift);
     target.add(shift);
     Object.assign(camera, {
@@ -78,7 +94,7 @@ export class Viewpoint {
 
   /** The unit vector toward the viewer. */
   get eye(): Vector3 {
-    return this.camera.getWorldDirection(new Vector3()).negate();
+    return new Vector3(0, 0, 1).applyQuaternion(this.camera.quaternion);
   }
 
   project(point: Vector3): Point {

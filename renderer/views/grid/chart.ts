@@ -7,10 +7,10 @@ import { blockColours } from '../common/block-colours';
 import { magnified } from '../common/magnify';
 import { THEMES } from '../theme';
 import { selectionOf } from '../tree/subject';
-import { Viewpoint } from './camera';
+import { aspectIn, Viewpoint } from './camera';
 import { drawLabels } from './labels';
 import { paintBlocks, paintThreads } from './paint';
-import { activeAt, type GridPicture } from './picture';
+import { activeAt, meaningOfHeight, type GridPicture } from './picture';
 import { blockCount, layOutScene, MOST_BLOCKS } from './scene';
 import { drawVector, patchSide } from './vector';
 
@@ -25,7 +25,7 @@ export function whyNoGrid({ passes }: Profile): string | undefined {
 function pictureOf(subject: Subject, { width, height, theme }: Frame): GridPicture {
   const profile = subject.recording as Profile;
   const selection = selectionOf(subject);
-  const scene = layOutScene(profile.passes, selection.pass, width / height);
+  const scene = layOutScene(profile.passes, selection.pass, aspectIn(width, height));
   const colours = blockColours(profile, subject.colourBy, theme);
   const active = activeAt(profile, selection, subject.stage ?? 0);
   const threadCoat = paintThreads(scene.threads?.count ?? 0, active, selection.thread, theme);
@@ -50,13 +50,13 @@ export const gridChart: Chart = {
     isProfile(recording) ? whyNoGrid(recording) : 'A sweep has many grids. Open one of its runs.',
 
   caption(subject) {
-    const { profile, scene } = pictureOf(subject, { width: 1, height: 1, theme: THEMES.light });
+    const picture = pictureOf(subject, { width: 1, height: 1, theme: THEMES.light });
+    const { profile, scene } = picture;
+    const height = meaningOfHeight(picture);
     const side = Math.max(...scene.blocks.map(patchSide));
     return [
       'The blocks of the launch, in the order of their ids.',
-      profile.timeline &&
-        scene.blocks[0]!.tallest > 0 &&
-        `Height is ${profile.timeline.unit === 'steps' ? 'length in steps' : 'duration'}.`,
+      height && `Height is ${height}.`,
       side > 1 && `Each patch shows the highest of ${side} × ${side} blocks.`,
       profile.timeline && describeClock(profile.timeline).summary,
     ]

@@ -2,6 +2,7 @@
 import { Spherical, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Selection } from '../chart';
+import { magnification } from '../common/magnify';
 import { Redraw } from '../common/redraw';
 import { add, addGroup, freshRoot } from '../common/svg';
 import { Viewpoint, type Point } from './camera';
@@ -67,7 +68,8 @@ export class GridView {
     const shapes = (shown?: GridPicture): string => JSON.stringify(shown?.profile.passes);
     if (shapes(picture) !== shapes(this.picture)) this.moved = false;
     this.picture = picture;
-    this.view.resize(width, height);
+    this.view.magnification = magnification({ width, height });
+    this.view.resize(width / this.view.magnification, height / this.view.magnification);
     if (this.moved) this.invalidate();
     else this.home();
   }
@@ -112,8 +114,9 @@ export class GridView {
     this.invalidate();
   }
 
-  pick(point: Point): Selection | undefined {
-    return this.picture && pick(this.picture, this.view, point);
+  pick([x, y]: Point): Selection | undefined {
+    const { picture, view } = this;
+    return picture && pick(picture, view, [x / view.magnification, y / view.magnification]);
   }
 
   dispose(): void {
@@ -137,7 +140,7 @@ export class GridView {
       this.stale = false;
       view.resize(view.width, view.height);
       if (!this.surface && this.retry === undefined) this.openSurface();
-      const root = freshRoot(this.overlay);
+      const root = add(freshRoot(this.overlay), 'g', { transform: `scale(${view.magnification})` });
       if (this.surface) this.surface.draw(picture, view);
       else drawVector(root, picture, view);
       drawLabels(root, picture, view);

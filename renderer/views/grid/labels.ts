@@ -9,14 +9,21 @@ import type { Box } from '../common/painter';
 import { inkOn } from '../common/ramp';
 import { add, addText, rounded, type TextStyle } from '../common/svg';
 import { fitText, textWidth } from '../common/text';
-import { blockName } from '../tree/subject';
 import { cornersOf, topOf, type Point, type Viewpoint } from './camera';
 import { hitAt } from './pick';
-import { coatOf, describePass, threadLegend, type GridPicture } from './picture';
+import {
+  coatOf,
+  describePass,
+  describeSelected,
+  meaningOfHeight,
+  threadLegend,
+  type GridPicture,
+} from './picture';
 import { boundsOf, boxOf, fieldsOf, HOME, type Field } from './scene';
 
 const LEGEND_ROW = 19;
 const LEAST_NUMBERED_PIXELS = 24;
+const LEAST_OUTLINED_PIXELS = 10;
 const MOST_NUMBERS = 160;
 
 export function pathThrough(points: Point[]): string {
@@ -44,7 +51,7 @@ class Labeller {
     const width = textWidth(fitted, size) * (style.bold ? 1.1 : 1) + 6;
     const x = Math.max(2, Math.min(middle - width / 2, view.width - width - 2));
     const box = { x, y: y - size / 2 - 1, width, height: size + 2 };
-    if (view.sees([middle, box.y]) && view.sees([middle, y + size]) && this.claim(box))
+    if (view.sees([middle, box.y]) && view.sees([middle, y + size / 2]) && this.claim(box))
       addText(this.parent, x + width / 2, y, fitted, { ...style, anchor: 'middle' });
   }
 
@@ -63,6 +70,8 @@ class Labeller {
   titles(): void {
     const { scene, profile, selection, theme } = this.picture;
     this.write([0, 11], describePass(profile, selection.pass), { fill: theme.text });
+    const height = meaningOfHeight(this.picture);
+    if (height) this.write([this.view.width, 11], `Height: ${height}`, { fill: theme.muted, size: 10 });
     if (scene.threads) {
       this.threadCounts(scene.threads);
       this.warps(scene.threads);
@@ -79,7 +88,7 @@ class Labeller {
   private threadCounts(field: Field): void {
     const { picture, view } = this;
     const { middle, bottom } = this.reachOf(field);
-    this.write([middle, bottom + 14], blockName(picture.profile, picture.selection), {
+    this.write([middle, bottom + 14], describeSelected(picture), {
       fill: picture.theme.text,
       bold: true,
     });
@@ -146,7 +155,8 @@ class Labeller {
 
   private warps(field: Field): void {
     if (field.warpGap === 0 || field.count <= WARP) return;
-    const pixels = (WARP / field.columns) * field.pitch.z * this.view.scale * this.view.eye.y;
+    const pixels =
+      ((WARP / field.columns) * field.pitch.z + field.warpGap) * this.view.scale * this.view.eye.y;
     for (const first of range(0, field.count, WARP * strideFor(pixels))) {
       const { min, max } = boxOf(field, first + field.columns - 1, 0);
       this.beside(max.setZ(min.z + (field.pitch.z * WARP) / field.columns / 2), `warp ${first / WARP}`);
@@ -161,7 +171,7 @@ class Labeller {
 
   private beside(point: Vector3, text: string): void {
     const [x, y] = this.view.project(point);
-    this.write([x + textWidth(text, 9) / 2 + 9, y], text, { fill: this.picture.theme.muted, size: 9 });
+    this.write([x + textWidth(text, 9) / 2 + 12, y], text, { fill: this.picture.theme.muted, size: 9 });
   }
 
   private reachOf(field: Field): { middle: number; bottom: number } {
@@ -173,7 +183,7 @@ class Labeller {
 
 /** Every how many things to label, where they lie so many pixels apart. */
 function strideFor(pixels: number): number {
-  return 2 ** Math.max(0, Math.ceil(Math.log2(13 / pixels)));
+  return 2 ** Math.max(0, Math.ceil(Math.log2(11 / pixels)));
 }
 
 function centreOfTop(box: Box3): Vector3 {
@@ -195,13 +205,20 @@ function topOnScreen(
 function outline(parent: Element, top: Point[], colour: string, paper: string): void {
   const [a, , c] = top;
   if (!a || !c) return;
-  const tiny = Math.hypot(c[0] - a[0], c[1] - a[1]) < 6;
+  const across = Math.hypot(c[0] - a[0], c[1] - a[1]);
+  const ring = across < LEAST_OUTLINED_PIXELS;
   for (const [stroke, width] of [
-    [paper, 4],
-    [colour, 2],
+    [paper, 3],
+    [colour, 1.6],
   ] as const) {
     const ink = { fill: 'none', stroke, 'stroke-width': width, 'stroke-linejoin': 'round' };
-    if (tiny) add(parent, 'circle', { cx: (a[0] + c[0]) / 2, cy: (a[1] + c[1]) / 2, r: 5, ...ink });
+    if (ring)
+      add(parent, 'circle', {
+        cx: (a[0] + c[0]) / 2,
+        cy: (a[1] + c[1]) / 2,
+        r: Math.max(5, across / 2 + 3),
+        ...ink,
+      });
     else add(parent, 'path', { d: pathThrough(top), ...ink });
   }
 }
@@ -210,9 +227,8 @@ function outline(parent: Element, top: Point[], colour: string, paper: string): 
 function drawLeaders(parent: Element, picture: GridPicture, view: Viewpoint, top: Point[]): void {
   const { threads } = picture.scene;
   if (!threads || top.length === 0) return;
-  const bounds = boundsOf(threads).expandByScalar(Math.min(threads.pitch.x * 0.3, 3 / view.scale));
-  bounds.max.y = 0;
-  const frame = topOf(bounds).map((corner) => view.project(corner));
+  const bounds = boundsOf(threads).expandByScalar(3 / view.scale);
+  const frame = polygonHull(cornersOf(bounds).map((corner) => view.project(corner)))!;
   const hull = polygonHull([...top, ...frame]) ?? [];
   const d = pairs([...hull, ...hull.slice(0, 1)])
     .filter(([from, to]) => top.includes(from) !== top.includes(to))
@@ -220,10 +236,7 @@ function drawLeaders(parent: Element, picture: GridPicture, view: Viewpoint, top
     .join('');
   const ink = { fill: 'none', stroke: picture.theme.selected };
   add(parent, 'path', { d, ...ink, 'stroke-width': 0.8, 'stroke-dasharray': '2 3', opacity: 0.7 });
-  // The far side of the frame lies behind the threads.
-  const nearest = frame.toSorted((a, b) => b[1] - a[1])[0]!;
-  const sides = [3, 0, 1].map((turn) => frame[(frame.indexOf(nearest) + turn) % 4]!);
-  add(parent, 'path', { d: pathThrough(sides).slice(0, -1), ...ink, 'stroke-width': 1.5 });
+  add(parent, 'path', { d: pathThrough(frame), ...ink, 'stroke-width': 1.2, 'stroke-linejoin': 'round' });
 }
 
 export function drawLabels(parent: Element, picture: GridPicture, view: Viewpoint): void {

@@ -30,6 +30,13 @@ const PLAIN = 0.4;
 /** How much of its colour a block keeps once it is done. */
 const DONE = 0.38;
 
+export const STATES = ['waiting', 'running', 'done'] as const;
+
+/** An index into `STATES`. */
+export function stateAt({ start, end }: Timeline, bar: number, playhead: number): 0 | 1 | 2 {
+  return playhead < start[bar]! ? 0 : playhead < end[bar]! ? 1 : 2;
+}
+
 function heightsFor(timeline: Timeline | undefined, counts: number[], playhead: number): Float32Array[] {
   const heights = counts.map((count) => new Float32Array(count).fill(timeline ? FLAT : PLAIN));
   if (!timeline) return heights;
@@ -60,17 +67,13 @@ export function paintBlocks(
     return timeline ? own : own.map((_, block) => colours.indexOf({ pass, block }));
   });
 
-  const tally = { waiting: 0, running: 0, done: 0 };
+  const tally: [number, number, number] = [0, 0, 0];
   for (let bar = 0; timeline && bar < timeline.block.length; bar++) {
     const own = shades[timeline.pass[bar]!];
-    if (playhead !== undefined && playhead < timeline.start[bar]!) {
-      tally.waiting++;
-      continue;
-    }
-    const done = playhead !== undefined && playhead >= timeline.end[bar]!;
-    if (done) tally.done++;
-    else tally.running++;
-    if (own) own[timeline.block[bar]!] = colours.bars[bar]! + (done ? colours.palette.length : 0);
+    const state = playhead === undefined ? 1 : stateAt(timeline, bar, playhead);
+    tally[state]++;
+    if (own && state > 0)
+      own[timeline.block[bar]!] = colours.bars[bar]! + (state - 1) * colours.palette.length;
   }
 
   // Sheets are flat, and a million blocks should not pay for heights at each move of the playhead.
@@ -83,11 +86,11 @@ export function paintBlocks(
     heightOf: (id: number) => heightIn(pass, id),
   }));
   if (!timeline || playhead === undefined) return { coats };
-  const states = [
-    { label: `${formatCount(tally.waiting)} waiting`, colour: theme.idle },
-    { label: `${formatCount(tally.running)} running`, colour: palette[blank >> 1]! },
-    { label: `${formatCount(tally.done)} done`, colour: faded[blank >> 1]! },
-  ];
+  const swatches = [theme.idle, palette[blank >> 1]!, faded[blank >> 1]!];
+  const states = STATES.map((name, state) => ({
+    label: `${formatCount(tally[state]!)} ${name}`,
+    colour: swatches[state]!,
+  }));
   return { coats, states };
 }
 

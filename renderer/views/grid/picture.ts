@@ -1,5 +1,6 @@
 /** All that the grid shows at one moment. The WebGL view and the vector drawing are both made from it. */
 import { sum } from 'd3';
+import { barOf } from '../../profile/analysis';
 import { formatCount, formatDim } from '../../profile/format';
 import { sameBlock, volume, type BlockRef } from '../../profile/launch';
 import type { Profile } from '../../profile/profile';
@@ -7,7 +8,8 @@ import { clampStage, stagesOf } from '../../profile/stages';
 import type { Selection } from '../chart';
 import type { Legend, Swatch } from '../common/legend';
 import type { Theme } from '../theme';
-import type { Coat } from './paint';
+import { blockName } from '../tree/subject';
+import { stateAt, STATES, type Coat } from './paint';
 import type { Field, Scene } from './scene';
 
 export interface GridPicture {
@@ -20,6 +22,7 @@ export interface GridPicture {
   threadCoat: Coat;
   active?: Uint8Array;
   selection: Selection;
+  playhead?: number;
   legends: Legend[];
 }
 
@@ -41,6 +44,23 @@ export function describePass({ passes }: Profile, pass: number): string {
   const some = (shape: typeof blocks, noun: string): string =>
     `${formatDim(shape)} ${noun}${volume(shape) === 1 ? '' : 's'}`;
   return `${passes.length > 1 ? `${name}: ` : ''}${some(blocks, 'block')}${threads ? ` of ${some(threads, 'thread')}` : ''}`;
+}
+
+/** What the boxes' heights stand for; nothing where they are all alike. */
+export function meaningOfHeight({ profile: { timeline }, scene, playhead }: GridPicture): string | undefined {
+  if (!timeline || scene.blocks[0]!.tallest === 0) return undefined;
+  if (timeline.unit === 'steps') return playhead === undefined ? 'length in steps' : 'steps so far';
+  if (playhead !== undefined) return 'time so far';
+  return timeline.clock === 'replay' ? 'solo duration' : 'duration';
+}
+
+/** The selected block, and where it stands at the playhead. */
+export function describeSelected({ profile, selection, playhead }: GridPicture): string {
+  const { timeline } = profile;
+  const name = blockName(profile, selection);
+  const bar = timeline && barOf(timeline, selection);
+  if (!timeline || bar === undefined || playhead === undefined) return name;
+  return `${name}, ${STATES[stateAt(timeline, bar, playhead)]}`;
 }
 
 /** How many of the enlarged block's threads work at the current stage; empty where that is not known. */

@@ -37,10 +37,10 @@ export interface Scene {
 }
 
 /** The camera's home, in radians: its turn about the vertical, and its tilt from it. */
-export const HOME = { azimuth: 0.22, polar: 0.72 };
+export const HOME = { azimuth: 0.3, polar: 0.68 };
 
 /** The share of its cell that a block covers. */
-export const COVER = 0.88;
+export const COVER = 0.84;
 
 export const MOST_BLOCKS = 2 ** 24;
 
@@ -53,6 +53,9 @@ const LEAST_SHARE = 0.14;
 /** The depth of a cell over its width in a stack of layers, which would else be very tall. */
 const LAYERED_DEPTH = 0.45;
 
+/** The most that an enlarged thread is deeper than wide. */
+const LONGEST_THREAD = 1.7;
+
 /** A shape as it is; a single row is wrapped at a power of two, to be about `stretch` times as wide as deep. */
 function arrange(shape: Dim3, stretch = 1): Arrangement {
   const [x, y, z] = shape;
@@ -61,27 +64,32 @@ function arrange(shape: Dim3, stretch = 1): Arrangement {
   return { count: volume(shape), columns, rows: Math.ceil(volume(shape) / columns) };
 }
 
+/** A block's threads as they are; a single row is wrapped at the end of a warp, or before. */
+function arrangeThreads(shape: Dim3): Arrangement {
+  return arrange(shape, Math.min(4, WARP ** 2 / shape[0]));
+}
+
 /** The depth of a block over its width: its threads' own proportions, within reason. */
 function depthOf(inner: Arrangement | undefined): number {
-  return inner ? Math.max(0.4, Math.min(2, inner.rows / inner.columns)) : 1;
+  return inner ? Math.max(0.55, Math.min(2, inner.rows / inner.columns)) : 1;
 }
 
 /** Up to eight layers stand clear of each other, seen from the camera's home; more share the same height. */
-function layerGap(width: number, depth: number, layers: number): number {
-  return ((depth + width * Math.sin(HOME.azimuth)) / Math.tan(HOME.polar)) * 1.15 * Math.min(1, 8 / layers);
+function layerGap(depth: number, layers: number): number {
+  return (depth / Math.tan(HOME.polar)) * 1.45 * Math.min(1, 8 / layers);
 }
 
 function blockField({ blocks, threads }: Pass, pass: number, boxes: boolean, aspect: number): Field {
   // Sheets have too many blocks to be told apart by place, so they may take the frame's shape.
   const { count, columns, rows } = arrange(blocks, boxes ? 1 : Math.max(1, aspect * (threads ? 0.5 : 1)));
   const layers = blocks[2];
-  const inner = threads && arrange(threads);
+  const inner = threads && arrangeThreads(threads);
   const depth = layers > 1 ? LAYERED_DEPTH : depthOf(inner);
   const deep = (rows / layers) * depth;
-  const tallest = layers > 1 ? 0.2 : Math.max(0.3, Math.max(columns, deep) * 0.085);
+  const tallest = layers > 1 ? 0.2 : Math.max(0.3, Math.max(columns, deep) * 0.075);
   const place = {
     origin: new Vector3(),
-    pitch: new Vector3(1, layerGap(columns, deep, layers), depth),
+    pitch: new Vector3(1, layerGap(deep, layers), depth),
     warpGap: 0,
   };
   return {
@@ -100,10 +108,13 @@ function blockField({ blocks, threads }: Pass, pass: number, boxes: boolean, asp
 function threadField(inner: Arrangement, layers: number, pass: number, size: number): Field {
   const { count, columns } = inner;
   const rows = inner.rows / layers;
-  const depth = layers > 1 ? (LAYERED_DEPTH * rows) / columns : depthOf(inner);
+  const depth =
+    layers > 1
+      ? (LAYERED_DEPTH * rows) / columns
+      : Math.min(depthOf(inner), (LONGEST_THREAD * rows) / columns);
   const width = (size / Math.max(1, depth)) * Math.min(1, 0.25 + columns * 0.19);
-  const pitch = new Vector3(width / columns, layerGap(width, width * depth, layers), (width * depth) / rows);
-  const warpGap = layers === 1 && WARP % columns === 0 ? pitch.z * (columns < WARP ? 0.45 : 0.15) : 0;
+  const pitch = new Vector3(width / columns, layerGap(width * depth, layers), (width * depth) / rows);
+  const warpGap = layers === 1 && WARP % columns === 0 ? pitch.z * (columns < WARP ? 0.6 : 0.3) : 0;
   const tallest = Math.min(pitch.x * 0.9, pitch.z * 0.9, size * 0.08);
   return {
     kind: 'threads',
@@ -147,18 +158,20 @@ function sizeOf(field: Field): Vector3 {
   return boundsOf(field).getSize(new Vector3());
 }
 
-/** Sets the passes one before the other, in columns where there are many. */
+/** Sets two passes side by side, three one before the other, and more in columns. */
 function placePasses(fields: Field[]): void {
   const side = (field: Field): number => Math.max(sizeOf(field).x, sizeOf(field).z);
   const largest = max(fields, side) ?? 1;
-  const gap = largest * 0.3;
-  const down = fields.length <= 3 ? fields.length : Math.ceil(Math.sqrt(fields.length));
-  let z = 0;
+  const gap = largest * (fields.length === 2 ? 0.12 : 0.3);
+  const down = fields.length === 2 ? 1 : fields.length === 3 ? 3 : Math.ceil(Math.sqrt(fields.length));
+  const corner = new Vector3();
+  let right = -gap;
   fields.forEach((field, index) => {
     field.pitch.multiplyScalar(Math.max(1, (largest * LEAST_SHARE) / side(field)));
-    if (index % down === 0) z = 0;
-    field.origin.set(Math.floor(index / down) * (largest + gap), 0, z);
-    z += sizeOf(field).z + gap;
+    if (index % down === 0) corner.set(right + gap, 0, 0);
+    field.origin.copy(corner);
+    corner.z += sizeOf(field).z + gap;
+    right = Math.max(right, boundsOf(field).max.x);
   });
 }
 
@@ -167,21 +180,18 @@ function placeThreads(field: Field, grid: Box3, aspect: number): void {
   const [sin, cos] = [Math.sin(HOME.azimuth), Math.cos(HOME.azimuth)];
   const onScreen = ({ x, y, z }: Vector3): [number, number] => [
     x * cos + z * sin,
-    (x * sin + z * cos) * Math.cos(HOME.polar) + y * Math.sin(HOME.polar),
+    (z / cos) * Math.cos(HOME.polar) + y * Math.sin(HOME.polar),
   ];
   const [whole, own] = [grid.getSize(new Vector3()), sizeOf(field)];
   const [[gridWide, gridTall], [wide, tall]] = [onScreen(whole), onScreen(own)];
   const beside =
-    Math.max((gridWide + wide) / aspect, gridTall, tall) < Math.max(gridWide / aspect, gridTall + tall);
-  const gap = own.x * 0.22;
+    Math.max((gridWide + wide) / aspect, gridTall, tall) <
+    Math.max(gridWide / aspect, (gridTall + tall) * 1.25);
+  const gap = Math.max(own.x, whole.x) * 0.14;
   const centre = grid.getCenter(new Vector3()).setY(0);
   const right = (whole.x + own.x) / 2 + gap;
-  const forward = (whole.z + own.z) / 2 + gap * 0.8;
-  centre.add(
-    beside
-      ? new Vector3(right, 0, -right * sin)
-      : new Vector3(forward * sin, 0, forward + own.y / Math.tan(HOME.polar)),
-  );
+  const forward = (whole.z + own.z) / 2 + gap * 0.8 + own.y * Math.tan(HOME.polar);
+  centre.add(beside ? new Vector3(right, 0, 0) : new Vector3((forward * sin) / cos, 0, forward));
   field.origin.copy(centre).sub(own.setY(0).multiplyScalar(0.5));
 }
 
@@ -189,7 +199,7 @@ export function blockCount(passes: Pass[]): number {
   return sum(passes, ({ blocks }) => volume(blocks));
 }
 
-/** `pass` is the selected block's, and `aspect` the frame's width over its height. */
+/** `pass` is the selected block's, and `aspect` the width over the height of the room for it. */
 export function layOutScene(passes: Pass[], pass: number, aspect: number): Scene {
   const boxes = blockCount(passes) <= MOST_BOXES;
   const blocks = passes.map((each, index) => blockField(each, index, boxes, aspect));
@@ -203,7 +213,7 @@ export function layOutScene(passes: Pass[], pass: number, aspect: number): Scene
     inner,
     passes[pass]!.threads![2],
     pass,
-    Math.max(x, y * 0.6, z) * (blockCount(passes) === 1 ? 1.8 : 0.66),
+    Math.max(x, y * 0.6, z) * (blockCount(passes) === 1 ? 1.8 : inner.columns >= 4 * inner.rows ? 0.9 : 0.66),
   );
   placeThreads(threads, grid, aspect);
   return { blocks, threads };

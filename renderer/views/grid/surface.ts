@@ -51,7 +51,9 @@ export class Surface {
     const stale = [...meshes.values()].filter(({ field }) => !fields.has(field));
     for (const { mesh } of stale) mesh.removeFromParent();
 
-    const [width, height] = [view.width, view.height].map((side) => Math.round(side * devicePixelRatio));
+    const [width, height] = [view.width, view.height].map((side) =>
+      Math.round(side * view.magnification * devicePixelRatio),
+    );
     if (canvas.width !== width || canvas.height !== height) renderer.setSize(width!, height!, false);
     renderer.setClearColor(picture.theme.surface);
     renderer.render(this.scene, view.camera);

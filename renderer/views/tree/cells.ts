@@ -14,14 +14,13 @@ export interface CellStyle {
   /** The cells that matter here: those just written, or about to be read. */
   lit: Set<number>;
   raced?: Set<number>;
-  /** False for a stage that has not been reached. */
-  values: boolean;
-  /** The colour behind the row, where that is not the theme's surface. */
-  paper?: string;
+  /** Whether there is room for values only at the row's end, and not between its cells. */
+  crowded?: boolean;
 }
 
 const SHADES = 6;
 const LIST_SIZE = 9.5;
+const MOST_LISTED = 8;
 
 /** The accent colour thinned with the paper's: 1 is the accent itself. */
 export function tint(theme: Theme, strength: number): string {
@@ -35,9 +34,14 @@ export function rectPath(x: number, y: number, width: number, height: number): s
 export function drawCells(parent: Element, placed: PlacedRow, style: CellStyle): void {
   if (isLegible(placed.row, placed.columns.pitch)) {
     for (const cell of placed.columns.cells()) drawBox(parent, placed, cell, style);
-  } else {
-    drawStrip(parent, placed, style);
-    if (style.values && placed.row.axis.kind === 'memory') drawValuesBeside(parent, placed, style);
+    return;
+  }
+  const lists = placed.row.axis.kind === 'memory' ? listsBeside(placed, style) : [];
+  drawStrip(parent, placed, style, lists.length === 0);
+  const { text: fill, surface } = style.theme;
+  for (const { left, text } of lists) {
+    const halo = { stroke: surface, 'stroke-width': 2, 'stroke-linejoin': 'round', 'paint-order': 'stroke' };
+    addText(add(parent, 'g', halo), left, placed.top + placed.height / 2, text, { fill, size: LIST_SIZE });
   }
 }
 
@@ -66,7 +70,7 @@ export function drawBox(parent: Element, placed: PlacedRow, cell: number, style:
     drawThread(parent, x, y, cell, Math.min(8, height / 2), lit ? theme.accent : theme.border, theme);
     return;
   }
-  const total = row.axis.kind === 'total' && style.values;
+  const total = row.axis.kind === 'total';
   const raced = style.raced?.has(cell);
   add(parent, 'rect', {
     x: x - columns.pitch / 2 + 1,
@@ -82,13 +86,13 @@ export function drawBox(parent: Element, placed: PlacedRow, cell: number, style:
   const place = row.axis.kind === 'buffers' && `[${indexOf(row.axis, cell)}]`;
   if (place && textWidth(place, 9) <= columns.pitch - 2)
     addText(parent, x, y, place, { fill: theme.muted, size: 9, anchor: 'middle' });
-  if (!style.values || !text) return;
+  if (!text) return;
   const size = Math.min(height - 1, roomFor(longestValue(row)) * 1.3 < columns.pitch ? 12 : VALUE_SIZE);
   const fill = total ? theme.onAccent : lit ? theme.text : theme.muted;
   addText(parent, x, y, text, { fill, size, anchor: 'middle', bold: total });
 }
 
-function shader({ row }: PlacedRow, { theme, lit, raced, values }: CellStyle): (cell: number) => string {
+function shader({ row }: PlacedRow, { theme, lit, raced }: CellStyle): (cell: number) => string {
   const [least = 0, most = 0] = extent(lit, (cell) => row.values[cell]);
   const shades = Array.from({ length: SHADES }, (_, shade) =>
     tint(theme, 0.5 + (0.5 * shade) / (SHADES - 1)),
@@ -96,13 +100,13 @@ function shader({ row }: PlacedRow, { theme, lit, raced, values }: CellStyle): (
   return (cell) => {
     if (raced?.has(cell)) return theme.bad;
     if (!lit.has(cell)) return theme.gridline;
-    const share = values ? (row.values[cell]! - least) / (most - least) : NaN;
+    const share = (row.values[cell]! - least) / (most - least);
     return shades[Math.round(share * (SHADES - 1))] ?? shades.at(-1)!;
   };
 }
 
 /** One path for each colour. Cells narrower than a pixel are drawn a pixel wide, lit ones on top. */
-function drawStrip(parent: Element, placed: PlacedRow, style: CellStyle): void {
+function drawStrip(parent: Element, placed: PlacedRow, style: CellStyle, unlit: boolean): void {
   const { row, columns, top, height } = placed;
   const { pitch } = columns;
   const width = pitch >= 4 ? pitch - 1 : Math.max(1, pitch + 0.2);
@@ -110,11 +114,11 @@ function drawStrip(parent: Element, placed: PlacedRow, style: CellStyle): void {
   const ground = row.axis.bands.map(({ start, length }) =>
     rectPath(columns.x(start) - pitch / 2, top, length * pitch, height),
   );
-  if (pitch < 4) paths.set(style.theme.gridline, ground);
+  if (unlit && pitch < 4) paths.set(style.theme.gridline, ground);
 
   const colourOf = shader(placed, style);
   let covered = -Infinity;
-  for (const cell of pitch < 4 ? ascending(style.lit) : columns.cells()) {
+  for (const cell of unlit && pitch >= 4 ? columns.cells() : ascending(style.lit)) {
     const x = columns.x(cell);
     if (Number.isNaN(x) || x < covered) continue;
     covered = x + 0.7;
@@ -126,35 +130,27 @@ function drawStrip(parent: Element, placed: PlacedRow, style: CellStyle): void {
 /** `= 12, 7, 30, …`: a run's first values, as many as fit; empty where too few do. */
 function listOf({ row }: PlacedRow, [first, last]: [number, number], room: number): string {
   let list = '';
-  for (let cell = first; cell <= last && fullValue(row, cell); cell++) {
+  for (let cell = first; cell <= Math.min(last, first + MOST_LISTED - 1) && fullValue(row, cell); cell++) {
     const longer = `${list ? list.replace(/…$/, '') : '= '}${briefValue(row, cell)}${cell < last ? ', …' : ''}`;
-    if (textWidth(longer, LIST_SIZE) + 8 > room) return cell - first < 2 ? '' : list;
+    if (textWidth(longer, LIST_SIZE) + 2 > room) return cell - first < 2 ? '' : list;
     list = longer;
   }
   return list;
 }
 
-/** Lists the values of each run of lit cells over the unlit cells to its right, if every run has room. */
-function drawValuesBeside(
-  parent: Element,
-  placed: PlacedRow,
-  { lit, theme, paper = theme.surface }: CellStyle,
-): void {
-  const { row, columns, top, height } = placed;
+/** The values of each run of lit cells, to stand in place of the unlit cells to its right; none unless all have room. */
+function listsBeside(placed: PlacedRow, { lit, crowded }: CellStyle): { left: number; text: string }[] {
+  const { row, columns } = placed;
   const runs = runsOf(ascending(lit));
+  if (crowded && runs.length > 1) return [];
   const edge = (cell: number, side: number): number => columns.x(cell) + (side * columns.pitch) / 2;
   const lists = runs.map((run, index) => {
     const next = runs[index + 1];
-    const left = edge(run[1], 1) + 1;
+    const left = edge(run[1], 1) + 5;
     return {
       left,
       text: listOf(placed, run, (next ? edge(next[0], -1) : edge(row.axis.length - 1, 1)) - left),
     };
   });
-  if (lists.some(({ text }) => !text)) return;
-  for (const { left, text } of lists) {
-    const box = { x: left, y: top - 0.5, width: textWidth(text, LIST_SIZE) + 7, height: height + 1 };
-    add(parent, 'rect', { ...box, fill: paper });
-    addText(parent, left + 3, top + height / 2, text, { fill: theme.text, size: LIST_SIZE });
-  }
+  return lists.every(({ text }) => text) ? lists : [];
 }

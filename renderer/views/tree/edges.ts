@@ -1,5 +1,6 @@
 /** A stage's edges: arrows through thread circles where there is room, or else lines, bundled into ribbons. */
-import { entryOf } from '../../profile/stages/log';
+import { range } from 'd3';
+import { entryOf, WARP } from '../../profile/stages/log';
 import type { Move } from '../../profile/stages/stage';
 import { add, rounded } from '../common/svg';
 import type { Theme } from '../theme';
@@ -23,18 +24,21 @@ export interface Bundle {
 /** Below this width of a cell, parallel lines would blur. */
 const RIBBON_PITCH = 6;
 const LEAST_RIBBON = 5;
-const MOST_LINES = 1024;
-/** So many lines make a haze, which is kept pale for others to be drawn over. */
-const MANY_LINES = 300;
+const MOST_RIBBONS = 64;
+/** The least room between the edges drawn in a ribbon: along its row, and across the edges themselves. */
+const HAIR_GAP = { along: 11, across: 3 };
+/** More lines than this make a haze: a sample of them is drawn pale, under those of the first warp. */
+const MOST_LINES = 300;
+const MOST_ORDERLY_LINES = 1024;
 const THREAD_RADIUS = 7;
 
 function point(x: number, y: number): string {
   return `${rounded(x)},${rounded(y)}`;
 }
 
-/** Every n-th item, so that at most `most` remain. */
+/** Every n-th item, so that at most `most` remain. An odd n keeps clear of the kernel's own powers of two. */
 export function thinned<Item>(items: Item[], most: number): Item[] {
-  const stride = Math.ceil(items.length / most);
+  const stride = Math.ceil(items.length / most) | 1;
   return stride > 1 ? items.filter((_, index) => index % stride === 0) : items;
 }
 
@@ -79,28 +83,57 @@ function linePath({ source, target }: Pick<Crossing, 'source' | 'target'>, from:
   return Number.isNaN(x0 + x1) ? '' : `M${point(x0, bottomOf(source))}L${point(x1, target.top)}`;
 }
 
+/** A ribbon that stays in its columns is pale. Each has some of its edges drawn, as many as can be told apart. */
+function drawRibbon(parent: Element, crossing: Crossing, bundle: Bundle, colour: string): void {
+  const { source, target } = crossing;
+  const { from, to } = bundle;
+  const shift = target.columns.x(to[0]) - source.columns.x(from[0]);
+  const stays = Math.abs(shift) < 1 && to[0] < to[1];
+  add(parent, 'path', { d: ribbonPath(crossing, bundle), fill: colour, 'fill-opacity': stays ? 0.09 : 0.2 });
+
+  const drop = Math.max(1, target.top - bottomOf(source));
+  const apart = Math.max(HAIR_GAP.along, (HAIR_GAP.across * Math.hypot(shift, drop)) / drop);
+  const gaps = Math.max(1, Math.floor(((from[1] - from[0]) * source.columns.pitch) / apart));
+  const hairs = range(gaps + 1).map((hair) => {
+    const along = ([first, last]: Bundle['from']): number =>
+      first + Math.round(((last - first) * hair) / gaps);
+    return linePath(crossing, along(from), along(to));
+  });
+  const ink = { stroke: colour, 'stroke-width': 0.5, 'stroke-opacity': stays ? 0.3 : 0.8 };
+  add(parent, 'path', { d: hairs.join(''), fill: 'none', ...ink });
+}
+
+/** Whether the lines lean by many different amounts, as in a transpose, and not by few, as in a tree. */
+function tangles(lines: Bundle[]): boolean {
+  return new Set(lines.map(({ from, to }) => to[0] - from[0])).size > WARP;
+}
+
 function drawBundles(parent: Element, crossing: Crossing, colour: string): void {
   const bundles = bundlesOf(crossing);
   const isLine = ({ from }: Bundle): boolean => from[0] === from[1];
-  for (const ribbon of thinned(
-    bundles.filter((bundle) => !isLine(bundle)),
-    64,
-  )) {
-    const ink = {
-      fill: colour,
-      'fill-opacity': 0.24,
-      stroke: colour,
-      'stroke-width': 0.5,
-      'stroke-opacity': 0.7,
-    };
-    add(parent, 'path', { d: ribbonPath(crossing, ribbon), ...ink });
-  }
-  const lines = thinned(bundles.filter(isLine), MOST_LINES);
+  const ribbons = bundles.filter((bundle) => !isLine(bundle));
+  for (const ribbon of thinned(ribbons, MOST_RIBBONS)) drawRibbon(parent, crossing, ribbon, colour);
+  const lines = bundles.filter(isLine);
   if (lines.length === 0) return;
-  const d = lines.map(({ from, to }) => linePath(crossing, from[0], to[0])).join('');
-  const width = Math.max(0.25, Math.min(1.1, 7 / Math.sqrt(lines.length)));
-  const opacity = lines.length > MANY_LINES ? 0.4 : undefined;
-  add(parent, 'path', { d, fill: 'none', stroke: colour, 'stroke-width': width, 'stroke-opacity': opacity });
+  const hazy =
+    lines.length > MOST_LINES && crossing.moves.some(({ thread = 0 }) => thread >= WARP) && tangles(lines);
+  const d = thinned(lines, hazy ? MOST_LINES : MOST_ORDERLY_LINES)
+    .map(({ from, to }) => linePath(crossing, from[0], to[0]))
+    .join('');
+  const width = Math.max(0.3, Math.min(1.1, 7 / Math.sqrt(lines.length)));
+  add(parent, 'path', {
+    d,
+    fill: 'none',
+    stroke: colour,
+    'stroke-width': width,
+    'stroke-opacity': hazy ? 0.22 : undefined,
+  });
+  if (hazy)
+    drawBundles(
+      parent,
+      { ...crossing, moves: crossing.moves.filter(({ thread }) => thread! < WARP) },
+      colour,
+    );
 }
 
 /** Whether each move has room for its thread's circle. */

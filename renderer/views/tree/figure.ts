@@ -1,8 +1,7 @@
 /** A block's stages as one figure, drawn at one of them. */
-import { leastIndex } from 'd3';
+import { interpolateRgb } from 'd3';
 import { sameBlock } from '../../profile/launch';
 import type { Stage } from '../../profile/stages';
-import { nameOf, type Move } from '../../profile/stages/stage';
 import { edgesOf, type Hop } from '../../profile/stages/thread';
 import type { Frame } from '../chart';
 import type { Swatch } from '../common/legend';
@@ -12,40 +11,31 @@ import { drawCells, rectPath, tint } from './cells';
 import { ascending, runsOf } from './columns';
 import { drawEdges, hasCircles, type Crossing } from './edges';
 import { fadeIn, slideGhosts, type Direction } from './fold';
-import { layOut, RULER_HEIGHT, THREADS_HEIGHT, type Line, type PlacedRow, type TreeLayout } from './layout';
-import { drawLens, nearest, placeLens, sourcesOf, targetsOf, type Aim } from './lens';
+import { hitTree, type TreeHit } from './hit';
+import { crossingOf, layOut, RULER_HEIGHT, type Line, type PlacedRow, type TreeLayout } from './layout';
+import { drawLens, placeLens, sourcesOf, targetsOf, type Aim } from './lens';
 import { drawLineLabel, drawRuler, drawThreads, threadColumns } from './margins';
 import { Page } from './page';
-import { fullValue } from './values';
-
-/** What lies under a point of the figure. */
-export interface TreeHit {
-  stage: number;
-  thread?: number;
-  /** Lines of text about it. */
-  text: string[];
-  /** Where the lens should look, if the point is on the current stage. */
-  aim?: Aim;
-}
+import { drawTiles, placeTiles, spanBeside } from './tiles';
+import { isLegible } from './values';
 
 /** The tint behind the current stage. */
 const CURRENT = 0.08;
 
+/** Where lines lie this far apart, the tint takes in the stage's edges too. */
+const BANDED_STEP = 36;
+
+/** Where lines lie closer than this, values listed among the edges could not be read. */
+const CROWDED_STEP = 22;
+
 /** How faint a stage is until it is reached. */
-const AHEAD = 0.42;
+const AHEAD = 0.62;
 
 /** Cells of the lens that lie closer than this in the figure share one outline. */
 const OUTLINE_GAP = 16;
 
-function describeMove({ source, target, adds }: Stage, { from, to }: Move): string[] {
-  const known = from.length <= 4 && from.every((cell) => fullValue(source, cell));
-  if (!known || from.length === 0) return [];
-  const join = (texts: string[]): string => texts.join(adds ? ' + ' : ', ');
-  const result = to === undefined || !adds ? '' : ` = ${fullValue(target, to)}`;
-  return [
-    `from ${join(from.map((cell) => nameOf(source.axis, cell)))}`,
-    join(from.map((cell) => fullValue(source, cell))) + result,
-  ];
+function pastColour(theme: Theme): string {
+  return interpolateRgb(theme.accent, theme.muted)(0.55);
 }
 
 function legendOf(stages: Stage[], theme: Theme): Swatch[] {
@@ -76,7 +66,8 @@ export class TreeFigure {
     this.layout = layOut(stages, current, this.page.width, this.page.height);
     const page = this.page.group;
     this.drawFurniture(page);
-    for (const line of this.layout.lines) this.drawLine(page, line);
+    // From the bottom up, so that a line's values lie over the edges that leave it.
+    for (const line of this.layout.lines.toReversed()) this.drawLine(page, line);
     this.marks = addGroup(page);
     this.ghosts = addGroup(page);
   }
@@ -90,8 +81,11 @@ export class TreeFigure {
     this.marks.replaceChildren();
     this.page.setLegend(legendOf(this.stages, theme), thread);
     if (lens) {
-      this.lens = placeLens(stage, aim ?? this.aimAt(hops), span, lens);
+      const aimed = aim ?? this.aimAt(hops);
+      const tiles = placeTiles(stage, span, lens);
+      this.lens = placeLens(stage, aimed, spanBeside(tiles, span), lens);
       drawLens(this.marks, this.lens, { ...lens, width: this.page.width }, stage.raced, theme);
+      drawTiles(this.marks, tiles, stage, stage.moves[aimed.move]?.thread ?? 0, theme);
       this.outlineLens(this.lens);
       this.drawHops(
         this.lens,
@@ -126,54 +120,9 @@ export class TreeFigure {
     if (this.result) fadeIn(this.result, 0.15);
   }
 
-  hit(pointX: number, pointY: number): TreeHit | undefined {
-    const [x, y] = this.page.locate(pointX, pointY);
-    const { lines, step, span, threadsTop } = this.layout;
-    if (y >= threadsTop + THREADS_HEIGHT) {
-      const rows = this.lens && [this.lens.source, this.lens.target];
-      const row = rows?.find(({ top, height }) => y >= top - 4 && y <= top + height + 4);
-      return row && this.hitCell(this.current, row, row === this.lens!.target, x);
-    }
-    if (y >= threadsTop) {
-      const { active, moves } = this.stages[this.current]!;
-      const thread = threadColumns(this.stages[this.current]!, span).cellAt(x);
-      if (thread === undefined) return undefined;
-      const move = leastIndex(moves, (candidate) => Math.abs((candidate.thread ?? 0) - thread)) ?? 0;
-      const text = [`Thread ${thread} ${active[thread] ? 'works' : 'is idle'} at this stage`];
-      return { stage: this.current, thread, text, aim: { move: Math.max(0, move) } };
-    }
-    const line = lines.find(({ top, height }) => y <= top + height + step * 0.15);
-    return line && { ...this.hitCell(line.stage, line, line.role === 'target', x), aim: this.aimUnder(x) };
-  }
-
-  private hitCell(index: number, { row, columns }: PlacedRow, written: boolean, x: number): TreeHit {
-    const stage = this.stages[index]!;
-    const cell = columns.cellAt(x);
-    if (cell === undefined) return { stage: index, text: [stage.caption] };
-    const move = written ? stage.moves.find(({ to }) => to === cell) : undefined;
-    const value = fullValue(row, cell);
-    const writer =
-      move?.thread === undefined ? [] : [`written by thread ${move.thread} on line ${stage.line}`];
-    return {
-      stage: index,
-      thread: row.axis.kind === 'threads' ? cell : move?.thread,
-      text: [
-        nameOf(row.axis, cell) + (value && ` = ${value}`),
-        ...writer,
-        ...(move ? describeMove(stage, move) : []),
-      ],
-    };
-  }
-
-  /** The move of the current stage that lies nearest to `x`. */
-  private aimUnder(x: number): Aim | undefined {
-    const { moves } = this.stages[this.current]!;
-    const crossing = this.crossingOf(this.current);
-    const row = crossing?.source ?? this.layout.lines.find(({ stage }) => stage === this.current);
-    const from = row && nearest(row, sourcesOf(moves), x);
-    return from === undefined
-      ? undefined
-      : { move: moves.findIndex((move) => move.from.includes(from)), from };
+  hit(x: number, y: number): TreeHit | undefined {
+    const { stages, current, layout, lens } = this;
+    return hitTree({ stages, current, layout, lens }, ...this.page.locate(x, y));
   }
 
   private aimAt(hops: Hop[]): Aim {
@@ -185,21 +134,18 @@ export class TreeFigure {
   }
 
   private crossingOf(index: number): Crossing | undefined {
-    const { lines } = this.layout;
-    const position = lines.findIndex(({ stage, role }) => stage === index && role === 'target');
-    const [source, target] = [lines[position - 1], lines[position]];
-    return source && target && { source, target, moves: this.stages[index]!.moves };
+    return crossingOf(this.layout, this.stages, index);
   }
 
   private drawFurniture(page: Element): void {
     const { lines, span, step, threadsTop, window } = this.layout;
     const { theme } = this.frame;
     const line = lines.findLast(({ stage }) => stage === this.current)!;
-    const top = Math.max(
-      RULER_HEIGHT - 3,
-      line.top + line.height / 2 - step + Math.min(line.height, step * 0.3) / 2,
-    );
-    const band = { x: 4, y: top, width: span.left + span.width, height: line.top + line.height + 2.5 - top };
+    const above = lines[lines.indexOf(line) - 1];
+    const middle = line.top + line.height / 2;
+    const reach = Math.max(line.height / 2 + 2.5, Math.min(12, step / 2));
+    const top = above && step >= BANDED_STEP ? above.top + above.height + 2 : middle - reach;
+    const band = { x: 4, y: top, width: span.left + span.width, height: middle + reach - top };
     add(page, 'rect', { ...band, rx: 4, fill: tint(theme, CURRENT) });
     drawRuler(page, lines[0]!, theme);
     drawThreads(page, this.stages[this.current]!, span, threadsTop, theme);
@@ -230,21 +176,15 @@ export class TreeFigure {
 
     const body = add(group, 'g', { opacity: reached ? undefined : AHEAD });
     const crossing = written ? this.crossingOf(line.stage) : undefined;
-    if (crossing) drawEdges(body, crossing, now ? theme.accent : theme.muted, theme);
+    if (crossing) drawEdges(body, crossing, now ? theme.accent : pastColour(theme), theme);
     const targets = written ? targetsOf(stage.moves) : [];
-    const lit = new Set(
-      line.row.axis.kind === 'partials'
-        ? line.columns.cells()
-        : targets.length > 0
-          ? targets
-          : sourcesOf(stage.moves),
-    );
+    const own = targets.length > 0 ? targets : sourcesOf(stage.moves);
+    const lit = new Set(line.row.axis.kind === 'partials' ? line.columns.cells() : own);
     const cells = addGroup(body);
     drawCells(cells, line, {
       theme,
       lit,
-      values: reached,
-      paper: now ? tint(theme, CURRENT) : undefined,
+      crowded: this.layout.step < CROWDED_STEP,
       raced: line.row.axis.kind === 'memory' ? stage.raced : undefined,
     });
     if (now && written) this.result = cells;
@@ -256,11 +196,13 @@ export class TreeFigure {
     const crossing = this.crossingOf(this.current);
     if (moves.length === this.stages[this.current]!.moves.length) return;
     if (crossing && !hasCircles(crossing)) drawEdges(this.marks, crossing, theme.accent, theme, moves);
-    const boxes = ({ columns, top, height }: PlacedRow, cells: number[]): string[] =>
-      runsOf(ascending(cells), OUTLINE_GAP / columns.pitch).map(([first, last]) => {
-        const left = columns.x(first) - columns.pitch / 2;
-        return rectPath(left - 1, top - 1.5, columns.x(last) + columns.pitch / 2 - left + 2, height + 3);
-      });
+    const boxes = ({ row, columns, top, height }: PlacedRow, cells: number[]): string[] =>
+      runsOf(isLegible(row, columns.pitch) ? [] : ascending(cells), OUTLINE_GAP / columns.pitch).map(
+        ([first, last]) => {
+          const left = columns.x(first) - columns.pitch / 2;
+          return rectPath(left - 1, top - 1.5, columns.x(last) + columns.pitch / 2 - left + 2, height + 3);
+        },
+      );
     const line = this.layout.lines.findLast(({ stage }) => stage === this.current)!;
     const d = [
       ...boxes(line, targetsOf(moves)),

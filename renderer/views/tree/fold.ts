@@ -29,7 +29,7 @@ function drawGhost(parent: Element, { source }: Crossing, bundles: Bundle[], the
   const { row, columns, top, height } = source;
   const cells = bundles.map(({ from }) => from[0]);
   if (isLegible(row, columns.pitch)) {
-    for (const cell of cells) drawBox(parent, source, cell, { theme, lit: new Set(cells), values: true });
+    for (const cell of cells) drawBox(parent, source, cell, { theme, lit: new Set(cells) });
     return;
   }
   const rects = bundles.map(({ from: [first, last] }) =>

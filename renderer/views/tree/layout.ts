@@ -2,9 +2,11 @@
  * The figure's parts, from the top: an index ruler; a line of cells for each stage, with that stage's edges above
  * it; the block's threads; and, where the cells are too narrow for their values, a lens on the current stage.
  */
+import { sum } from 'd3';
 import type { Stage } from '../../profile/stages';
 import type { Row } from '../../profile/stages/stage';
 import { allColumns, type Columns, type Span } from './columns';
+import type { Crossing } from './edges';
 import { isLegible, longestValue, roomFor } from './values';
 
 /** A row with a place on the page. */
@@ -40,16 +42,20 @@ export interface TreeLayout {
 }
 
 export const GUTTER = 82;
-export const RULER_HEIGHT = 17;
+export const RULER_HEIGHT = 16;
 export const THREADS_HEIGHT = 26;
 
 /** The least step for lines with room for thread circles between them, and for lines without. */
 const ROOMY_STEP = 38;
 const TIGHT_STEP = 14;
 /** The least steps of all, taken only where every line then fits. */
-const LEAST_STEP = 9.5;
+const LEAST_STEP = 11;
 const LEAST_BOXED_STEP = 33;
 const WIDEST_STEP = 110;
+/** In steps: the room at both ends together, and the extra drop for the edges that meet in the total. */
+const ENDS = 0.4;
+const TOTAL_EXTRA = 0.5;
+const MARGIN = 2;
 const LENS_HEIGHT = { least: 88, most: 112 };
 const LEAST_HEIGHT_FOR_LENS = 195;
 
@@ -88,19 +94,30 @@ export function layOut(stages: Stage[], current: number, width: number, height: 
   const lens = !legible && height >= LEAST_HEIGHT_FOR_LENS ? lensHeight : 0;
   const room = height - RULER_HEIGHT - THREADS_HEIGHT - lens - 4;
 
-  const fitting = (least: number): number => Math.max(2, Math.floor(room / least + 0.55));
+  const fitting = (least: number): number => Math.max(2, Math.floor(room / least + 1 - ENDS - TOTAL_EXTRA));
   const whole = fitting(legible ? LEAST_BOXED_STEP : LEAST_STEP) >= all.length;
   const count = whole ? all.length : Math.min(all.length, fitting(legible ? ROOMY_STEP : TIGHT_STEP));
-  const step = Math.min(WIDEST_STEP, room / (count - 0.55));
   const last = all.findLastIndex(({ stage }) => stage === current);
   const first = Math.max(0, Math.min(all.length - count, last - Math.ceil((count - 1) * 0.6)));
+  const shown = all.slice(first, first + count);
+  const drops = shown.map(({ row }, position) =>
+    position === 0
+      ? 0
+      : row.axis.kind === 'total' && shown[position - 1]!.row.axis.length > 1
+        ? 1 + TOTAL_EXTRA
+        : 1,
+  );
+  const step = Math.min(WIDEST_STEP, (room - 2 * MARGIN) / (sum(drops) + ENDS));
 
-  const lines = all.slice(first, first + count).map((line, position) => {
+  let middle = RULER_HEIGHT + MARGIN + (step * ENDS) / 2;
+  const lines = shown.map((line, position) => {
     const boxed = isLegible(line.row, line.columns.pitch);
-    const cell = boxed ? Math.max(11, Math.min(24, step * 0.42)) : Math.max(4, Math.min(14, step * 0.3));
-    return { ...line, height: cell, top: RULER_HEIGHT + step * (position + 0.22) - cell / 2 };
+    const least = line.row.axis.kind === 'total' ? 14 : 11;
+    const cell = boxed ? Math.max(least, Math.min(24, step * 0.42)) : Math.max(4, Math.min(14, step * 0.3));
+    middle += step * drops[position]!;
+    return { ...line, height: cell, top: middle - cell / 2 };
   });
-  const threadsTop = RULER_HEIGHT + step * (count - 0.55) + 4;
+  const threadsTop = middle + (step * ENDS) / 2 + MARGIN + 4;
   return {
     span,
     lines,
@@ -109,4 +126,11 @@ export function layOut(stages: Stage[], current: number, width: number, height: 
     threadsTop,
     lens: lens ? { top: threadsTop + THREADS_HEIGHT, height: lens } : undefined,
   };
+}
+
+/** A stage's moves, where both of its lines are in view. */
+export function crossingOf({ lines }: TreeLayout, stages: Stage[], index: number): Crossing | undefined {
+  const position = lines.findIndex(({ stage, role }) => stage === index && role === 'target');
+  const [source, target] = [lines[position - 1], lines[position]];
+  return source && target && { source, target, moves: stages[index]!.moves };
 }

@@ -112,7 +112,7 @@ function drawLensRow(
   theme: Theme,
 ): void {
   const middle = placed.top + placed.height / 2;
-  const style = { theme, lit: new Set(lit), raced, values: true };
+  const style = { theme, lit: new Set(lit), raced };
   for (const cell of placed.columns.cells()) drawBox(parent, placed, cell, style);
   for (const x of placed.columns.breaks)
     addText(parent, x, middle - 3, '…', { fill: theme.muted, size: 9, anchor: 'middle' });

@@ -11,7 +11,7 @@ import { drawThread, rectPath } from './cells';
 import { allColumns, runsOf, type Columns, type Span } from './columns';
 import { GUTTER, THREADS_HEIGHT, type Line, type PlacedRow, type TreeLayout } from './layout';
 
-const RULER_Y = 7;
+const RULER_Y = 8;
 const BAR_HEIGHT = 7;
 const STEP_FOR_TWO_LABELS = 27;
 
@@ -57,7 +57,7 @@ export function drawLineLabel(
     const d = `M6,${rounded(y - step / 2)}H${rounded(span.left + span.width)}`;
     add(parent, 'path', { d, stroke: theme.muted, 'stroke-width': 0.6, 'stroke-dasharray': '2 3' });
   }
-  const named = step >= STEP_FOR_TWO_LABELS && above?.row.axis !== axis && axis.kind !== 'total';
+  const named = step >= STEP_FOR_TWO_LABELS && above && above.row.axis !== axis && axis.kind !== 'total';
   drawGutterLabel(
     parent,
     named ? y - 5 : y,

@@ -12,7 +12,7 @@ describe('a reduction', () => {
     const profile = combined(reduction(256));
     const captions = stagesOf(profile, FIRST).map(({ caption }) => caption);
     expect(captions).toHaveLength(11);
-    expect(captions[0]).toBe('All 256 threads read 4 elements of input and write 1 slot of sums.');
+    expect(captions[0]).toBe('All 256 threads each read 4 elements of input and write 1 slot of sums.');
     expect(captions[2]).toBe('64 of 256 threads add the slot 64 to their right; 6 of 8 warps are idle.');
     expect(captions[8]).toBe('Thread 0 adds the slot 1 to its right; 7 of 8 warps are idle.');
     expect(captions[9]).toBe('Thread 0 reads sums[0] and updates total atomically; 7 of 8 warps are idle.');
@@ -84,7 +84,7 @@ describe('other kernels', () => {
     });
     const [stage] = stagesFor(trace);
     expect(edges(stage)).toEqual(['0>0', '2>0', '1>1', '3>1']);
-    expect(stage.caption).toBe('All 4 threads update 1 slot of bins atomically.');
+    expect(stage.caption).toBe('All 4 threads each update 1 slot of bins atomically.');
   });
 
   test('a subgroup operation is a labelled stage', () => {

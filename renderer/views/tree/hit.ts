@@ -1,0 +1,109 @@
+/** What lies under a point of the stages' figure. */
+import { leastIndex } from 'd3';
+import { sameBlock } from '../../profile/launch';
+import type { Stage } from '../../profile/stages';
+import { nameOf, type Move } from '../../profile/stages/stage';
+import type { Selection } from '../chart';
+import type { Crossing } from './edges';
+import { crossingOf, THREADS_HEIGHT, type PlacedRow, type TreeLayout } from './layout';
+import { nearest, sourcesOf, type Aim } from './lens';
+import { threadColumns } from './margins';
+import { fullValue } from './values';
+
+export interface TreeHit {
+  stage: number;
+  /** The thread that works there, or the block whose result it is. */
+  at?: Selection;
+  /** Lines of text about it. */
+  text: string[];
+  /** Where the lens should look. */
+  aim?: Aim;
+}
+
+/** The figure as it was last drawn. */
+export interface Drawn {
+  stages: Stage[];
+  current: number;
+  layout: TreeLayout;
+  lens?: Crossing;
+}
+
+function describeMove({ source, target, adds }: Stage, { from, to }: Move): string[] {
+  const known = from.length <= 4 && from.every((cell) => fullValue(source, cell));
+  if (!known || from.length === 0) return [];
+  const join = (texts: string[]): string => texts.join(adds ? ' + ' : ', ');
+  const result = to === undefined || !adds ? '' : ` = ${fullValue(target, to)}`;
+  return [
+    `from ${join(from.map((cell) => nameOf(source.axis, cell)))}`,
+    join(from.map((cell) => fullValue(source, cell))) + result,
+  ];
+}
+
+/** A second kernel's threads are not the selected block's, and cannot be picked from it. */
+function threadOf(stages: Stage[], index: number, thread: number | undefined): Selection | undefined {
+  const { block } = stages[index]!;
+  return thread !== undefined && sameBlock(block, stages[0]!.block) ? { ...block, thread } : undefined;
+}
+
+function ownerOfPartial([first]: Stage[], { row }: PlacedRow, cell: number): Selection {
+  if (row.axis.bands[0]!.name === 'block') return { pass: 0, block: cell };
+  const threads = first!.active.length;
+  return { pass: 0, block: Math.floor(cell / threads), thread: cell % threads };
+}
+
+function hitCell(stages: Stage[], index: number, placed: PlacedRow, written: boolean, x: number): TreeHit {
+  const { row, columns } = placed;
+  const stage = stages[index]!;
+  const cell = columns.cellAt(x);
+  if (cell === undefined) return { stage: index, text: [stage.caption] };
+  const move = written ? stage.moves.find(({ to }) => to === cell) : undefined;
+  const value = fullValue(row, cell);
+  const writer = move?.thread === undefined ? [] : [`written by thread ${move.thread} on line ${stage.line}`];
+  return {
+    stage: index,
+    at:
+      row.axis.kind === 'partials'
+        ? ownerOfPartial(stages, placed, cell)
+        : threadOf(stages, index, row.axis.kind === 'threads' ? cell : move?.thread),
+    text: [
+      nameOf(row.axis, cell) + (value && ` = ${value}`),
+      ...writer,
+      ...(move ? describeMove(stage, move) : []),
+    ],
+  };
+}
+
+function hitThread({ stages, current, layout }: Drawn, x: number): TreeHit | undefined {
+  const stage = stages[current]!;
+  const thread = threadColumns(stage, layout.span).cellAt(x);
+  if (thread === undefined) return undefined;
+  const move = leastIndex(stage.moves, (candidate) => Math.abs((candidate.thread ?? 0) - thread)) ?? 0;
+  return {
+    stage: current,
+    at: threadOf(stages, current, thread),
+    text: [`Thread ${thread} ${stage.active[thread] ? 'works' : 'is idle'} at this stage`],
+    aim: { move: Math.max(0, move) },
+  };
+}
+
+/** The move of the current stage that lies nearest to `x`. */
+function aimUnder({ stages, current, layout }: Drawn, x: number): Aim | undefined {
+  const { moves } = stages[current]!;
+  const row =
+    crossingOf(layout, stages, current)?.source ?? layout.lines.find(({ stage }) => stage === current);
+  const from = row && nearest(row, sourcesOf(moves), x);
+  return from === undefined ? undefined : { move: moves.findIndex((move) => move.from.includes(from)), from };
+}
+
+export function hitTree(drawn: Drawn, x: number, y: number): TreeHit | undefined {
+  const { stages, current, lens, layout } = drawn;
+  const { lines, step, threadsTop } = layout;
+  if (y >= threadsTop + THREADS_HEIGHT) {
+    const rows = lens ? [lens.source, lens.target] : [];
+    const row = rows.find(({ top, height }) => y >= top - 4 && y <= top + height + 4);
+    return row && hitCell(stages, current, row, row === lens!.target, x);
+  }
+  if (y >= threadsTop) return hitThread(drawn, x);
+  const line = lines.find(({ top, height }) => y <= top + height + step * 0.15);
+  return line && { ...hitCell(stages, line.stage, line, line.role === 'target', x), aim: aimUnder(drawn, x) };
+}
