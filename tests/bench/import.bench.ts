@@ -3,7 +3,7 @@ import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatBytes } from '../../renderer/profile/format';
 import { expect } from '../e2e/harness';
-import { processesWith } from '../e2e/processes';
+import { descendantsOf, statusOf } from '../e2e/processes';
 import { test } from '../e2e/terminal';
 import { idle, metric, QUICK } from '../e2e/window';
 import { waves } from '../unit/timeline/fixtures';
@@ -15,17 +15,15 @@ const ROWS = 1e7;
 const POLL_MS = 100;
 
 /** What Gridfold's processes hold now, leaving out the program's own file, which all of them share. */
-function heldBytes(folder) {
-  const fields = processesWith(folder).flatMap(({ status }) => [
-    ...status.matchAll(/^Rss(?:Anon|Shmem):\s*(\d+)/gm),
-  ]);
-  return fields.reduce((sum, [, kB]) => sum + kB * 1024, 0);
+function heldBytes() {
+  const kB = (pid) => statusOf(pid, 'RssAnon') + statusOf(pid, 'RssShmem') || 0;
+  return descendantsOf(process.pid).reduce((sum, { pid }) => sum + 1024 * kB(pid), 0);
 }
 
-async function measure(folder, work) {
+async function measure(work) {
   let peak = 0;
   const poll =
-    process.platform === 'linux' && setInterval(() => (peak = Math.max(peak, heldBytes(folder))), POLL_MS);
+    process.platform === 'linux' && setInterval(() => (peak = Math.max(peak, heldBytes())), POLL_MS);
   const start = performance.now();
   await work().finally(() => clearInterval(poll));
   return { seconds: (performance.now() - start) / 1e3, peak };
@@ -52,7 +50,7 @@ async function reportGrowth(what, target, path, size, write, run) {
 for (const [format, write] of Object.entries(WRITERS)) {
   test(`show: ${format}`, async ({ gridfold, folder }) => {
     const show = (blocks) =>
-      measure(folder, async () => expect((await gridfold.json('show trace')).timeline.blocks).toBe(blocks));
+      measure(async () => expect((await gridfold.json('show trace')).timeline.blocks).toBe(blocks));
     const what = `gridfold show, a million blocks as ${format}`;
     await reportGrowth(
       what,
@@ -77,7 +75,7 @@ for (const [format, [options, write]] of Object.entries(DATA)) {
   test(`data: ${format}`, async ({ gridfold, folder }) => {
     const line = `run sum-of-squares --data data.csv ${options} --timing-only --samples 1`;
     const run = (n) =>
-      measure(folder, async () => expect(await gridfold.json(line)).toMatchObject({ n, ok: true }));
+      measure(async () => expect(await gridfold.json(line)).toMatchObject({ n, ok: true }));
     await reportGrowth(
       `gridfold run, ten million rows as ${format}`,
       'about 4×',
@@ -101,7 +99,7 @@ for (const format of ['CSV from gridfold.cuh', 'exported .trace.json']) {
         pauses.push(...list.getEntries().map(({ duration }) => duration)),
       ).observe({ type: 'longtask' });
     });
-    const opened = await measure(folder, async () => {
+    const opened = await measure(async () => {
       await drop(path);
       await expect(metric(page, 'blocks')).toContainText('1,000,000', { timeout: 120_000 });
       await idle(page);

@@ -91,7 +91,7 @@ function byTimeline(before: Timeline | undefined, after: Timeline | undefined): 
 
 const CONDITIONS: Record<string, (profile: Profile) => string | number | undefined> = {
   devices: ({ device }) => device?.name,
-  workloads: ({ parameters }) => parameters?.workload,
+  workloads: ({ parameters }) => parameters?.workload ?? parameters?.source?.name,
   sizes: ({ parameters }) => parameters?.n,
   'cache modes': ({ timing }) => timing?.cache,
   timers: ({ timing }) => timing?.timer,

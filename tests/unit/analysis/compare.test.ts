@@ -28,6 +28,10 @@ test('unlike conditions are named', () => {
     'The cache modes differ: warm, then cold.',
     'The timers differ: timestamps, then wall.',
   ]);
+  const of = (parameters) => ({ ...timed(1e6), parameters });
+  expect(compare(of({ workload: 'pi' }), of({ source: { name: 'scan.wgsl' } })).caveats).toEqual([
+    'The workloads differ: pi, then scan.wgsl.',
+  ]);
 });
 
 test('traces are compared by span, and never with a sum, cycles or steps', () => {

@@ -55,8 +55,8 @@ test('no two bars of a lane overlap, and no lane is spare', () => {
   );
 });
 
-test('the radix sort is a stable sort', () => {
-  const keys = Float64Array.from({ length: 9000 }, (_, i) => (i === 5 ? -0 : ((i * 7919) % 1009) ** 3 / 7));
+test.each([7, 1, 1 / 7])('the radix sort is a stable sort, of keys times %d', (scale) => {
+  const keys = Float64Array.from({ length: 9000 }, (_, i) => (i === 5 ? -0 : ((i * 7919) % 1009) ** 3 * scale));
   expect([...orderBy(keys)]).toEqual([...keys.keys()].sort((a, b) => keys[a] - keys[b]));
 });
 
