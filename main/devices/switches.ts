@@ -31,6 +31,8 @@ export const SOFTWARE: SwitchSet = {
     '--enable-unsafe-swiftshader',
     '--use-angle=swiftshader',
     '--use-webgpu-adapter=swiftshader',
+    // Chromium paints a page faster by itself than through SwiftShader.
+    '--disable-gpu-compositing',
     // SwiftShader's own zeroing of workgroup memory costs more than most kernels. Dawn then zeroes it in the shader.
     '--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension',
   ],
