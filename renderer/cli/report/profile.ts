@@ -1,7 +1,7 @@
 import { badInput } from '../../profile/errors';
 import { formatCount } from '../../profile/format';
 import type { BlockRef } from '../../profile/launch';
-import type { Profile } from '../../profile/profile';
+import type { Note, Profile } from '../../profile/profile';
 import { traceOf } from '../../profile/stages';
 import type { BlockTrace } from '../../profile/trace';
 import type { Outcome } from '../command';
@@ -29,12 +29,16 @@ export function warningsOf({ notes }: Profile): string[] {
 
 export function profileOutcome(profile: Profile, stages?: BlockRef): Outcome {
   const trace = stages && chosenTrace(profile, stages);
-  const { check } = profile;
+  const { check, notes } = profile;
+  const capped: Note[] = trace?.capped
+    ? [{ id: 'stages-capped', level: 'warning', message: trace.capped }]
+    : [];
+  const reported = { ...profile, notes: [...notes, ...capped] };
   const reason = check?.reason ?? `The result is ${check?.result}, and should be ${check?.reference}.`;
   return {
-    json: profileJson(profile, trace),
+    json: profileJson(reported, trace),
     write: (page) => writeProfile(page, profile, trace),
-    warnings: warningsOf(profile),
+    warnings: warningsOf(reported),
     subject: { recording: profile, selection: stages },
     failure: check?.ok === false ? `Wrong: ${reason}` : undefined,
   };
