@@ -1,5 +1,5 @@
 /** Electron is given its own switches and Gridfold's arguments on one command line. */
-import { parseCommandLine, splitList, type CommandLine } from '../renderer/options';
+import { parseCommandLine, type CommandLine } from '../renderer/options';
 
 const CHROMIUM_SWITCH =
   /^(--(enable|disable|use|ozone|inspect|remote-debugging|log|gtk|force(?=[-_]))\b|--force_|--(no-sandbox|no-zygote|ignore-gpu-blocklist|user-data-dir|js-flags|lang|password-store)\b|-psn_)/;
@@ -10,15 +10,12 @@ export function chromiumSwitches(argv: string[]): string[] {
 }
 
 /** `hasAppPath` is true where Electron is told which app to run, as it is until the app is packaged. */
-export function readCommandLine(argv: string[], hasAppPath: boolean, env: NodeJS.ProcessEnv): CommandLine {
+export function readCommandLine(argv: string[], hasAppPath: boolean): CommandLine {
   const words = argv
     .slice(1)
     .filter((word) => !CHROMIUM_SWITCH.test(word))
     .slice(Number(hasAppPath));
   // On Windows, Electron quits at an argument that looks like an address, such as main:64, unless it follows `--`.
   if (words[0] === '--') words.shift();
-  const line = parseCommandLine(words);
-  if (!env.GRIDFOLD_RESTRICT || line.restrictions.length > 0) return line;
-  const restrict = splitList(env.GRIDFOLD_RESTRICT).flatMap((item) => ['--restrict', item]);
-  return { ...line, restrictions: parseCommandLine(restrict).restrictions };
+  return parseCommandLine(words);
 }

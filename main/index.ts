@@ -15,7 +15,7 @@ import { serveJob } from './hidden/serve-job';
 import { openWindow } from './window/open-window';
 
 async function start(): Promise<void> {
-  const line = readCommandLine(process.argv, Boolean(process.defaultApp), process.env);
+  const line = readCommandLine(process.argv, Boolean(process.defaultApp));
   if (line.command === 'window') return openWindow(line);
   app.dock?.hide();
   if (line.command === 'help') print('stdout', helpText(line.topic));
