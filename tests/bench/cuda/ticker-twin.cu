@@ -20,9 +20,9 @@ struct Stamp {
   unsigned ticks;
 };
 
-// The real time is that at which the count is asked for, so the wait for the count is part of the error. The
-// timer is read first: where the arithmetic units are full, a warp can wait microseconds to read it, but not to load.
-__device__ Stamp stamp(Counters* counters) {
+// The real time is that at which the count is asked for, so the wait for the count is part of the error. Nothing may
+// come between the two: where the arithmetic units are full, a new warp waits microseconds for one instruction.
+__device__ __noinline__ Stamp stamp(Counters* counters) {
   Stamp now;
   asm volatile("mov.u64 %1, %%globaltimer; ld.relaxed.gpu.global.u32 %0, [%2];"
                : "=r"(now.ticks), "=l"(now.ns)
