@@ -4,24 +4,7 @@ import { planBuiltIn } from '../workloads/catalogue';
 import { planCustom } from '../workloads/custom/plan';
 import type { Plan } from '../workloads/plan';
 import type { Session } from './session';
-
-/** A tuned shape serves sizes within this factor of the one it was tuned at. */
-const TUNED_REACH = 4;
-
-function nearestShape(
-  shapes: TunedShape[],
-  device: string,
-  request: RunRequest,
-  { variant, n = 1 }: Plan,
-): TunedShape | undefined {
-  const distance = (shape: TunedShape): number => Math.max(shape.n / n, n / shape.n);
-  return shapes
-    .filter(
-      (shape) => shape.device === device && shape.workload === request.workload && shape.variant === variant,
-    )
-    .filter((shape) => distance(shape) <= TUNED_REACH)
-    .sort((a, b) => distance(a) - distance(b))[0];
-}
+import { nearestShape } from './study-points';
 
 export async function planOf(session: Session, request: RunRequest, tuned: TunedShape[] = []): Promise<Plan> {
   const { capabilities, programs, gpu } = session;
@@ -34,7 +17,13 @@ export async function planOf(session: Session, request: RunRequest, tuned: Tuned
 
   const plan = planBuiltIn(request.workload, request, capabilities);
   const open = request.blocks === undefined && request.threads === undefined;
-  const shape = open ? nearestShape(tuned, gpu.report.name, request, plan) : undefined;
+  const launch = {
+    device: gpu.report.name,
+    workload: request.workload,
+    variant: plan.variant!,
+    n: plan.n ?? 1,
+  };
+  const shape = open ? nearestShape(tuned, launch) : undefined;
   if (!shape || shape.threads > capabilities.maxThreads) return plan;
   const { blocks, threads } = shape;
   const shaped = planBuiltIn(request.workload, { ...request, blocks, threads }, capabilities);

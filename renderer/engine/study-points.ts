@@ -35,3 +35,18 @@ export function tunedShapeOf({ points }: Study): TunedShape | undefined {
   if (!best?.device || !workload || !variant || !n || !blocks || !threads) return undefined;
   return { device: best.device.name, workload, variant, n, blocks, threads };
 }
+
+/** A tuned shape serves sizes within this factor of the one it was tuned at. */
+const TUNED_REACH = 4;
+
+/** The tuned shape that a run will use, where it names no shape of its own. */
+export function nearestShape(
+  shapes: TunedShape[],
+  { device, workload, variant, n }: Omit<TunedShape, 'blocks' | 'threads'>,
+): TunedShape | undefined {
+  const distance = (shape: TunedShape): number => Math.max(shape.n / n, n / shape.n);
+  return shapes
+    .filter((shape) => shape.device === device && shape.workload === workload && shape.variant === variant)
+    .filter((shape) => distance(shape) <= TUNED_REACH)
+    .sort((a, b) => distance(a) - distance(b))[0];
+}

@@ -13,6 +13,12 @@ export function cancelled(): Failure {
   return new Failure('cancelled', 'The run was cancelled.');
 }
 
+function causeOfLoss(message: string): string {
+  // This is how Dawn reports that the GPU process has ended.
+  if (message.includes('Instance reference')) return 'its process ended, perhaps for want of memory';
+  return message.split('\n')[0] || 'no reason given';
+}
+
 /** An open device. Every wait goes through it, so that no loss, hang or cancellation is missed. */
 export class Gpu {
   watch: Watch = { deadlineMs: Infinity };
@@ -27,8 +33,12 @@ export class Gpu {
     readonly report: DeviceReport,
   ) {
     void device.lost.then(({ message }) => {
-      const cause = message.split('\n')[0] || 'no reason given';
-      this.break(new Failure('device', `The GPU device was lost (${cause}). Run again to open it afresh.`));
+      this.break(
+        new Failure(
+          'device',
+          `The GPU device was lost (${causeOfLoss(message)}). Run again to open it afresh.`,
+        ),
+      );
     });
   }
 
@@ -59,7 +69,7 @@ export class Gpu {
     this.break(
       new Failure(
         'device',
-        `The GPU gave no answer for ${waited}, so the kernel was stopped. Look for a loop that never ends, or allow longer with --deadline.`,
+        `The GPU gave no answer for ${waited}, so the kernel was stopped. Look for a loop that never ends. On the command line, --deadline allows longer.`,
       ),
     );
   }

@@ -1,5 +1,5 @@
 import type { DeviceReport } from './device';
-import { formatBytes, formatCount } from './format';
+import { formatCapacity, formatCount } from './format';
 
 /** A property that a CUDA programmer looks for. One without `read` is not revealed by WebGPU. */
 interface Property {
@@ -38,11 +38,15 @@ export const PROPERTIES: Property[] = [
   {
     label: 'Shared memory',
     cuda: 'sharedMemPerBlock',
-    ...limit('maxComputeWorkgroupStorageSize', formatBytes),
+    ...limit('maxComputeWorkgroupStorageSize', formatCapacity),
   },
   { label: 'Warp size', cuda: 'warpSize', webgpu: 'subgroupMinSize, subgroupMaxSize', read: subgroupSize },
-  { label: 'Constant memory', cuda: 'totalConstMem', ...limit('maxUniformBufferBindingSize', formatBytes) },
-  { label: 'Largest array', cuda: 'cudaMalloc', ...limit('maxStorageBufferBindingSize', formatBytes) },
+  {
+    label: 'Constant memory',
+    cuda: 'totalConstMem',
+    ...limit('maxUniformBufferBindingSize', formatCapacity),
+  },
+  { label: 'Largest array', cuda: 'cudaMalloc', ...limit('maxStorageBufferBindingSize', formatCapacity) },
   { label: 'GPU timer', cuda: 'cudaEventRecord', ...feature('timestamp-query') },
   { label: 'Half precision', cuda: '__half', ...feature('shader-f16') },
   { label: 'Multiprocessors', cuda: 'multiProcessorCount' },

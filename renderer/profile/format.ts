@@ -17,6 +17,13 @@ const BYTE_SCALES: Scale[] = [
   [1, 'B'],
 ];
 
+const BINARY_SCALES: Scale[] = [
+  [2 ** 30, 'GiB'],
+  [2 ** 20, 'MiB'],
+  [2 ** 10, 'KiB'],
+  [1, 'B'],
+];
+
 const whole = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 const threeDigits = new Intl.NumberFormat('en-US', {
   minimumSignificantDigits: 3,
@@ -67,12 +74,19 @@ export function formatBytes(bytes: number): string {
   return scaled(bytes, BYTE_SCALES);
 }
 
+/** A capacity, as data sheets give it: `48 KiB`. */
+export function formatCapacity(bytes: number): string {
+  const [factor, symbol] = scaleFor(bytes, BINARY_SCALES);
+  return `${Number((bytes / factor).toFixed(2))} ${symbol}`;
+}
+
 export function formatRate(bytesPerSecond: number): string {
   return `${formatBytes(bytesPerSecond)}/s`;
 }
 
-/** A share from 0 to 1: `4.2%`, `87%`. */
+/** A share from 0 to 1: `0.0015%`, `4.2%`, `87%`. */
 export function formatShare(share: number): string {
+  if (Math.abs(share) >= 1e-8 && Math.abs(share) < 0.000995) return `${(share * 100).toPrecision(2)}%`;
   return `${(share * 100).toFixed(Math.abs(share) < 0.0995 ? 1 : 0)}%`;
 }
 

@@ -45,19 +45,31 @@ class Minima {
   }
 }
 
-/** One pass a block, then a few empty passes for each submit. Gives the shortest empty pass. */
-async function sweep(run: ClockRun, passes: TimedPass[], minima: Minima): Promise<number> {
-  const { gpu, timer } = run.launch.session;
-  gpu.submit((encoder) => run.launch.runUpTo(encoder, run.index));
+/**
+ * One pass a block, in order, then a few empty passes for each submit. Gives the shortest empty pass. The first pass
+ * of a submit starts cold, so no block may always be first: a spare run leads, and each `turn` splits elsewhere.
+ */
+async function sweep(
+  run: ClockRun,
+  bodies: TimedPass['body'][],
+  minima: Minima,
+  turn: number,
+): Promise<number> {
+  const { timer } = run.launch.session;
+  const reset: TimedPass['before'] = (encoder) => run.launch.runUpTo(encoder, run.index);
+  const blocks = bodies.map((body, block) => ({ block, body, before: block === 0 ? reset : undefined }));
+  const queue = [blocks[0]!, ...blocks];
+  const empties = Array<TimedPass>(EMPTY_PASSES).fill(timer.emptyPass);
   const began = performance.now();
   let emptyNs = Infinity;
-  for (let from = 0; from < passes.length; from += BLOCKS_A_SUBMIT) {
-    if (performance.now() - began > MOST_SWEEP_MS)
+  while (queue.length > 0) {
+    if (performance.now() - began > MOST_SWEEP_MS) {
       throw unusable('running the blocks one at a time would take too long.');
-    const empties = Array<TimedPass>(EMPTY_PASSES).fill(timer.emptyPass);
-    const times = await timer.time([...passes.slice(from, from + BLOCKS_A_SUBMIT), ...empties]);
+    }
+    const passes = queue.splice(0, BLOCKS_A_SUBMIT - turn);
+    const times = await timer.time([...passes, ...empties]);
     emptyNs = Math.min(emptyNs, ...times.splice(-EMPTY_PASSES).filter((ns) => ns >= 0));
-    times.forEach((ns, at) => minima.add(from + at, ns));
+    times.forEach((ns, at) => minima.add(passes[at]!.block, ns));
   }
   return emptyNs;
 }
@@ -73,11 +85,10 @@ export async function replayClock(run: ClockRun): Promise<Bars> {
   const { least } = minima;
   let emptyNs = Infinity;
   await withSoloBlocks(launch, index, async (bodies) => {
-    const passes = bodies.map((body) => ({ body }));
     const began = performance.now();
     const inDoubt = (): boolean => !minima.confirmed && performance.now() - began < SPARE_MS;
     for (let done = 0; done < LEAST_SWEEPS || (done < MOST_SWEEPS && inDoubt()); done++) {
-      emptyNs = Math.min(emptyNs, await sweep(run, passes, minima));
+      emptyNs = Math.min(emptyNs, await sweep(run, bodies, minima, done));
       // Later sweeps can only shorten the blocks.
       if (median(least) < LEAST_STEPS * timer.resolutionNs) {
         throw unusable(`the blocks are too short for a timer that resolves ${formatNs(timer.resolutionNs)}.`);
