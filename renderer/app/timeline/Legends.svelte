@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { drawLegends, fitLegends } from '../../views/common/legend';
+  import { drawLegends, fitLegends, type Legend } from '../../views/common/legend';
   import { freshRoot } from '../../views/common/svg';
   import { legendsOf } from '../../views/timeline/draw';
   import { getFocus } from '../state/focus.svelte';
@@ -7,15 +7,13 @@
   import type { TimelineView } from './timeline-view.svelte';
 
   const HEIGHT = 16;
-  /** A fixed share of the plot's width: the minimap must not change size under the pointer as legends come and go. */
-  const SHARE = 0.46;
-  const LEAST_WIDTH = 270;
 
-  let { view }: { view: TimelineView } = $props();
-  const width = $derived(Math.max(LEAST_WIDTH, Math.round(view.scene.plot.width * SHARE)));
+  let { view, width }: { view: TimelineView; width: number } = $props();
+  /** As text, which stays the same through a pan and so causes no drawing. */
+  const wanted = $derived(JSON.stringify(legendsOf(view.scene)));
 
   const picture = drawing<SVGSVGElement>(getFocus(), () => {
-    const { legends, width: taken } = fitLegends(legendsOf(view.scene), width);
+    const { legends, width: taken } = fitLegends(JSON.parse(wanted) as Legend[], width);
     const box = { x: Math.max(0, width - taken), y: 0, width, height: HEIGHT };
     const { theme } = view.model;
     return (svg) => drawLegends(freshRoot(svg), legends, box, theme);

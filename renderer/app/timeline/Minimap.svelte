@@ -7,11 +7,10 @@
   import { drawing } from './drawing.svelte';
   import type { TimelineView } from './timeline-view.svelte';
 
-  const HEIGHT = 16;
   const LEAST_DRAG = 3;
   const KEY_PANS: Record<string, number> = { ArrowLeft: -0.1, ArrowRight: 0.1, PageUp: -1, PageDown: 1 };
 
-  let { view }: { view: TimelineView } = $props();
+  let { view, height }: { view: TimelineView; height: number } = $props();
   let width = $state(0);
   const extent = $derived(view.model.extent);
   const [from, to] = $derived(view.scene.range);
@@ -20,9 +19,9 @@
   let press: { time: number; offset: number; draws: boolean } | undefined;
 
   const picture = drawing<HTMLCanvasElement>(getFocus(), () => {
-    const [model, wide] = [view.model, width];
+    const [model, wide, high] = [view.model, width, height];
     if (wide === 0) return undefined;
-    return (canvas) => drawMinimap(surfaceOf(canvas, wide, HEIGHT, model.theme.raised), model, wide, HEIGHT);
+    return (canvas) => drawMinimap(surfaceOf(canvas, wide, high, model.theme.raised), model, wide, high);
   });
 
   function timeOf({ clientX, currentTarget }: PointerEvent): number {
@@ -64,7 +63,7 @@
   aria-valuenow={from}
   aria-valuetext="{moment(from)} to {moment(to)}"
   title="The whole run. Drag to choose the visible part."
-  style:height="{HEIGHT}px"
+  style:height="{height}px"
   bind:clientWidth={width}
   {onpointerdown}
   {onpointermove}
@@ -83,8 +82,6 @@
 <style>
   .minimap {
     position: relative;
-    flex: 1;
-    min-width: 60px;
     overflow: hidden;
     border-radius: 3px;
     outline-offset: 1px;

@@ -87,6 +87,7 @@
     flex: 1;
     min-height: 0;
     margin: 1px 0 0 1px;
+    overflow: hidden;
     outline-offset: -1px;
     touch-action: none;
     user-select: none;

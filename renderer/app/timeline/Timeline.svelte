@@ -1,6 +1,5 @@
 <!-- The pane of a profile that has bars. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
   import { describeClock } from '../../profile/analysis';
   import type { TimelineLayout } from '../../views/chart';
   import { rowChoices } from '../../views/timeline/bands';
@@ -10,8 +9,7 @@
   import Pane from '../ui/Pane.svelte';
   import Segmented from '../ui/Segmented.svelte';
   import BarTip from './BarTip.svelte';
-  import Legends from './Legends.svelte';
-  import Minimap from './Minimap.svelte';
+  import Foot from './Foot.svelte';
   import { Player } from './player.svelte';
   import Plot from './Plot.svelte';
   import { Pointer } from './pointer.svelte';
@@ -24,14 +22,19 @@
     sm: { label: 'SMs', title: 'Blocks grouped by multiprocessor' },
   };
   const WIDTH_FOR_SUMMARY = 860;
+  const WIDTH_FOR_STATISTICS = 660;
+  const TALL = 380;
   const SORTS: TimelineLayout['sort'][] = ['id', 'start', 'duration'];
 
-  let { extra }: { extra?: Snippet } = $props();
   const focus = getFocus();
   const view = new TimelineView(focus);
   const player = new Player(view);
   const pointer = new Pointer(view, player);
-  let statistics = $state(true);
+  let width = $state(0);
+  let height = $state(0);
+  /** The user's choice; until there is one, the pane's width decides. */
+  let wantsStatistics = $state<boolean>();
+  const statistics = $derived(wantsStatistics ?? width >= WIDTH_FOR_STATISTICS);
 
   const layout = $derived(view.model.main.layout);
   const clock = $derived(describeClock(view.timeline));
@@ -44,7 +47,6 @@
 
 <Pane title="Timeline" subtitle={view.width < WIDTH_FOR_SUMMARY ? clock.name : clock.summary}>
   {#snippet toolbar()}
-    {@render extra?.()}
     <IconButton
       icon={player.playing ? 'pause' : 'play'}
       label={player.playing ? 'Pause the run' : 'Play the run'}
@@ -92,18 +94,15 @@
       icon="chart"
       label="Statistics"
       pressed={statistics}
-      onclick={() => (statistics = !statistics)}
+      onclick={() => (wantsStatistics = !statistics)}
     />
   {/snippet}
 
   {#if caveats}<p class="caveat small warning" role="note">{caveats}</p>{/if}
-  <div class="split">
+  <div class="split" bind:clientWidth={width} bind:clientHeight={height}>
     <div class="main">
       <Plot {view} {player} {pointer} />
-      <div class="foot" style:padding-left="{view.scene.plot.x + 1}px">
-        <Minimap {view} />
-        <Legends {view} />
-      </div>
+      <Foot {view} tall={height >= TALL} />
     </div>
     {#if statistics || view.marked}<Statistics {view} />{/if}
   </div>
@@ -128,10 +127,5 @@
     flex: 1;
     flex-direction: column;
     min-width: 0;
-  }
-  .foot {
-    display: flex;
-    gap: 16px;
-    padding: 2px 14px 5px 0;
   }
 </style>

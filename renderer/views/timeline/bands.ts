@@ -1,24 +1,22 @@
 /** Which row each bar is drawn in. This depends on the layout alone, so panning never repeats it. */
-import { durationsOf, packLanes, packLanesBySm, passTimelines, showsOverlap } from '../../profile/analysis';
+import {
+  byStart,
+  durationsOf,
+  packLanes,
+  packLanesBySm,
+  passTimelines,
+  showsOverlap,
+} from '../../profile/analysis';
 import { firstWhere, orderBy } from '../../profile/analysis/order';
 import { formatCount } from '../../profile/format';
 import type { Timeline } from '../../profile/timeline';
 import type { TimelineLayout, TimeRange } from '../chart';
+import { longestFirst, type Bars } from './bars';
 
 /** With more passes than this they share their rows. */
 const MOST_BANDS = 4;
 /** With more blocks than this, a row for each is a thin diagonal, and lanes say more. */
 const MOST_ROWS_BY_DEFAULT = 2048;
-const LENGTH_CLASSES = 256;
-
-/** Bars, an entry of each column a bar, from long to short: the order in which they claim pixels. */
-export interface Bars {
-  /** An index into the whole timeline. */
-  bar: Uint32Array;
-  row: Uint32Array;
-  start: Float64Array;
-  end: Float64Array;
-}
 
 /** Rows that carry one label: a block, a lane, or the lanes of a multiprocessor. */
 export interface RowGroups {
@@ -69,7 +67,7 @@ function blockRows(part: Timeline, sort: TimelineLayout['sort'], namePass: boole
     sort === 'id'
       ? block.map((_, bar) => bar)
       : sort === 'start'
-        ? orderBy(start)
+        ? byStart(part)
         : orderBy(durationsOf(part)).reverse();
   const rowOf = new Uint32Array(rows);
   const latestEndAbove = new Float64Array(rows);
@@ -129,35 +127,6 @@ function smRows(timeline: Timeline, sort: TimelineLayout['sort']): Rows {
       label: (group) => `SM ${ordered[group]!.sm}`,
     },
   };
-}
-
-/**
- * A counting sort into classes of length. Within a class the bars keep the timeline's order, which is nearly
- * that of time, so the processor predicts which of them are in view.
- */
-function longestFirst(part: Timeline, rowOf: Uint32Array, firstBar: number): Bars {
-  const durations = durationsOf(part);
-  const count = durations.length;
-  const longest = durations.reduce((a, b) => Math.max(a, b), 0) || 1;
-  const classOf = (bar: number): number => Math.floor((1 - durations[bar]! / longest) * (LENGTH_CLASSES - 1));
-  const offsets = new Uint32Array(LENGTH_CLASSES + 1);
-  for (let bar = 0; bar < count; bar++) offsets[classOf(bar) + 1]!++;
-  for (let index = 1; index <= LENGTH_CLASSES; index++) offsets[index]! += offsets[index - 1]!;
-
-  const bars = {
-    bar: new Uint32Array(count),
-    row: new Uint32Array(count),
-    start: new Float64Array(count),
-    end: new Float64Array(count),
-  };
-  for (let bar = 0; bar < count; bar++) {
-    const at = offsets[classOf(bar)]!++;
-    bars.bar[at] = firstBar + bar;
-    bars.row[at] = rowOf[bar]!;
-    bars.start[at] = part.start[bar]!;
-    bars.end[at] = part.end[bar]!;
-  }
-  return bars;
 }
 
 function arrange(timeline: Timeline, { rows, sort }: TimelineLayout): Band[] {

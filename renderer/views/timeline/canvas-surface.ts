@@ -22,6 +22,7 @@ class CanvasSurface implements Surface {
   readonly mostShapes = 4500;
   private readonly context: CanvasRenderingContext2D;
   private readonly scratch = new OffscreenCanvas(1, 1).getContext('2d', IN_MEMORY)!;
+  private image = new ImageData(1, 1);
   private ratio = 1;
 
   constructor(private readonly canvas: HTMLCanvasElement) {
@@ -41,15 +42,23 @@ class CanvasSurface implements Surface {
   }
 
   rect({ x, y, width, height }: Box, ink: Ink): void {
-    this.context.beginPath();
-    this.context.rect(x, y, width, height);
-    this.paint(ink);
+    const { context } = this;
+    this.paint(
+      ink,
+      () => context.fillRect(x, y, width, height),
+      () => context.strokeRect(x, y, width, height),
+    );
   }
 
   line(points: number[], ink: Ink): void {
-    this.context.beginPath();
-    for (let at = 0; at < points.length; at += 2) this.context.lineTo(points[at]!, points[at + 1]!);
-    this.paint(ink);
+    const { context } = this;
+    context.beginPath();
+    for (let at = 0; at < points.length; at += 2) context.lineTo(points[at]!, points[at + 1]!);
+    this.paint(
+      ink,
+      () => context.fill(),
+      () => context.stroke(),
+    );
   }
 
   text(x: number, y: number, text: string, { fill, size = TEXT_SIZE, anchor, bold }: TextStyle): void {
@@ -84,28 +93,32 @@ class CanvasSurface implements Surface {
       Math.ceil(box.width),
       Math.min(mostRows, Math.ceil(box.height)),
     );
-    const image = new ImageData(columns, rows);
-    const pixels = new Uint32Array(image.data.buffer);
+    if (this.image.width !== columns || this.image.height !== rows) this.image = new ImageData(columns, rows);
+    const pixels = new Uint32Array(this.image.data.buffer);
     const colours = pixelsOf(palette);
     for (let at = 0; at < values.length; at++) pixels[at] = colours[values[at]!]!;
     const { canvas } = this.scratch;
     if (canvas.width !== columns || canvas.height !== rows) [canvas.width, canvas.height] = [columns, rows];
-    this.scratch.putImageData(image, 0, 0);
+    this.scratch.putImageData(this.image, 0, 0);
     this.context.drawImage(canvas, box.x, box.y, box.width, box.height);
   }
 
-  private paint({ fill, stroke, width = 1, dash = [], opacity = 1 }: Ink): void {
+  private paint(
+    { fill, stroke, width = 1, dash = [], opacity = 1 }: Ink,
+    drawFill: () => void,
+    drawStroke: () => void,
+  ): void {
     const { context } = this;
     context.globalAlpha = opacity;
     if (fill) {
       context.fillStyle = fill;
-      context.fill();
+      drawFill();
     }
     if (stroke) {
       context.strokeStyle = stroke;
       context.lineWidth = width;
       context.setLineDash(dash);
-      context.stroke();
+      drawStroke();
     }
     context.globalAlpha = 1;
   }

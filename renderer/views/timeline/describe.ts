@@ -87,7 +87,8 @@ export function imbalanceSentence(timeline: Timeline): string | undefined {
   const figures = durationFigures(spread, timeline).map(
     ({ label, value }, index) => `${index > 0 ? label.toLowerCase() : label} ${value}`,
   );
-  return `${figures.join(', ')}.`;
+  const tail = spread.tail ? `; the tail is ${formatShare(spread.tail.share)} of the span` : '';
+  return `${figures.join(', ')}${tail}.`;
 }
 
 /** The figures of a whole timeline, leaving out those that its clock cannot give. */

@@ -1,5 +1,6 @@
 /** The graph of how many blocks are in flight. */
 import { inFlight, type InFlight } from '../../profile/analysis';
+import { cached } from '../../profile/analysis/cached';
 import { firstWhere } from '../../profile/analysis/order';
 import { formatCount } from '../../profile/format';
 import type { TimeRange } from '../chart';
@@ -7,19 +8,33 @@ import type { Box, Painter } from '../common/painter';
 import { baselineColour } from './draw-bars';
 import type { Scene } from './scene';
 
+const STEPS_PER_CHUNK = 64;
+
+/** The peak of each chunk of steps, so that a column over thousands of them need not visit each. */
+const chunkPeaks = cached(({ count }: InFlight) => {
+  const peaks = new Uint32Array(Math.ceil(count.length / STEPS_PER_CHUNK));
+  count.forEach((blocks, step) => {
+    const chunk = Math.floor(step / STEPS_PER_CHUNK);
+    peaks[chunk] = Math.max(peaks[chunk]!, blocks);
+  });
+  return peaks;
+});
+
 /** The most blocks in flight during each of `columns` equal parts of a range. */
-export function peaksByColumn(
-  { time, count }: InFlight,
-  [from, to]: TimeRange,
-  columns: number,
-): Uint32Array {
+export function peaksByColumn(flight: InFlight, [from, to]: TimeRange, columns: number): Uint32Array {
+  const { time, count } = flight;
+  const chunks = chunkPeaks(flight);
   const peaks = new Uint32Array(columns);
   const edge = (column: number): number => from + ((to - from) * column) / columns;
   for (let column = 0; column < columns; column++) {
     const first = firstWhere(time.length, (step) => time[step]! > edge(column)) - 1;
     const last = firstWhere(time.length, (step) => time[step]! >= edge(column + 1));
     let peak = 0;
-    for (let step = Math.max(0, first); step < last; step++) if (count[step]! > peak) peak = count[step]!;
+    for (let step = Math.max(0, first); step < last;) {
+      const whole = step % STEPS_PER_CHUNK === 0 && step + STEPS_PER_CHUNK <= last;
+      peak = Math.max(peak, whole ? chunks[step / STEPS_PER_CHUNK]! : count[step]!);
+      step += whole ? STEPS_PER_CHUNK : 1;
+    }
     peaks[column] = peak;
   }
   return peaks;

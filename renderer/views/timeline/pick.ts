@@ -1,4 +1,5 @@
 import { contains } from '../common/painter';
+import { barsInView } from './cells';
 import type { Scene } from './scene';
 
 /** How far from a bar the pointer may be, in pixels. */
@@ -13,10 +14,12 @@ export function barAt(scene: Scene, x: number, y: number): number | undefined {
   const [time, earliest, latest] = [scene.timeAt(x), scene.timeAt(x - REACH), scene.timeAt(x + REACH)];
   const pixelsPerTime = REACH / (latest - time);
   let [nearest, least] = [-1, REACH + 1];
-  for (let at = 0; at < bar.length && least > 0; at++) {
-    if (end[at]! < earliest || start[at]! > latest) continue;
+  for (const at of barsInView(
+    placed.band.bars,
+    { range: [earliest, latest], firstRow, rowCount },
+    Infinity,
+  )!) {
     const offset = row[at]! - firstRow;
-    if (offset < 0 || offset >= rowCount) continue;
     const top = box.y + offset * rowHeight;
     const across = Math.max(0, start[at]! - time, time - end[at]!) * pixelsPerTime;
     const down = Math.max(0, top - y, y - top - rowHeight);

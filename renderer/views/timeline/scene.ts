@@ -73,8 +73,11 @@ function placeBand(band: Band, box: Box, range: TimeRange, [top, bottom]: TimeRa
   const rowCount = Math.max(1, Math.round((bottom - top) * followed));
   const firstRow = origin + Math.min(followed - rowCount, Math.round(top * followed));
   const exact = box.height / rowCount;
-  // Whole pixels keep bars of one thickness, where that wastes little of the height.
-  const rowHeight = Math.min(TALLEST_ROW, exact >= 5 ? Math.floor(exact) : exact);
+  // Whole pixels keep the gaps even, where that wastes little of the height.
+  const rowHeight = Math.min(
+    TALLEST_ROW,
+    Math.floor(exact) > 0.93 * exact && exact >= 5 ? Math.floor(exact) : exact,
+  );
   return { band, box, firstRow, rowCount, rowHeight };
 }
 
@@ -160,7 +163,8 @@ export function boxIn(
   const least = placed.band.rowsWithin ? 2.5 : 1;
   const width = Math.max(least, length > 6 && !placed.band.rowsWithin && end <= to ? length - 1 : length);
   const y = box.y + (row - firstRow) * rowHeight + Math.floor(gap / 2);
-  return { x: left, y, width, height: Math.max(width === least ? least : 0.75, rowHeight - gap) };
+  const thickness = gap > 0 ? Math.floor(rowHeight) - gap : rowHeight;
+  return { x: left, y, width, height: Math.max(width === least ? least : 0.75, thickness) };
 }
 
 export function barBox(scene: Scene, { track, bands }: PlacedTrack, bar: number): Box | undefined {

@@ -4,7 +4,7 @@ import { inFlight } from '../../../renderer/profile/analysis';
 import { binsFor, histogram } from '../../../renderer/views/common/histogram';
 import { THEMES } from '../../../renderer/views/theme';
 import { bandsOf, layoutFor } from '../../../renderer/views/timeline/bands';
-import { EMPTY, rasterise } from '../../../renderer/views/timeline/cells';
+import { barsInView, EMPTY, rasterise } from '../../../renderer/views/timeline/cells';
 import { peaksByColumn } from '../../../renderer/views/timeline/draw-flight';
 import { baselineCaveat, timelineModel } from '../../../renderer/views/timeline/model';
 import { barAt, neighbourOf } from '../../../renderer/views/timeline/pick';
@@ -79,6 +79,45 @@ describe('the level of detail', () => {
         return touching.length > 0 ? Math.max(...touching) : EMPTY;
       });
       expect([...rasterise(band.bars, lengths, view, 256, 1).values]).toEqual(expected);
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test('gives the same cells after any pans as when they are painted afresh', () => {
+    const cellsAt = (bars, from) => {
+      const view = { range: [from, from + 2 ** 14], firstRow: 3, rowCount: 12 };
+      return [...rasterise(bars, colours, view, 128, 5).values];
+    };
+    const { timeline } = waves(2000, 16);
+    const colours = Uint8Array.from(timeline.block, (block) => block % 200);
+    const [{ bars }] = bandsOf(timeline, { rows: 'lanes', sort: 'id' });
+    const property = fc.property(fc.integer({ min: 5e5, max: 5.4e5 }), (from) => {
+      const panned = cellsAt(bars, from);
+      expect(panned).toEqual(cellsAt({ ...bars }, from));
+      expect(panned).not.toContain(EMPTY);
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test('finds every bar of a range through the index', () => {
+    const { timeline } = waves(5000, 16);
+    const [{ bars, rows }] = bandsOf(timeline, BY_ID);
+    const property = fc.property(fc.nat(4e6), fc.nat(1e5), (from, length) => {
+      const view = { range: [from, from + length], firstRow: 0, rowCount: rows };
+      const found = Uint32Array.from(barsInView(bars, view, Infinity), (at) => bars.bar[at]).sort();
+      expect(found).toEqual(
+        timeline.block.filter((bar) => timeline.end[bar] >= from && timeline.start[bar] <= from + length),
+      );
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test('finds the peak of a column over many steps', () => {
+    const time = Float64Array.from({ length: 1000 }, (_, step) => step);
+    const property = fc.property(fc.nat(999), (at) => {
+      const count = Uint32Array.from(time, (step) => (step === at ? 9 : 1));
+      const expected = [0, 1, 2, 3].map((column) => (column === Math.floor(at / 250) ? 9 : 1));
+      expect([...peaksByColumn({ time, count }, [0, 1000], 4)]).toEqual(expected);
     });
     fc.assert(property, SEEDED);
   });
