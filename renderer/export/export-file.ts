@@ -3,13 +3,12 @@ import { writeChromeTrace } from '../formats/chrome-export';
 import { writeCsv } from '../formats/csv-export';
 import { writeGridfold } from '../formats/gridfold';
 import { badInput } from '../profile/errors';
-import { stagesOf } from '../profile/stages';
 import { isProfile } from '../profile/study';
 import type { Frame, Subject } from '../views/chart';
 import { THEMES, type Theme } from '../views/theme';
 import { chartFor } from './charts';
 import { fileNameFor, isPicture, type Format, type PictureFormat } from './endings';
-import { drawFigure, FIGURE_SIZE } from './figure';
+import { drawFigure, FIGURE_SIZE, stageCount } from './figure';
 import { svgToPng } from './png';
 import { writeReport } from './report/report';
 
@@ -69,11 +68,6 @@ export async function exportFile(
   if (!isProfile(recording))
     throw badInput('A sweep has no timeline for a .trace.json file. Export one of its runs.');
   return asBytes(writeChromeTrace(recording));
-}
-
-/** How many stages the selected block's tree has. */
-export function stageCount({ recording, selection = { pass: 0, block: 0 } }: Subject): number {
-  return isProfile(recording) ? stagesOf(recording, selection).length : 0;
 }
 
 /** The selected block's tree as one picture a stage, named so that they sort in order. */

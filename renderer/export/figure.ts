@@ -1,7 +1,11 @@
 /** A chart on its paper, under its title, device and caption, as a standalone SVG. */
+import { max, range } from 'd3';
 import { badInput } from '../profile/errors';
 import { formatCount } from '../profile/format';
+import { stagesOf } from '../profile/stages';
+import { isProfile, type Recording } from '../profile/study';
 import type { Chart, Frame, Subject } from '../views/chart';
+import { magnification } from '../views/common/magnify';
 import { add, addGroup, addText, freshRoot, SVG_NAMESPACE } from '../views/common/svg';
 import { fitText, wrapText } from '../views/common/text';
 import { provenance } from './provenance';
@@ -15,11 +19,13 @@ const TITLE_SIZE = 18;
 const BOLD_WIDENING = 1.12;
 const CAPTION_SIZE = 12;
 const LINE_HEIGHT = 17;
+/** The heading grows with a large figure, but a little less than the chart's own labels. */
+const HEADING_SHARE = 0.85;
 
 /** What XML cannot hold even when escaped: control characters, and halves of surrogate pairs. */
 const NOT_XML = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 
-export function checkSize({ width, height }: Pick<Frame, 'width' | 'height'>): void {
+function checkSize({ width, height }: Pick<Frame, 'width' | 'height'>): void {
   if (width >= LEAST_SIZE.width && height >= LEAST_SIZE.height && Math.max(width, height) <= MOST_SIZE)
     return;
   const most = formatCount(MOST_SIZE);
@@ -28,22 +34,35 @@ export function checkSize({ width, height }: Pick<Frame, 'width' | 'height'>): v
   );
 }
 
-/** Returns the height it took. */
-function drawHeading(root: SVGGElement, { recording }: Subject, caption: string, frame: Frame): number {
+/** How many stages the selected block's tree has. */
+export function stageCount({ recording, selection = { pass: 0, block: 0 } }: Subject): number {
+  return isProfile(recording) ? stagesOf(recording, selection).length : 0;
+}
+
+/** The captions that must find room: a tree's are those of all its stages, so that it stands still from slide to slide. */
+function captionsOf(chart: Chart, subject: Subject): string[] {
+  const stages = chart.id === 'tree' ? range(stageCount(subject)) : [];
+  return [subject, ...stages.map((stage) => ({ ...subject, stage }))].map((each) => chart.caption(each));
+}
+
+/** Writes the first of the captions, and returns the height that any of them would take. */
+function drawHeading(root: SVGGElement, recording: Recording, captions: string[], frame: Frame): number {
   const { theme } = frame;
+  const scale = Math.max(1, HEADING_SHARE * magnification(frame));
+  const [titleSize, size, lineHeight] = [TITLE_SIZE * scale, CAPTION_SIZE * scale, LINE_HEIGHT * scale];
   const width = frame.width - 2 * MARGIN;
-  const title = fitText(recording.title, width / BOLD_WIDENING, TITLE_SIZE);
-  addText(root, MARGIN, MARGIN + 4, title, { fill: theme.text, size: TITLE_SIZE, bold: true });
-  const mostLines = Math.floor(frame.height / 4 / LINE_HEIGHT);
-  const lines = [
-    ...wrapText(provenance(recording), width, CAPTION_SIZE, 2).map((text) => ({ text, fill: theme.text })),
-    ...wrapText(caption, width, CAPTION_SIZE, mostLines).map((text) => ({ text, fill: theme.muted })),
-  ];
-  const top = MARGIN + 28;
-  lines.forEach(({ text, fill }, index) =>
-    addText(root, MARGIN, top + index * LINE_HEIGHT, text, { fill, size: CAPTION_SIZE }),
+  const title = fitText(recording.title, width / BOLD_WIDENING, titleSize);
+  addText(root, MARGIN, MARGIN + 4 * scale, title, { fill: theme.text, size: titleSize, bold: true });
+  const origin = wrapText(provenance(recording), width, size, 2);
+  const wrapped = captions.map((text) =>
+    wrapText(text, width, size, Math.floor(frame.height / 4 / lineHeight)),
   );
-  return top + lines.length * LINE_HEIGHT + 4;
+  const top = MARGIN + 28 * scale;
+  [...origin, ...wrapped[0]!].forEach((text, line) => {
+    const fill = line < origin.length ? theme.text : theme.muted;
+    addText(root, MARGIN, top + line * lineHeight, text, { fill, size });
+  });
+  return top + (origin.length + max(wrapped, (lines) => lines.length)!) * lineHeight + 4;
 }
 
 /** The SVG's text, with no XML declaration, so that it can also stand inside a page. */
@@ -55,12 +74,12 @@ export async function drawFigure(chart: Chart, subject: Subject, frame: Frame): 
   for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, `${value}`);
 
   const root = freshRoot(svg);
-  const caption = chart.caption(subject);
+  const captions = captionsOf(chart, subject);
   svg.prepend(add(svg, 'title'), add(svg, 'desc'));
   svg.children[0]!.textContent = `${subject.recording.title}: ${chart.label}`;
-  svg.children[1]!.textContent = caption;
+  svg.children[1]!.textContent = captions[0]!;
   add(root, 'rect', { width, height, fill: theme.surface });
-  const top = drawHeading(root, subject, caption, frame);
+  const top = drawHeading(root, subject.recording, captions, frame);
   const inner = { width: width - 2 * MARGIN, height: height - top - MARGIN + 8, theme };
   await chart.draw(addGroup(root, MARGIN, top), subject, inner);
   return new XMLSerializer().serializeToString(svg).replace(NOT_XML, '\uFFFD');

@@ -49,7 +49,10 @@ test('the timeline is saved and copied as it is previewed', async ({ launch, fol
   expect(traceEvents.filter(({ ph }) => ph === 'X')).toHaveLength(16);
 });
 
-test('the tree is saved as a picture a stage, and as a report that steps by itself', async ({ launch, folder }) => {
+test('the tree is saved as a picture a stage, and as a report that steps by itself', async ({
+  launch,
+  folder,
+}) => {
   const gridfold = await launch({ settings: QUICK });
   const { page, app } = gridfold;
   await idle(page);

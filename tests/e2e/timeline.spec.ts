@@ -73,7 +73,9 @@ test('a recording’s slowest block can be found, opened and stepped from by key
   await button(page, 'Block 969').click();
   await expect(timeline).toContainText('Block 969 selected. Duration 811 µs');
   await button(page, 'Make the rows taller').click();
-  await expect.poll(async () => Number(await plot.locator('rect').last().getAttribute('height'))).toBeGreaterThan(10);
+  await expect
+    .poll(async () => Number(await plot.locator('rect').last().getAttribute('height')))
+    .toBeGreaterThan(10);
 
   await timeline.getByRole('radio', { name: 'Blocks' }).check();
   await timeline.getByRole('combobox', { name: 'Sort by' }).selectOption('duration');
@@ -91,7 +93,9 @@ test('a replay of pi shows both passes, and claims no span', async ({ launch }) 
   await region(page, 'Parameters').getByLabel('Clock').selectOption('replay');
   await run(page);
   const plot = plotOf(page);
-  await expect(plot).toHaveAccessibleName(/^5 blocks\. Replay clock: sum of solo durations .* \(not a span\)/);
+  await expect(plot).toHaveAccessibleName(
+    /^5 blocks\. Replay clock: sum of solo durations .* \(not a span\)/,
+  );
   for (let step = 0; step < 4; step++) await plot.press('ArrowDown');
   await expect(region(page, 'Timeline')).toContainText('Block 0 of pass 2 selected. Solo duration');
   await expect(region(page, 'Block statistics')).not.toContainText(/Span|in flight/);

@@ -4,11 +4,10 @@ import {
   exportFile,
   exportStages,
   frameOf,
-  stageCount,
   type ExportHost,
   type ExportOptions,
 } from '../../export/export-file';
-import { drawFigure, FIGURE_SIZE } from '../../export/figure';
+import { drawFigure, FIGURE_SIZE, stageCount } from '../../export/figure';
 import { svgAddress } from '../../export/png';
 import { copyPng, copyText } from '../../host/clipboard';
 import { messageOf } from '../../profile/errors';
@@ -17,16 +16,20 @@ import { isProfile } from '../../profile/study';
 import type { Chart, Subject } from '../../views/chart';
 import type { Theme } from '../../views/theme';
 import { hasBars } from '../../views/timeline/model';
+import { studyPlaces } from '../study/places';
 
 const host: ExportHost = { pdf: (page) => window.gridfold.svgToPdf(page) };
+
+/** That of the last export, since the figures of one paper or talk share theirs. */
+let lastLook = { ...FIGURE_SIZE, theme: 'light' as Theme['name'] };
 
 /** The choices of the export dialog, and what its buttons do. */
 export class Exporter {
   chartId = $state<string>();
   format = $state<Format>('svg');
-  width = $state(FIGURE_SIZE.width);
-  height = $state(FIGURE_SIZE.height);
-  theme = $state<Theme['name']>('light');
+  width = $state(lastLook.width);
+  height = $state(lastLook.height);
+  theme = $state(lastLook.theme);
   range = $state<'whole' | 'visible'>('whole');
   /** The stage of the tree, or a file for each. */
   stage = $state<number | 'every'>(0);
@@ -56,6 +59,7 @@ export class Exporter {
     });
     this.format = this.formats[0]!;
     this.stage = source().stage ?? 0;
+    this.chartId = studyPlaces.get(source().recording)?.pictureId;
   }
 
   get everyStage(): boolean {
@@ -123,7 +127,9 @@ export class Exporter {
     this.outcome = undefined;
     try {
       const message = await action();
-      if (message) this.outcome = { message, failed: false };
+      if (!message) return;
+      this.outcome = { message, failed: false };
+      lastLook = { width: this.width, height: this.height, theme: this.theme };
     } catch (error) {
       this.outcome = { message: messageOf(error), failed: true };
     } finally {

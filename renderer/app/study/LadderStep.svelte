@@ -36,7 +36,7 @@
       {#each lines as { kind, text }, line (line)}<code class={kind}>{SIGNS[kind]} {text}</code>{/each}
     </div>
   {:else if lines}
-    <p class="muted">The source is the same as in the step before.</p>
+    <p class="muted">The code is the same as in the step before.</p>
   {/if}
 </section>
 
@@ -46,7 +46,6 @@
     flex: 1;
     flex-direction: column;
     min-width: 0;
-    border-left: 1px solid var(--gridline);
   }
   header {
     display: flex;

@@ -47,7 +47,8 @@
     top: 0;
     background: var(--surface);
   }
-  td.number {
+  td.number,
+  tbody th {
     white-space: nowrap;
   }
   .current {

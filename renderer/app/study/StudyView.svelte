@@ -1,5 +1,6 @@
 <!-- A sweep, a ladder or another study, finished or still growing. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Study, StudyPoint } from '../../profile/study';
   import { provenance } from '../../export/provenance';
   import { picturesFor } from '../../views/charts/study-charts';
@@ -8,13 +9,16 @@
   import Pane from '../ui/Pane.svelte';
   import Segmented from '../ui/Segmented.svelte';
   import LadderStep from './LadderStep.svelte';
+  import { studyPlaces } from './places';
   import PointTable from './PointTable.svelte';
   import StudyChart from './StudyChart.svelte';
 
   let { study, onOpenPoint }: { study: Study; onOpenPoint: (point: StudyPoint) => void } = $props();
-  let pictureId = $state<string>();
+  const place = untrack(() => studyPlaces.get(study));
+  let pictureId = $state(place?.pictureId);
   /** By index, since a growing study arrives as new objects. */
-  let pointed = $state<number>();
+  let pointed = $state(place?.pointed);
+  $effect(() => void studyPlaces.set(study, { pictureId, pointed }));
 
   const pictures = $derived(picturesFor(study));
   const picture = $derived(pictures.find(({ id }) => id === pictureId) ?? pictures[0]!);
@@ -67,9 +71,21 @@
   }
   .steps {
     flex: 2.6;
+    container-type: inline-size;
   }
   .table {
     flex: 1;
     overflow: auto;
+  }
+  .steps .table {
+    flex: none;
+    max-width: 55%;
+    border-right: 1px solid var(--gridline);
+  }
+  /* The chart and its tooltips have the same figures, and the source needs the room. */
+  @container (width < 1000px) {
+    .steps .table {
+      display: none;
+    }
   }
 </style>

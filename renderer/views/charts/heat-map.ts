@@ -9,7 +9,7 @@ import { painterOn, type Box, type Painter } from '../common/painter';
 import { inkOn, rampOf, rampStep } from '../common/ramp';
 import { fitText, textWidth } from '../common/text';
 import type { Theme } from '../theme';
-import { axisTitle, pointLabel, shortValueLabel, variedAxes } from './study-axes';
+import { axisTitle, pointLabel, tickLabels, variedAxes } from './study-axes';
 import type { Mark, StudyPicture } from './study-picture';
 import { fastest, isWrong, kernelNs, methodOf, timingsOf } from './study-points';
 
@@ -58,15 +58,15 @@ function drawAxes(
   const [across, up] = cellAxes(study);
   const columns = ordered(study.axes[across]!.values);
   const rows = ordered(study.axes[up]!.values).reverse();
-  const rowLabels = rows.map((value) => fitText(shortValueLabel(value), frame.width / 5));
+  const rowLabels = tickLabels(rows).map((label) => fitText(label, frame.width / 5));
   const left = leftAxisWidth(rowLabels);
   const height = frame.height - LEGEND_HEIGHT - TITLED_AXIS_HEIGHT;
   const plot = { x: left, y: LEGEND_HEIGHT, width: frame.width - left - 2, height };
   const [cellWidth, cellHeight] = [plot.width / columns.length, height / rows.length];
 
-  const xTicks = columns.map((value, index) => ({
+  const xTicks = tickLabels(columns).map((label, index) => ({
     at: left + (index + 0.5) * cellWidth,
-    label: typeof value === 'number' ? shortValueLabel(value) : fitText(value, cellWidth - 8),
+    label: typeof columns[index] === 'number' ? label : fitText(label, cellWidth - 8),
   }));
   const yTicks = rowLabels.map((label, index) => ({ at: plot.y + (index + 0.5) * cellHeight, label }));
   drawBottomAxis(painter, plot, { ticks: xTicks, title: axisTitle(study.axes[across]!.name) }, frame.theme);

@@ -20,9 +20,16 @@ export const SIGNS: Record<DifferenceLine['kind'], string> = {
 const CONTEXT = 2;
 const KINDS: Record<string, DifferenceLine['kind']> = { '+': 'added', '-': 'removed', ' ': 'kept' };
 
-/** The lines that differ, with a few around them. None where the sources are the same. */
+/** Every step words its comments afresh, which would bury the change to the code. */
+function withoutComments(source: string): string {
+  return source.replace(/^[ \t]*(\/\/.*)?\r?\n/gm, '');
+}
+
+/** The lines of code that differ, with a few around them. None where the sources are the same. */
 function sourceDifference(before: string, after: string): DifferenceLine[] {
-  const { hunks } = structuredPatch('', '', before, after, '', '', { context: CONTEXT });
+  const { hunks } = structuredPatch('', '', withoutComments(before), withoutComments(after), '', '', {
+    context: CONTEXT,
+  });
   return hunks.flatMap(({ lines }, index) => [
     ...(index > 0 ? [{ kind: 'gap' as const, text: '' }] : []),
     ...lines.flatMap((line) => {

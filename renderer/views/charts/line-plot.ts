@@ -9,7 +9,7 @@ import { add } from '../common/svg';
 import { fitText, textWidth } from '../common/text';
 import type { Theme } from '../theme';
 import { fitScale, logSteps, ticksAt, type Placement } from './log-scale';
-import { shortValueLabel } from './study-axes';
+import { tickLabels } from './study-axes';
 import type { Mark } from './study-picture';
 
 export interface Dot {
@@ -65,7 +65,8 @@ export function drawLinePlot(root: SVGGElement, spec: LinePlot, frame: Frame): M
   const logY = fitScale(steps, [bottom - (hasZero ? ZERO_FLOOR : 0), plot.y], 0);
   const placeY: Placement = (value) => (value > 0 ? logY(value) : bottom - 6);
   const yTicks = ticksAt(hasZero ? [0, ...steps] : steps, placeY, spec.yLabel);
-  const xTicks = ticksAt(spec.xValues.toSorted(ascending), placeX, shortValueLabel);
+  const xValues = spec.xValues.toSorted(ascending);
+  const xTicks = tickLabels(xValues).map((label, index) => ({ at: placeX(xValues[index]!), label }));
   drawLeftAxis(root, plot, { ticks: yTicks, title: spec.yTitle, grid: true }, theme);
   drawBottomAxis(root, plot, { ticks: xTicks, title: spec.xTitle, grid: true }, theme);
 

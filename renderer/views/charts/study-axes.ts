@@ -21,18 +21,20 @@ export function power(base: number, exponent: number): string {
   return `${base}${exponent < 0 ? '⁻' : ''}${digits}`;
 }
 
-export function valueLabel(value: AxisValue): string {
+function valueLabel(value: AxisValue): string {
   return typeof value === 'number' && Number.isInteger(value) ? formatCount(value) : `${value}`;
 }
 
-/** For a tick: large powers of two and of ten are written as such. */
-export function shortValueLabel(value: AxisValue): string {
-  if (typeof value !== 'number' || value < 10_000) return valueLabel(value);
-  for (const base of [2, 10]) {
-    const exponent = Math.round(Math.log(value) / Math.log(base));
-    if (base ** exponent === value) return power(base, exponent);
-  }
-  return valueLabel(value);
+/** An axis's labels, all written one way: as powers of two or of ten where they are such and some are long. */
+export function tickLabels(values: AxisValue[]): string[] {
+  const exponents = (base: number): number[] =>
+    values.map((value) => Math.round(Math.log(Number(value)) / Math.log(base)));
+  const base = [2, 10].find((base) =>
+    exponents(base).every((exponent, at) => base ** exponent === values[at]),
+  );
+  return base && values.some((value) => Number(value) >= 100_000)
+    ? exponents(base).map((exponent) => power(base, exponent))
+    : values.map(valueLabel);
 }
 
 /** The indices of the axes along which the points differ. */

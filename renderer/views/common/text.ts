@@ -32,10 +32,13 @@ export function fitText(text: string, width: number, size = TEXT_SIZE): string {
   return `${kept.trimEnd()}…`;
 }
 
+/** Any space but one between a figure and its unit. */
+const BREAK = /(?<!\d)\s+|\s+(?![nµm]?s\b|[kMG]?B\b)/;
+
 /** Breaks text at spaces into at most `maxLines` lines; what still does not fit is cut short. */
 export function wrapText(text: string, width: number, size = TEXT_SIZE, maxLines = Infinity): string[] {
   const lines: string[] = [];
-  for (const word of text.split(/\s+/).filter(Boolean)) {
+  for (const word of text.split(BREAK).filter(Boolean)) {
     const longer = `${lines.at(-1)} ${word}`;
     const joins = lines.length > 0 && (lines.length >= maxLines || textWidth(longer, size) <= width);
     if (joins) lines[lines.length - 1] = longer;

@@ -5,6 +5,7 @@ import { chartsFor } from '../../../renderer/export/charts';
 import { fileNameFor, formatOf } from '../../../renderer/export/endings';
 import { exportStages } from '../../../renderer/export/export-file';
 import { LEAST_SIZE } from '../../../renderer/export/figure';
+import { wrapText } from '../../../renderer/views/common/text';
 import { profileOf, timelineOf, timingOf } from '../analysis/samples';
 import { combined, reduction } from '../stages/simulate';
 import { ladder, precision, shapes, sizeSweep, twoPasses, waves } from '../timeline/fixtures';
@@ -61,7 +62,9 @@ describe('names from users’ files', () => {
     const { document } = new JSDOM(await exported({ recording: withMarkup() }, { format: 'html' })).window;
     expect(document.querySelector('script, img')).toBeNull();
     for (const part of ['title', 'h1', 'pre', 'li:last-child', 'svg']) {
-      expect([...document.querySelectorAll(part)].at(-1).textContent, part).toContain(part === 'svg' ? '<script>' : MARKUP);
+      expect([...document.querySelectorAll(part)].at(-1).textContent, part).toContain(
+        part === 'svg' ? '<script>' : MARKUP,
+      );
     }
   });
 
@@ -74,7 +77,10 @@ describe('names from users’ files', () => {
 test('a ladder’s report has its runs and each step’s difference', async () => {
   const { document } = new JSDOM(await exported({ recording: ladder() }, { format: 'html' })).window;
   expect(document.querySelectorAll('tbody tr')).toHaveLength(3);
-  expect([...document.querySelectorAll('.added')].map((line) => line.textContent)).toEqual(['+ better', '+ best']);
+  expect([...document.querySelectorAll('.added')].map((line) => line.textContent)).toEqual([
+    '+ better',
+    '+ best',
+  ]);
 });
 
 test('the tree gives a different picture for each stage, named in order', async () => {
@@ -84,6 +90,20 @@ test('the tree gives a different picture for each stage, named in order', async 
   files.forEach(({ bytes }, stage) =>
     expect(new TextDecoder().decode(bytes)).toContain(`stage ${stage + 1} of ${files.length}`),
   );
+});
+
+test('the tree stands still from slide to slide, however long each caption is', async () => {
+  const files = await exportStages(
+    { recording: combined(reduction(8)) },
+    { format: 'svg', width: 700 },
+    undefined,
+  );
+  const places = files.map(({ bytes }) => /translate\(.*?\)/.exec(new TextDecoder().decode(bytes))[0]);
+  expect(new Set(places).size).toBe(1);
+});
+
+test('a caption never parts a figure from its unit', () => {
+  expect(wrapText('It took 254 µs in 3 stages', 65)).toEqual(['It took', '254 µs in 3', 'stages']);
 });
 
 test('a file’s ending chooses its format', () => {

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { chartFor } from '../../../renderer/export/charts';
 import { crossover } from '../../../renderer/views/charts/crossover';
 import { stepChange } from '../../../renderer/views/charts/ladder-step';
+import { tickLabels } from '../../../renderer/views/charts/study-axes';
 import { ladder, precision, run, shapes, sizeSweep, studyOf } from '../timeline/fixtures';
 import { pictureOf } from './pictures';
 
@@ -38,6 +39,7 @@ describe('the ladder', () => {
 
   test('tells what a step changed, in speed and in the source', () => {
     const study = ladder();
+    study.points[1].profile.source.code += '// A remark is no change.\n';
     const { verdict, lines } = stepChange(study, study.points[1]);
     expect(verdict).toBe('2.00× faster than the step before.');
     expect(lines.filter(({ kind }) => kind !== 'kept')).toEqual([
@@ -45,6 +47,28 @@ describe('the ladder', () => {
       { kind: 'added', text: 'better' },
     ]);
   });
+});
+
+test.each([
+  [
+    [16, 4096, 2 ** 20],
+    ['2⁴', '2¹²', '2²⁰'],
+  ],
+  [
+    [1e3, 1e6],
+    ['10³', '10⁶'],
+  ],
+  [
+    [128, 32768],
+    ['128', '32,768'],
+  ],
+  [
+    [1e3, 2 ** 20],
+    ['1,000', '1,048,576'],
+  ],
+  [['tuned'], ['tuned']],
+])('the ticks %j are written in one way', (values, labels) => {
+  expect(tickLabels(values)).toEqual(labels);
 });
 
 describe('the crossover', () => {
@@ -71,7 +95,9 @@ test('the heat map names the fastest shape, and marks the refused ones', async (
 
 test('the error chart has three lines, and a place for an error of zero', async () => {
   const { texts, source } = await pictureOf({ recording: precision() });
-  expect(texts).toEqual(expect.arrayContaining(['CPU loop, f32', 'GPU tree, f32', 'GPU tree, extended', '0']));
+  expect(texts).toEqual(
+    expect.arrayContaining(['CPU loop, f32', 'GPU tree, f32', 'GPU tree, extended', '0']),
+  );
   expect(source).not.toMatch(/NaN|Infinity/);
 });
 
