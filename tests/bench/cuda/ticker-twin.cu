@@ -93,6 +93,8 @@ __global__ __launch_bounds__(THREADS, 8) void clocked(Work work, unsigned blocks
   const unsigned block = blockIdx.x - 1;
   Stamp start;
   if (threadIdx.x == 0) start = stamp(counters);
+  // Or the rest of the warp may do all its work before thread 0 has stamped.
+  __syncwarp();
   work(block, blocks);
   __syncthreads();
   if (threadIdx.x == 0) {
@@ -148,6 +150,10 @@ Outcome measure(Work work, unsigned blocks, unsigned running) {
     const unsigned ticks = download(counters, 1)[0].now % STOP_BIT;
     slowdowns[run] = (workNs - fixedNs) / (ticks * idleNs);
     errors[run] = errorShare(download(stamps, 2 * running), workNs / ticks, &spans[run]);
+    if (spans[run] < 0.9 * workNs) {
+      std::fprintf(stderr, "The stamps cover %.0f ns of a kernel of %.0f ns.\n", spans[run], workNs);
+      std::exit(1);
+    }
   }
   return {quantile(slowdowns, 0.5), quantile(spans, 0.5), quantile(errors, 0.5), quantile(errors, 1)};
 }
