@@ -11,6 +11,7 @@ const copyResources: Plugin = {
     rmSync('out/recordings', { recursive: true, force: true });
     cpSync('recordings', 'out/recordings', { recursive: true });
     cpSync('packaging/icon.png', 'out/icon.png');
+    cpSync('renderer/app/fonts/OFL.txt', 'out/font-licence.txt');
   },
 };
 
@@ -19,6 +20,7 @@ const NODE = 'node24';
 const CHROME = 'chrome146';
 
 const PAGES = ['index', 'cli', 'print'];
+const OF_ONE_PAGE = /renderer[\\/](app|cli)[\\/]|node_modules[\\/]svelte|\.html/;
 
 export default defineConfig({
   main: {
@@ -51,6 +53,15 @@ export default defineConfig({
       chunkSizeWarningLimit: 2000,
       rolldownOptions: {
         input: Object.fromEntries(PAGES.map((page) => [page, resolve('renderer', `${page}.html`)])),
+        // Each file is a round trip to the main process, so what the pages need at once comes in few.
+        output: {
+          codeSplitting: {
+            groups: [
+              { name: 'core', tags: ['$initial'], test: (id) => !OF_ONE_PAGE.test(id), priority: 1 },
+              { name: 'window', tags: ['$initial'], test: /\.svelte\b/ },
+            ],
+          },
+        },
       },
     },
   },

@@ -33,7 +33,7 @@
 <div class="window" data-idle={session.idle} data-frozen={focus.frozen}>
   <Toolbar />
   <div class="panes">
-    <Split id="sidebar" label="Width of the sidebar" initial={0.18} least={[236, 640]}>
+    <Split id="sidebar" label="Width of the sidebar" landmark="Layout" initial={0.18} least={[236, 640]}>
       {#snippet first()}<Sidebar />{/snippet}
       {#snippet second()}<Workspace />{/snippet}
     </Split>

@@ -14,7 +14,7 @@ const size = { width: 1440, height: 900 };
 /** What is in the page once each part has been drawn. */
 const MILESTONES = {
   'the checked result': '[data-metric=result]',
-  'the first picture': '[aria-label=Grid] [role=application][aria-busy=false]',
+  'the first picture': '[aria-label=Grid] canvas ~ svg text',
   'all three views': '[data-idle=true]:has([aria-label=Tree] [role=application]):not(:has([aria-busy=true]))',
 };
 

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import axe from 'axe-core';
 import { expect, test } from './harness';
-import { button, earlierRuns, idle, metric, QUICK, region } from './window';
+import { button, earlierRuns, frames, idle, metric, QUICK, region } from './window';
 
 async function expectAccessible(page: Page) {
   await idle(page);
@@ -38,6 +38,12 @@ for (const theme of ['light', 'dark']) {
     await menu('example:uneven.csv');
     await expect(metric(page, 'span')).toBeVisible();
     await expectAccessible(page);
+    await menu('example:ladder.gridfold');
+    await expect(page.getByRole('main').getByRole('table')).toBeVisible();
+    await expectAccessible(page);
+    expect(await clipped(page)).toEqual([]);
+    await menu('example:example-16.gridfold');
+    await expect(metric(page, 'result')).toBeVisible();
     await menu('new-kernel');
     await expect(region(page, 'Editor')).toBeVisible();
     await expectAccessible(page);
@@ -61,8 +67,55 @@ test('keys open the shortcut sheet, and fill the window with a pane', async ({ l
   await expect.poll(async () => (await timeline.boundingBox())!.height).toBeLessThan(windowHeight);
 });
 
+test('Tab reaches every view, and leaves it again', async ({ launch }) => {
+  const { page } = await launch({ settings: QUICK, size: { width: 1440, height: 900 } });
+  await idle(page);
+  await button(page, 'Run').focus();
+  const visited = new Set();
+  for (let presses = 0; presses < 120; presses++) {
+    await page.keyboard.press('Tab');
+    const place = await page.evaluate(() => {
+      const focused = document.activeElement!;
+      return focused.matches('header .primary') ? 'Run' : focused.closest('section')?.ariaLabel;
+    });
+    visited.add(place);
+    if (place === 'Run') break;
+  }
+  const places = [
+    'Parameters',
+    'Findings',
+    'Earlier runs',
+    'Summary',
+    'Grid',
+    'Tree',
+    'Source',
+    'Timeline',
+    'Run',
+  ];
+  expect([...visited].filter((place) => places.includes(place))).toEqual(places);
+});
+
+test('the tree folds with motion, unless the system asks for less', async ({ launch }) => {
+  const { page } = await launch({ settings: QUICK });
+  await idle(page);
+  await page.evaluate(() => {
+    const watch = new MutationObserver(() => (window.moved ||= !!document.querySelector('[data-ghost]')));
+    watch.observe(document.body, { subtree: true, childList: true });
+  });
+  for (const reducedMotion of ['reduce', 'no-preference'] as const) {
+    await page.emulateMedia({ reducedMotion });
+    await frames(page);
+    await button(page, 'Next stage').click();
+    await frames(page);
+    expect(await page.evaluate(() => window.moved)).toBe(reducedMotion !== 'reduce');
+  }
+});
+
 test('the tour runs each program, and stays dismissed', async ({ launch }) => {
-  const first = await launch({ settings: { ...QUICK, tourDismissed: false } });
+  const first = await launch({
+    settings: { ...QUICK, tourDismissed: false },
+    args: ['--device', 'software'],
+  });
   const { page } = first;
   await idle(page);
   await button(page, 'Take the tour').click();
@@ -74,6 +127,9 @@ test('the tour runs each program, and stays dismissed', async ({ launch }) => {
   }
   await idle(page);
   await expect(earlierRuns(page).first()).toContainText('5 runs');
+  await button(page, 'See it on an H100').click();
+  await expect(page.getByRole('main')).toContainText('H100');
+  await expect(page.getByText('Kernels run on the software adapter')).toHaveCount(0);
   await button(page, 'Finish').click();
   await first.close();
 

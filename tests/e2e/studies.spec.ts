@@ -36,6 +36,27 @@ test('a sweep’s point opens in full, and there is a way back', async ({ launch
   await expect(region(page, 'Summary').getByText('Saved', { exact: true })).toBeVisible();
 });
 
+test('a sweep shows its progress, and keeps its points when it is cancelled', async ({ launch }) => {
+  const { page } = await launch({ settings: QUICK });
+  await idle(page);
+  await button(page, 'Sweep').click();
+  const dialog = page.getByRole('dialog');
+  await button(page, 'Blocks × threads').click();
+  await expect(dialog.getByLabel('Sizes')).toHaveValue('');
+  await expect(dialog.getByLabel('Threads', { exact: true })).toHaveValue(/^32, 64, 128, 256/);
+  await dialog
+    .getByLabel('Blocks', { exact: true })
+    .fill(Array.from({ length: 500 }, (_, at) => at + 1).join());
+  await button(page, 'Start').click();
+  await expect(page.getByRole('progressbar', { name: /Run \d+ of / })).toBeVisible();
+  await expect(earlierRuns(page)).toHaveCount(2);
+  await button(page, 'Cancel').click();
+  await idle(page);
+  await expect(earlierRuns(page).first()).toContainText(/\d of \d,000 runs/);
+  await expect(page.getByRole('main').getByRole('row').nth(1)).toContainText('OK');
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});
+
 test('one click runs the ladder, and a form charts pi’s precision', async ({ launch }) => {
   const { page } = await launch({ settings: QUICK });
   await idle(page);

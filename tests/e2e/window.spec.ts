@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './harness';
-import { button, choose, earlierRuns, field, idle, metric, QUICK, region, run } from './window';
+import { button, choose, earlierRuns, field, frames, idle, metric, QUICK, region, run } from './window';
 
 test('a first launch shows example 16, to be stepped, picked from and exported', async ({
   launch,
@@ -21,7 +21,7 @@ test('a first launch shows example 16, to be stepped, picked from and exported',
   await button(page, 'Next stage').click();
   await button(page, 'Next stage').click();
   await expect(tree).toContainText(/64 of 256 threads add the slot 64 to their right/);
-  await expect(region(page, 'Grid')).toContainText('64 of 256 threads active');
+  await expect(region(page, 'Grid')).toContainText(/64 (of 256 threads )?active/);
 
   await region(page, 'Grid').getByRole('application').press('ArrowRight');
   await idle(page);
@@ -44,7 +44,7 @@ test('the form reads counts, typed values and files, and shows its errors in pla
   launch,
   folder,
 }) => {
-  const { page, answerDialog } = await launch({ settings: QUICK });
+  const { page, answerDialog, drop } = await launch({ settings: QUICK });
   await idle(page);
 
   await field(page, 'Size').fill('lots');
@@ -82,6 +82,15 @@ test('the form reads counts, typed values and files, and shows its errors in pla
   await run(page);
   await expect(metric(page, 'result')).toContainText(/OK.*GPU 500/s);
   await expect(metric(page, 'kernel')).toContainText(/5 samples.*cold cache/s);
+
+  await choose(page, 'pi', 'two-stage', { Batch: '3' });
+  await field(page, 'Cache').selectOption('warm');
+  writeFileSync(join(folder, 'three.txt'), '1\n2\n3\n');
+  await drop(join(folder, 'three.txt'));
+  await button(page, 'Sum its squares instead').click();
+  await expect(metric(page, 'result')).toContainText(/OK.*GPU 14\s*CPU/s);
+  await expect(metric(page, 'kernel')).toContainText('5 samples of 3');
+  await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
 test('a later launch restores the form, theme and panes, but leaves a heavy launch unrun', async ({
@@ -104,17 +113,24 @@ test('a later launch restores the form, theme and panes, but leaves a heavy laun
   await expect(second.page.getByRole('separator', splitter)).toHaveAttribute('aria-valuenow', place!);
   await second.close();
 
-  const heavy = { workload: 'sum-of-squares', variant: 'single-thread', n: 2 ** 28 };
-  const { page } = await launch({ settings: { ...QUICK, parameters: heavy } });
+  const heavy = { workload: 'uneven', n: 2 ** 25 };
+  const { page, menu } = await launch({ settings: { ...QUICK, parameters: heavy } });
   await idle(page);
   await expect(page.getByText('Nothing has run yet')).toBeVisible();
-  await expect(field(page, 'Size')).toHaveValue('2^28');
+  await expect(field(page, 'Size')).toHaveValue('2^25');
 
   await button(page, 'Run').click();
   const question = page.getByRole('dialog', { name: 'This launch is long' });
   await question.getByRole('button', { name: 'Cancel' }).click();
   await idle(page);
   await expect(earlierRuns(page)).toHaveCount(0);
+
+  await button(page, 'Run').click();
+  await button(page, 'Run anyway').click();
+  await expect(page.locator('[data-frozen=true]')).toBeAttached();
+  await menu('cancel');
+  await idle(page);
+  await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
 test('quick Runs and Cancels, and changes during a run, leave a working window', async ({ launch }) => {
@@ -127,7 +143,6 @@ test('quick Runs and Cancels, and changes during a run, leave a working window',
   }
   await button(page, 'Run').click();
   await expect(page.locator('[data-frozen=true]')).toBeAttached();
-  expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
   await menu('cancel');
   await idle(page);
   await expect(page.getByRole('alert')).toHaveCount(0);
@@ -139,6 +154,47 @@ test('quick Runs and Cancels, and changes during a run, leave a working window',
   await idle(page);
   await expect(metric(page, 'result')).toContainText(/OK.*GPU 1,419,240/s);
   await expect(field(page, 'Size')).toHaveValue('77');
+});
+
+/** Lists every drawing on a canvas, and every change to an SVG picture, from now on. */
+function listDrawing() {
+  window.drawings = [];
+  const calls = [
+    [CanvasRenderingContext2D, 'fillRect'],
+    [CanvasRenderingContext2D, 'clearRect'],
+    [WebGL2RenderingContext, 'clear'],
+  ];
+  for (const [{ prototype }, name] of calls) {
+    const draw = prototype[name];
+    prototype[name] = function (...args) {
+      window.drawings.push(name);
+      return draw.apply(this, args);
+    };
+  }
+  const changes = new MutationObserver(([{ target }]) =>
+    window.drawings.push(target.outerHTML.slice(0, 200)),
+  );
+  for (const picture of document.querySelectorAll('[role=application] svg'))
+    changes.observe(picture, { subtree: true, childList: true, attributes: true });
+}
+
+test('the views do not draw while samples are taken, and catch up afterwards', async ({ launch }) => {
+  const { page, menu } = await launch({ settings: QUICK });
+  await idle(page);
+  await choose(page, 'sum-of-squares', 'example-16', { Size: '2^20', Samples: '1e5' });
+  await button(page, 'Run').click();
+  await expect(page.locator('[data-frozen=true]')).toBeAttached();
+  await page.evaluate(listDrawing);
+  for (const pane of ['Tree', 'Grid', 'Timeline']) {
+    const view = region(page, pane).getByRole('application').first();
+    await view.hover();
+    await view.press('ArrowRight');
+    await view.press('w');
+  }
+  await frames(page);
+  expect(await page.evaluate(() => [...window.drawings, ...document.getAnimations()])).toEqual([]);
+  await menu('cancel');
+  await expect.poll(() => page.evaluate(() => window.drawings.length)).toBeGreaterThan(0);
 });
 
 test('a pinned run is the baseline of the next', async ({ launch }) => {

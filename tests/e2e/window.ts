@@ -11,6 +11,11 @@ export async function idle(page: Page) {
   );
 }
 
+/** Waits for a resize or a key to reach the views, which takes them a few frames. */
+export async function frames(page: Page) {
+  for (let frame = 0; frame < 3; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
 export const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 export const field = (page: Page, label: string) =>

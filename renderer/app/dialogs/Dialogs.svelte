@@ -35,7 +35,7 @@
   {/await}
 {:else if dialog === 'sweep' || dialog === 'tune' || dialog === 'precision'}
   {#await import('../studies/StudyDialog.svelte') then { default: StudyDialog }}
-    <StudyDialog kind={dialog} {onclose} />
+    {#key dialog}<StudyDialog kind={dialog} {onclose} />{/key}
   {/await}
 {:else if dialog === 'export' && session.viewer.subject}
   {#await import('../export/ExportDialog.svelte') then { default: ExportDialog }}

@@ -26,7 +26,7 @@
       <h3>Recordings</h3>
       <p class="muted small">Measured on an NVIDIA H100. They need no GPU here.</p>
       {#each startup.examples as { file, label, description } (file)}
-        {@render item(label, () => files.open(window.gridfold.openExample(file)), description)}
+        {@render item(label, () => files.openExample(file), description)}
       {/each}
     </div>
     <div>

@@ -16,7 +16,7 @@
     const { kernelNs, bytes, ceilingBytesPerSecond: ceiling } = timing;
     return [
       ['Median', formatNs(kernelNs.median), `from ${formatNs(kernelNs.min)} to ${formatNs(kernelNs.max)}`],
-      ['Noise', formatShare(kernelNs.noise), 'the spread of the middle half of the samples'],
+      ['Noise', formatShare(kernelNs.noise), 'the interquartile range, scaled to a standard deviation'],
       [
         'Samples',
         formatCount(kernelNs.samples),

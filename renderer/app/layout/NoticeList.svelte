@@ -1,13 +1,18 @@
 <script lang="ts">
   import { getSession } from '../state/session.svelte';
+  import H100Link from '../summary/H100Link.svelte';
   import Banner from '../ui/Banner.svelte';
 
-  const { notices } = getSession();
+  const { notices, viewer } = getSession();
+  /** The software adapter's notice would be untrue of figures that were recorded elsewhere. */
+  const fromElsewhere = $derived((viewer.entry?.recording.origin ?? 'run') !== 'run');
+  const shown = $derived(notices.all.filter(({ id }) => !(fromElsewhere && id === 'software-adapter')));
 </script>
 
-{#each notices.all as { id, level, message, action } (id)}
+{#each shown as { id, level, message, action } (id)}
   <Banner {level} ondismiss={() => notices.dismiss(id)}>
     {message}
+    {#if id === 'software-adapter'}<H100Link />{/if}
     {#if action}<button class="link" onclick={action.run}>{action.label}</button>{/if}
   </Banner>
 {/each}

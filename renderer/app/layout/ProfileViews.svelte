@@ -3,6 +3,7 @@
   import type { Place } from '../state/panes.svelte';
   import { getSession } from '../state/session.svelte';
   import Lazy from './Lazy.svelte';
+  import { PANELS } from './panels';
   import SourcePane from './SourcePane.svelte';
   import Split from './Split.svelte';
 
@@ -24,7 +25,7 @@
 
 {#snippet treeAndSource()}
   <Split id="source" label="Width of the tree" initial={0.6} least={[340, 220]} show={[tree, source]}>
-    {#snippet first()}{@render view('tree', 'Tree', import('../tree/TreePanel.svelte'))}{/snippet}
+    {#snippet first()}{@render view('tree', 'Tree', PANELS.tree())}{/snippet}
     {#snippet second()}<SourcePane />{/snippet}
   </Split>
 {/snippet}
@@ -38,12 +39,12 @@
     show={[grid, tree || source]}
     second={treeAndSource}
   >
-    {#snippet first()}{@render view('grid', 'Grid', import('../grid/GridPanel.svelte'))}{/snippet}
+    {#snippet first()}{@render view('grid', 'Grid', PANELS.grid())}{/snippet}
   </Split>
 {/snippet}
 
 {#snippet timeline()}
-  {@render view('timeline', 'Timeline', import('../timeline/TimelinePanel.svelte'))}
+  {@render view('timeline', 'Timeline', PANELS.timeline())}
 {/snippet}
 
 <div bind:clientWidth={panes.width}>
@@ -54,8 +55,8 @@
           id: 'timeline',
           label: 'Height of the timeline',
           axis: 'y',
-          initial: tree ? 0.58 : 0.4,
-          least: [170, 170],
+          initial: tree ? 0.63 : 0.4,
+          least: [170, 186],
         }}
     show={[panes.shown.length > 0, true]}
     first={upper}

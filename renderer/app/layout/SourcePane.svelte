@@ -4,6 +4,7 @@
   import IconButton from '../ui/IconButton.svelte';
   import Pane from '../ui/Pane.svelte';
   import Lazy from './Lazy.svelte';
+  import { PANELS } from './panels';
 
   const session = getSession();
   const { setup, focus, editor } = session;
@@ -12,7 +13,7 @@
   const title = $derived(draft ? 'Editor' : 'Source');
 </script>
 
-<Lazy {title} module={import('../kernel/SourcePanel.svelte')}>
+<Lazy {title} module={PANELS.source()}>
   {#snippet children(SourcePanel)}
     <Pane {title} subtitle={draft ? `${draft.unsaved ? 'unsaved · ' : ''}${draft.name}` : source?.name}>
       {#snippet toolbar()}

@@ -16,9 +16,21 @@
     first: Snippet;
     second: Snippet;
     show?: [boolean, boolean];
+    /** Names a landmark for the splitter, where it lies in no other. */
+    landmark?: string;
   }
 
-  let { id, label, axis = 'x', initial, least, first, second, show = [true, true] }: Props = $props();
+  let {
+    id,
+    label,
+    axis = 'x',
+    initial,
+    least,
+    first,
+    second,
+    show = [true, true],
+    landmark,
+  }: Props = $props();
   const { preferences } = getSession();
 
   let width = $state(0);
@@ -40,7 +52,17 @@
       {@render first()}
     </div>{/if}
   {#if both}
-    <Splitter {label} {axis} {value} {min} {max} onchange={(moved) => (share = moved)} onsettle={remember} />
+    <div class="gap" role={landmark && 'region'} aria-label={landmark}>
+      <Splitter
+        {label}
+        {axis}
+        {value}
+        {min}
+        {max}
+        onchange={(moved) => (share = moved)}
+        onsettle={remember}
+      />
+    </div>
   {/if}
   {#if show[1]}<div class="part">{@render second()}</div>{/if}
 </div>
@@ -51,6 +73,9 @@
     flex: 1 1 0;
     min-width: 0;
     min-height: 0;
+  }
+  .gap {
+    flex: 0 0 6px;
   }
   .y,
   .part {

@@ -4,7 +4,7 @@
     label: string;
     /** The direction in which it moves. */
     axis: 'x' | 'y';
-    /** Its place, as a share of its parent. */
+    /** Its place, as a share of its split. */
     value: number;
     min: number;
     max: number;
@@ -30,7 +30,7 @@
 
   function drag({ currentTarget, pointerId, x, y }: PointerEvent & { currentTarget: HTMLElement }): void {
     if (!currentTarget.hasPointerCapture(pointerId)) return;
-    const box = currentTarget.parentElement!.getBoundingClientRect();
+    const box = currentTarget.closest('.split')!.getBoundingClientRect();
     moveTo(axis === 'x' ? (x - box.x) / box.width : (y - box.y) / box.height);
   }
 
@@ -60,7 +60,7 @@
 
 <style>
   div {
-    flex: 0 0 6px;
+    flex: 1;
     border-radius: 3px;
     outline: 0;
     touch-action: none;

@@ -1,6 +1,7 @@
 <!-- Everything to the right of the sidebar. -->
 <script lang="ts">
   import { getSession } from '../state/session.svelte';
+  import { spokenOutcome } from '../summary/describe';
   import Summary from '../summary/Summary.svelte';
   import Lazy from './Lazy.svelte';
   import NothingYet from './NothingYet.svelte';
@@ -10,10 +11,12 @@
   import Split from './Split.svelte';
 
   const { viewer, setup, focus, runner, panes } = getSession();
+  const outcome = $derived(viewer.entry && !runner.growing ? spokenOutcome(viewer.entry.recording) : '');
 </script>
 
 <main onpointerdowncapture={() => panes.point(undefined)}>
   <NoticeList />
+  <p class="visually-hidden" aria-live="polite">{outcome}</p>
   {#if viewer.entry?.profile}
     <Summary entry={viewer.entry} profile={viewer.entry.profile} />
   {:else}

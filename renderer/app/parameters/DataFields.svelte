@@ -1,5 +1,3 @@
-<svelte:options runes />
-
 <script lang="ts">
   import { getSession } from '../state/session.svelte';
   import Field from '../ui/Field.svelte';
@@ -18,9 +16,7 @@
 
   async function pick(): Promise<void> {
     const file = await files.pickData();
-    if (!file) return;
-    if (file.name !== setup.dataFile?.name) setup.fields.column = '';
-    setup.dataFile = file;
+    if (file) setup.useData(file);
   }
 </script>
 

@@ -9,11 +9,12 @@
   import TextField from './TextField.svelte';
 
   const session = getSession();
-  const { setup, files } = session;
+  const { setup, files, device } = session;
 
   function fallback(name: 'n' | 'blocks' | 'threads'): string {
     const value = setup.variant?.defaults[name];
-    if (value !== undefined) return formatCount(value);
+    const limit = name === 'threads' ? device.report?.limits.maxComputeInvocationsPerWorkgroup : undefined;
+    if (value !== undefined) return formatCount(Math.min(value, limit ?? value));
     return setup.variant ? 'fitted' : 'from the kernel';
   }
 </script>
@@ -78,6 +79,7 @@
     {/snippet}
   </Field>
   <TextField name="samples" label="Samples" placeholder="until settled" />
+  <TextField name="batch" label="Batch" placeholder="as needed" title="Launches in each timed sample" />
 </Section>
 
 <style>

@@ -24,6 +24,7 @@ export interface Fields {
   clock: RunClock | 'best';
   cache: CacheMode;
   samples: string;
+  batch: string;
 }
 
 export type FieldErrors = Partial<Record<keyof Fields, string>>;
@@ -46,6 +47,7 @@ export function fieldsOf({
   clock,
   cache,
   samples,
+  batch,
 }: RunParameters): Fields {
   return {
     n: data && data.kind !== 'generator' ? '' : countText(n),
@@ -58,6 +60,7 @@ export function fieldsOf({
     clock: clock ?? 'best',
     cache: cache ?? 'warm',
     samples: countText(samples),
+    batch: countText(batch),
   };
 }
 
@@ -108,6 +111,7 @@ export function readFields(
     clock: fields.clock === 'best' ? undefined : fields.clock,
     cache: fields.cache === 'cold' ? 'cold' : undefined,
     samples: count('samples'),
+    batch: count('batch'),
   };
   return { request, errors };
 }

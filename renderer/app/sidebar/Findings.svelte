@@ -25,7 +25,10 @@
           <span class={finding.level === 'info' ? 'muted' : finding.level}>
             <Icon name={ICONS[finding.level]} size={14} />
           </span>
-          <span>{finding.title} {#if finding.modelled}<em class="muted small">modelled</em>{/if}</span>
+          <span>
+            {finding.title}
+            {#if finding.modelled}<em class="muted small">modelled</em>{/if}
+          </span>
         </summary>
         <p class="muted small">
           {finding.message}

@@ -47,7 +47,11 @@ export class Editor {
   /** Gridfold's own examples are safe to run at once. */
   async openExample(id: string): Promise<void> {
     const example = EXAMPLES.find((known) => known.id === id);
-    if (example && (await this.#start(example.source))) await this.#session.run();
+    if (!example || !(await this.#start(example.source))) return;
+    await this.#session.run();
+    // Beside the editor there may be room for one pane, and a kernel with no barriers has no tree.
+    const { focus, panes } = this.#session;
+    if (focus.profile?.traces[0]?.snapshots.length === 0) panes.reveal('grid');
   }
 
   async openFile({ id, name, bytes }: OpenedFile): Promise<void> {

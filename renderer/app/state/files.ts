@@ -1,5 +1,6 @@
 import type { OpenedFile } from '../../../preload/contract';
 import { traceEveryBlock } from '../../engine/every-block';
+import { messageOf } from '../../profile/errors';
 import { asExample } from '../../profile/example';
 import type { DataFile } from '../../profile/request';
 import type { Recording } from '../../profile/study';
@@ -9,8 +10,8 @@ import type { Session } from './session.svelte';
 
 const PROFILE_FILTERS = [{ name: 'Gridfold profile', extensions: ['gridfold'] }];
 
-/** The recording that best shows what a software adapter cannot: blocks that overlap, in waves. */
-const WAVES = 'memory-waves.csv';
+const ONLY_DATA = /\.(npy|bin)$/i;
+const PERHAPS_DATA = /\.(csv|tsv|txt)$/i;
 
 /** Opens and saves recordings. Nothing here runs a shader that came from a file. */
 export class Files {
@@ -21,14 +22,15 @@ export class Files {
   }
 
   /** Takes a file as it comes from a dialog, a drop, a menu or the command line. */
-  async open(coming: OpenedFile | Promise<OpenedFile | undefined>, unit?: ImportUnit): Promise<void> {
+  async open(coming: OpenedFile | Promise<OpenedFile | undefined>): Promise<void> {
     const { notices, editor, viewer, setup } = this.#session;
     await notices.attempt('open', async () => {
       const file = await coming;
       if (!file) return;
-      const { name, bytes, example } = file;
+      const { name, bytes, example, unit } = file;
       if (/\.wgsl$/i.test(name)) return editor.openFile(file);
-      const recording = await this.#read({ name, bytes }, unit);
+      if (ONLY_DATA.test(name)) return this.#runOn({ name, bytes });
+      const recording = await this.#read({ name, bytes }, unit).catch((error) => this.#refuse(file, error));
       if (!recording) return;
       notices.dismiss('run');
       setup.putDraftAside();
@@ -38,8 +40,8 @@ export class Files {
     });
   }
 
-  openWaves(): Promise<void> {
-    return this.open(window.gridfold.openExample(WAVES));
+  openExample(file: string): Promise<void> {
+    return this.open(window.gridfold.openExample(file));
   }
 
   /** Reads an imported trace again, with its times in another unit; none lets the reader choose. */
@@ -81,6 +83,20 @@ export class Files {
       // A device that has failed since the run must not cost the user the profile.
       return traceEveryBlock(run.engine, run.request, profile, controls).catch(() => profile);
     });
+  }
+
+  async #runOn(file: DataFile): Promise<void> {
+    this.#session.notices.dismiss('open');
+    this.#session.setup.useData(file);
+    await this.#session.run();
+  }
+
+  /** A table that is no trace may be meant as a kernel's input. */
+  #refuse({ name, bytes }: OpenedFile, error: unknown): undefined {
+    const action = PERHAPS_DATA.test(name)
+      ? { label: 'Sum its squares instead', run: () => this.#runOn({ name, bytes }) }
+      : undefined;
+    this.#session.notices.post({ id: 'open', level: 'error', message: messageOf(error), action });
   }
 
   #read(

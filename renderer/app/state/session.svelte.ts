@@ -32,7 +32,7 @@ export type DialogId =
   | 'buffers';
 
 /** A launch beyond these is restored at start-up, but waits for Run. */
-const LIGHT = { n: 2 ** 24, samples: 200 };
+const LIGHT = { n: 2 ** 24, launches: 200 };
 
 /** The window's state, put together. Make it while a component is being set up, since its parts have effects. */
 export class Session {
@@ -115,27 +115,25 @@ export class Session {
 
   /** Takes up where the last start left off. Only a light, built-in launch runs unasked. */
   async #resume(): Promise<void> {
-    const { settings, notices, draft, file, unit } = this.startup;
-    const recordings = { label: 'See an H100’s timeline', run: () => this.files.openWaves() };
-    for (const note of notices)
-      this.notices.post({ ...note, action: note.id === 'software-adapter' ? recordings : undefined });
+    const { settings, notices, draft, file } = this.startup;
+    for (const note of notices) this.notices.post(note);
     this.setup.load(settings.parameters ?? EXAMPLE_16);
     if (draft) this.editor.restore(draft);
-    if (file) return this.files.open(file, unit);
+    if (file) return this.files.open(file);
     if (notices.some(({ id }) => id === 'window-restarted') && (await this.#rescue.restore())) return;
     const { request } = this.setup;
     if (!request || draft) return;
     const size = Math.max(request.n ?? 0, (request.blocks ?? 0) * (request.threads ?? 256));
-    if (size <= LIGHT.n && (request.samples ?? 0) <= LIGHT.samples)
-      await this.runner.run(request, { unasked: true });
+    const launches = (request.samples ?? 5) * (request.batch ?? 1);
+    if (size <= LIGHT.n && launches <= LIGHT.launches) await this.runner.run(request, { unasked: true });
   }
 }
 
 /** A ladder's steps and a precision study choose their own kernels and shapes; the rest of the form holds. */
 function studyBase(kind: StudyKind, request: RunRequest): RunRequest {
-  const { workload, n, data, precision, cache, samples, clock } = request;
+  const { workload, n, data, precision, cache, samples, batch, clock } = request;
   if (kind === 'precision') return { workload: 'pi' };
-  if (kind === 'ladder') return { workload, n, data, precision, cache, samples, clock };
+  if (kind === 'ladder') return { workload, n, data, precision, cache, samples, batch, clock };
   return kind === 'tune' ? { ...request, blocks: undefined, threads: undefined } : request;
 }
 

@@ -66,6 +66,14 @@ export class Setup {
     this.#editing = false;
   }
 
+  /** Makes a file the input, of the chosen kernel if that takes data and otherwise of example 16. */
+  useData(file: DataFile): void {
+    if (!this.takes.includes('data')) this.choose(EXAMPLE_16.workload, EXAMPLE_16.variant);
+    if (file.name !== this.dataFile?.name) this.fields.column = '';
+    this.fields.data = 'file';
+    this.dataFile = file;
+  }
+
   edit(draft: Draft): void {
     if (!draft.workload || draft.workload !== this.workload?.id || draft.variant !== this.variant?.id) {
       this.fields.n = this.fields.blocks = this.fields.threads = '';

@@ -74,6 +74,7 @@ export class Viewer {
     const [profile, baseline] = [this.entry?.profile, this.baseline];
     this.#focus.profile = profile;
     // Timelines that share no measure would only squeeze each other.
-    this.#focus.baseline = profile && baseline && changeFrom(baseline, profile).comparable ? baseline : undefined;
+    this.#focus.baseline =
+      profile && baseline && changeFrom(baseline, profile).comparable ? baseline : undefined;
   }
 }

@@ -1,25 +1,22 @@
 <script lang="ts" module>
   import type { AxisTexts, FormKind } from './axes';
 
-  /** What was typed, kept for the next time that each form opens. */
-  const typed = $state<Record<FormKind, AxisTexts>>({
-    sweep: { n: '2^10, 2^12, 2^14, 2^16, 2^18, 2^20, 2^22' },
-    tune: {},
-    precision: {},
-  });
+  /** What was last started, by form and kernel, for the next time that the form opens. */
+  const started: Record<string, AxisTexts> = {};
 </script>
 
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { countOf } from '../../profile/format';
   import type { Axis } from '../../profile/study';
   import { getSession } from '../state/session.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Field from '../ui/Field.svelte';
-  import { axisFields, readAxes } from './axes';
+  import { axisFields, presetsFor, readAxes } from './axes';
 
   let { kind, onclose }: { kind: FormKind; onclose: () => void } = $props();
   const session = getSession();
-  const { setup } = session;
+  const { setup, device } = session;
 
   const FORMS = {
     sweep: {
@@ -43,7 +40,13 @@
 
   const form = $derived(FORMS[kind]);
   const fields = $derived(axisFields(kind, setup.request ?? {}, setup.takes));
-  const reading = $derived(readAxes(fields, typed[kind]));
+  /** Only a workload with a ladder is known to cost about n; another's sizes may mean anything. */
+  const presets = $derived(
+    kind === 'sweep' && setup.workload?.ladder ? presetsFor(fields, device.report) : [],
+  );
+  const key = $derived(`${kind} ${setup.workload?.id ?? setup.editing?.name}`);
+  let texts = $state(untrack(() => ({ ...(started[key] ?? presets[0]?.texts) })));
+  const reading = $derived(readAxes(fields, texts));
   const offered = $derived(kind === 'sweep' && !setup.editing ? setup.workload!.variants : []);
   let variants = $state(setup.variant ? [setup.variant.id] : []);
   const axes = $derived<Axis[]>([
@@ -59,6 +62,7 @@
 
   function start(event: SubmitEvent): void {
     event.preventDefault();
+    started[key] = { ...texts };
     void session.study(kind, axes);
     onclose();
   }
@@ -67,17 +71,27 @@
 <Dialog title={form.title} width={560} {onclose}>
   <form id="study" onsubmit={start}>
     <p class="muted">{form.about}</p>
+    {#if presets.length > 1}
+      <div class="row" role="group" aria-label="Presets">
+        <span class="muted">Presets</span>
+        <div class="presets">
+          {#each presets as preset (preset.label)}
+            <button type="button" onclick={() => (texts = { ...preset.texts })}>{preset.label}</button>
+          {/each}
+        </div>
+      </div>
+    {/if}
     {#each fields as { name, label } (name)}
       <Field {label} error={reading.errors[name]}>
         {#snippet children(control)}
-          <input {...control} placeholder={form.empty} spellcheck="false" bind:value={typed[kind][name]} />
+          <input {...control} placeholder={form.empty} spellcheck="false" bind:value={texts[name]} />
         {/snippet}
       </Field>
     {/each}
     {#if offered.length > 1}
-      <div class="variants" role="group" aria-label="Variants">
+      <div class="row" role="group" aria-label="Variants">
         <span class="muted">Variants</span>
-        <div>
+        <div class="variants">
           {#each offered as { id, label } (id)}
             <label><input type="checkbox" value={id} bind:group={variants} /> {label}</label>
           {/each}
@@ -99,12 +113,17 @@
     display: grid;
     gap: 8px;
   }
-  .variants {
+  .row {
     display: grid;
+    align-items: baseline;
     grid-template-columns: 68px 1fr;
     gap: 8px;
   }
-  .variants div {
+  .presets {
+    display: flex;
+    gap: 6px;
+  }
+  .variants {
     columns: 2;
   }
   label {

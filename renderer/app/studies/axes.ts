@@ -1,10 +1,12 @@
 /** The study form's lists, and their reading as axes. */
 import { evaluate, parseCount, splitList } from '../../options';
+import type { DeviceReport } from '../../profile/device';
 import { messageOf } from '../../profile/errors';
 import type { RunRequest } from '../../profile/request';
 import type { Axis, AxisName } from '../../profile/study';
 import { reflect } from '../../wgsl/reflect';
 import type { Parameter } from '../../workloads/workload';
+import { countText } from '../parameters/fields';
 
 export type FormKind = 'sweep' | 'tune' | 'precision';
 
@@ -20,6 +22,34 @@ const SHAPE: AxisField[] = [
   { name: 'blocks', label: 'Blocks' },
   { name: 'threads', label: 'Threads' },
 ];
+
+/** Lists to start from: the two that make the classic charts. */
+export interface Preset {
+  label: string;
+  texts: AxisTexts;
+}
+
+function powers(from: number, to: number, step: number): string {
+  return Array.from({ length: (to - from) / step + 1 }, (_, at) => countText(2 ** (from + at * step))).join(
+    ', ',
+  );
+}
+
+/** Those that the form has fields for, fitted to the device. The first is what the form opens with. */
+export function presetsFor(fields: AxisField[], device: DeviceReport | undefined): Preset[] {
+  const onCard = device?.software === false;
+  const widest = Math.floor(Math.log2(device?.limits.maxComputeInvocationsPerWorkgroup ?? 256));
+  const presets = [
+    { label: 'GPU against CPU', texts: { n: powers(10, onCard ? 26 : 22, 2) } },
+    {
+      label: 'Blocks × threads',
+      texts: { blocks: powers(onCard ? 4 : 0, onCard ? 14 : 6, 2), threads: powers(5, widest, 1) },
+    },
+  ];
+  return presets.filter(({ texts }) =>
+    Object.keys(texts).every((key) => fields.some(({ name }) => name === key)),
+  );
+}
 
 function overridesOf(code: string): AxisField[] {
   try {

@@ -7,13 +7,14 @@
   import IconButton from '../ui/IconButton.svelte';
   import { launchText } from './describe';
   import Figures from './Figures.svelte';
+  import H100Link from './H100Link.svelte';
   import Origin from './Origin.svelte';
   import PaneToggles from './PaneToggles.svelte';
   import Remarks from './Remarks.svelte';
   import UnitChoice from './UnitChoice.svelte';
 
   let { entry, profile }: { entry: Entry; profile: Profile } = $props();
-  const { viewer, panes, setup, notices, files } = getSession();
+  const { viewer, panes, setup, notices } = getSession();
 
   const { provenance } = $derived(entry);
   const parameters = $derived(provenance.run?.request ?? profile.parameters);
@@ -33,7 +34,7 @@
     <span class="about muted ellipsis" title={about}>{about}</span>
     <!-- The notice of a software adapter has the same link. -->
     {#if profile.device?.software && !notices.has('software-adapter')}
-      <button class="link" onclick={() => files.openWaves()}>See an H100’s timeline</button>
+      <H100Link />
     {/if}
     {#if provenance.imported}<UnitChoice {entry} />{/if}
     {#if parameters && isBuiltIn(parameters)}

@@ -14,7 +14,7 @@ export interface Change {
 const VERDICTS = {
   faster: { tone: 'good', lead: 'Faster than the baseline.' },
   slower: { tone: 'bad', lead: 'Slower than the baseline.' },
-  same: { tone: 'muted', lead: 'Level with the baseline.' },
+  same: { tone: 'muted', lead: 'Within the noise of the baseline.' },
 } as const;
 
 export function changeFrom(baseline: Profile, profile: Profile): Change {

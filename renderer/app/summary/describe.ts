@@ -2,7 +2,7 @@
 import { spanOf } from '../../profile/analysis';
 import { countOf, formatCount, formatDim, formatNs, formatTime } from '../../profile/format';
 import { volume, type Pass } from '../../profile/launch';
-import { isProfile, type Recording } from '../../profile/study';
+import { isProfile, type Recording, type Study } from '../../profile/study';
 
 const LISTED_PASSES = 2;
 
@@ -14,9 +14,15 @@ function shapeText({ blocks, threads }: Pass): string {
   return `${grid} × ${block}`;
 }
 
+/** `12 runs`, or `5 of 12 runs` for a study that is growing or was cancelled. */
+function runsText({ points, axes }: Study): string {
+  const planned = axes.reduce((product, { values }) => product * values.length, 1);
+  return `${points.length < planned ? `${formatCount(points.length)} of ` : ''}${countOf(planned, 'run')}`;
+}
+
 /** `1,024 × 256, then 1 × 1,024 · n = 1,000,000`. */
 export function launchText(recording: Recording): string {
-  if (!isProfile(recording)) return countOf(recording.points.length, 'run');
+  if (!isProfile(recording)) return runsText(recording);
   const { passes, parameters } = recording;
   const shape =
     passes.length > LISTED_PASSES
@@ -33,4 +39,9 @@ export function headlineFigure(recording: Recording): string {
   if (timing) return formatNs(timing.kernelNs.median);
   const span = timeline && spanOf(timeline);
   return span ? formatTime(span, timeline.unit) : '';
+}
+
+/** What a screen reader says when a recording comes on screen. */
+export function spokenOutcome(recording: Recording): string {
+  return `Showing ${recording.title}: ${headlineFigure(recording) || launchText(recording)}`;
 }

@@ -3,7 +3,8 @@
   import IconButton from '../ui/IconButton.svelte';
   import { TOUR_STEPS } from './steps';
 
-  const { tour, preferences, focus, device } = getSession();
+  const session = getSession();
+  const { tour, preferences, focus, device, files } = session;
   const measured = $derived(focus.profile && tour.showing?.measured?.(focus.profile));
 </script>
 
@@ -13,6 +14,20 @@
       {const index = $derived(tour.index)}
       <h2>{tour.step.title}</h2>
       <p aria-live="polite">{tour.step.lesson} <b>{measured}</b></p>
+      {#if tour.step.listsDevice}
+        <p>
+          <button class="link" onclick={() => (session.dialog = 'devices')}>
+            List the device’s properties
+          </button>
+        </p>
+      {/if}
+      {#if tour.step.onSoftware && device.report?.software}
+        {const { caveat, recording } = $derived(tour.step.onSoftware)}
+        <p>
+          {caveat}
+          <button class="link" onclick={() => files.openExample(recording)}>See it on an H100</button>
+        </p>
+      {/if}
       <div class="buttons">
         <span class="muted">{index + 1} of {TOUR_STEPS.length}</span>
         <button disabled={index === 0} onclick={() => tour.go(index - 1)}>Back</button>

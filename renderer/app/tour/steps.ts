@@ -13,6 +13,10 @@ export interface TourStep {
   points?: Place;
   treeMode?: 'stages' | 'accesses';
   lesson: string;
+  /** What a software adapter cannot show of the lesson, and the recording that does. */
+  onSoftware?: { caveat: string; recording: string };
+  /** Offers the device page, whose list the original prints. */
+  listsDevice?: boolean;
   /** A sentence from the figures that were just measured. */
   measured?: (profile: Profile) => string | undefined;
 }
@@ -35,6 +39,7 @@ export const TOUR_STEPS: TourStep[] = [
     lesson:
       'One thread sums 50,000 squares. The answer is right, but one thread uses almost none of a card: ' +
       'compare its bandwidth with the ceiling.',
+    listsDevice: true,
     measured: rate,
   },
   {
@@ -55,6 +60,7 @@ export const TOUR_STEPS: TourStep[] = [
     lesson:
       'In example 16, neighbouring threads read neighbouring values, then all step on by the size of the ' +
       'grid. That mends the scattered reads.',
+    onSoftware: { caveat: 'A CPU has no warps, so it gains nothing.', recording: 'ladder.gridfold' },
     measured: rate,
   },
   {
@@ -81,6 +87,7 @@ export const TOUR_STEPS: TourStep[] = [
     axes: [{ name: 'n', values: [2 ** 10, 2 ** 13, 2 ** 16, 2 ** 19, 2 ** 22] }],
     lesson:
       'With small inputs the CPU wins. Its time grows in proportion to n, while a card’s stays nearly flat ' +
-      'until it is full. A software adapter is only the CPU again: for the real thing, open Examples.',
+      'until it is full.',
+    onSoftware: { caveat: 'A software adapter is only the CPU again.', recording: 'sweep.gridfold' },
   },
 ];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fieldsOf, readFields } from '../../../renderer/app/parameters/fields';
-import { axisFields, readAxes } from '../../../renderer/app/studies/axes';
+import { axisFields, presetsFor, readAxes } from '../../../renderer/app/studies/axes';
 
 const ALL = ['n', 'blocks', 'threads', 'data', 'precision'];
 
@@ -11,12 +11,15 @@ test('stored counts read back as they were', () => {
     fc.nat(32).map((power) => 2 ** power),
   );
   fc.assert(
-    fc.property(fc.record({ n: count, blocks: count, threads: count, samples: count }), (parameters) => {
-      expect(readFields(fieldsOf(parameters), ALL, undefined)).toMatchObject({
-        request: parameters,
-        errors: {},
-      });
-    }),
+    fc.property(
+      fc.record({ n: count, blocks: count, threads: count, samples: count, batch: count }),
+      (parameters) => {
+        expect(readFields(fieldsOf(parameters), ALL, undefined)).toMatchObject({
+          request: parameters,
+          errors: {},
+        });
+      },
+    ),
     { seed: 16 },
   );
 });
@@ -45,4 +48,14 @@ test('a user’s kernel is swept over its overrides', () => {
     axes: [{ name: 'set:WG', values: [64, 128] }],
     errors: { n: expect.stringContaining('empty item') },
   });
+});
+
+test('a sweep’s presets stay within the device, and within what the kernel takes', () => {
+  const device = { software: false, limits: { maxComputeInvocationsPerWorkgroup: 768 } };
+  const fields = axisFields('sweep', { workload: 'sum-of-squares' }, ALL);
+  const [sizes, shapes] = presetsFor(fields, device).map(({ texts }) => readAxes(fields, texts).axes);
+  expect(sizes[0].values.at(-1)).toBe(2 ** 26);
+  expect(shapes[1]).toEqual({ name: 'threads', values: [32, 64, 128, 256, 512] });
+  const oneBlock = axisFields('sweep', { workload: 'sum-of-squares' }, ['n', 'threads']);
+  expect(presetsFor(oneBlock, device).map(({ label }) => label)).toEqual(['GPU against CPU']);
 });

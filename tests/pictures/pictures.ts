@@ -1,0 +1,43 @@
+/** Writes docs/pictures from the H100 recordings, so that the pictures are the same on any machine. */
+import type { Page } from '@playwright/test';
+import { join } from 'node:path';
+import { ROOT } from '../../scripts/project.js';
+import { expect, test } from '../e2e/harness';
+import { button, frames, idle } from '../e2e/window';
+
+interface Picture {
+  recording: string;
+  theme: 'light' | 'dark';
+  arrange?(page: Page): Promise<void>;
+}
+
+const PICTURES: Record<string, Picture> = {
+  window: {
+    recording: 'example-16.gridfold',
+    theme: 'light',
+    async arrange(page) {
+      await button(page, 'Next stage').click();
+      await button(page, 'Next stage').click();
+    },
+  },
+  waves: { recording: 'memory-waves.csv', theme: 'dark' },
+  ladder: { recording: 'ladder.gridfold', theme: 'light' },
+};
+
+for (const [name, { recording, theme, arrange }] of Object.entries(PICTURES)) {
+  test(`${name}.png`, async ({ launch }) => {
+    const { page } = await launch({
+      args: [`example:${recording}`],
+      settings: { theme, tourDismissed: true },
+      size: { width: 1520, height: 920 },
+    });
+    await page.emulateMedia({ reducedMotion: 'reduce' });
+    await idle(page);
+    await arrange?.(page);
+    await page.mouse.move(0, 0);
+    await frames(page);
+    await idle(page);
+    await expect(page.getByRole('alert')).toHaveCount(0);
+    await page.screenshot({ path: join(ROOT, 'docs', 'pictures', `${name}.png`) });
+  });
+}
