@@ -1,8 +1,8 @@
 import type { Page } from '@playwright/test';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expect, test } from './harness';
-import { plotOf } from './timeline';
+import { plotOf, saveExport } from './timeline';
 import { button, choose, idle, QUICK, region, run } from './window';
 
 const size = { width: 1440, height: 900 };
@@ -99,4 +99,21 @@ test('a replay of pi shows both passes, and claims no span', async ({ launch }) 
   for (let step = 0; step < 4; step++) await plot.press('ArrowDown');
   await expect(region(page, 'Timeline')).toContainText('Block 0 of pass 2 selected. Solo duration');
   await expect(region(page, 'Block statistics')).not.toContainText(/Span|in flight/);
+});
+
+test('a pinned baseline shares the axis, and the export shows both runs', async ({ launch, folder }) => {
+  const gridfold = await launch({ args: [writeTrace(folder)], settings: QUICK, size });
+  const { page } = gridfold;
+  await region(page, 'Earlier runs')
+    .getByRole('button', { name: /baseline/i })
+    .click();
+  await gridfold.drop(resolve('recordings/example16.csv'));
+  await expect(plotOf(page)).toHaveAccessibleName(/^16 blocks/);
+  const minimap = page.getByRole('slider', { name: 'Visible part of the run' });
+  await expect(minimap).toHaveAttribute('aria-valuetext', '0 ns to 100 µs');
+
+  const path = join(folder, 'both.svg');
+  await gridfold.menu('export');
+  await saveExport(gridfold, path);
+  expect(readFileSync(path, 'utf8')).toMatch(/This run · .*5\.86 µs.*Baseline · .*100 µs/);
 });

@@ -72,7 +72,7 @@
   onpointerdown={(event) => pointer.down(event)}
   onpointermove={(event) => pointer.move(event)}
   onlostpointercapture={() => pointer.up()}
-  onpointerleave={(event) => pointer.leave(event)}
+  onpointerleave={() => pointer.leave()}
   onwheel={(event) => pointer.wheel(event)}
   ondblclick={() => (pointer.hovered ? view.zoomToSelection() : view.reset())}
 >
@@ -88,7 +88,7 @@
     min-height: 0;
     margin: 1px 0 0 1px;
     overflow: hidden;
-    outline-offset: -1px;
+    outline: none;
     touch-action: none;
     user-select: none;
   }
@@ -100,12 +100,6 @@
   svg {
     width: 100%;
     height: 100%;
-  }
-  .plot:focus-visible::after {
-    position: absolute;
-    inset: 0;
-    border: 2px solid var(--accent);
-    content: '';
   }
   .zoomed {
     cursor: grab;

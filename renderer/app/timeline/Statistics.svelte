@@ -49,7 +49,7 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<section class="small" aria-label="Block statistics" tabindex="0">
+<section class={['small', timeline.unit]} aria-label="Block statistics" tabindex="0">
   <header>
     <h3>{marked ? 'Marked range' : whole ? 'Block durations' : 'Blocks'}</h3>
     {#if marked}
@@ -111,6 +111,9 @@
     overflow-y: auto;
     border-left: 1px solid var(--gridline);
   }
+  .cycles {
+    min-width: 236px;
+  }
   header {
     display: flex;
     align-items: center;
@@ -125,6 +128,7 @@
   }
   svg {
     display: block;
+    shape-rendering: crispEdges;
     border-bottom: 1px solid var(--border);
   }
   ol {

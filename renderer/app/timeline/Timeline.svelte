@@ -122,7 +122,16 @@
   :global([data-filled]) .split {
     zoom: 1.35;
   }
+  /* The plot's focus ring takes in the minimap, so that it stays clear of the axis's labels. */
+  .main:has(> :global(:focus-visible))::after {
+    position: absolute;
+    inset: 0;
+    border: 2px solid var(--accent);
+    content: '';
+    pointer-events: none;
+  }
   .main {
+    position: relative;
     display: flex;
     flex: 1;
     flex-direction: column;

@@ -1,3 +1,4 @@
+import { untrack } from 'svelte';
 import { refOf } from '../../profile/analysis';
 import { barAt } from '../../views/timeline/pick';
 import type { Player } from './player.svelte';
@@ -23,7 +24,7 @@ function placeOf(event: MouseEvent): Place {
 
 /**
  * The pointer on the plot. Dragging the bars pans; dragging the ruler or the axis moves the playhead; dragging
- * the graph of blocks in flight, or anything with Shift, marks a range.
+ * the graph of blocks in flight, or anything with Shift, marks a range. Make it while a component starts.
  */
 export class Pointer {
   /** The bar under the pointer, and the pointer's place in the window. */
@@ -37,7 +38,13 @@ export class Pointer {
   constructor(
     private readonly view: TimelineView,
     private readonly player: Player,
-  ) {}
+  ) {
+    // Once the picture has moved, another bar lies under the pointer.
+    $effect(() => {
+      void view.scene;
+      untrack(() => this.hover(undefined));
+    });
+  }
 
   down(event: PointerEvent): void {
     if (event.button !== 0) return;
@@ -61,7 +68,7 @@ export class Pointer {
     }
     press.dragged ||= Math.hypot(at.x - press.at.x, at.y - press.at.y) > CLICK_SLOP;
     if (!press.dragged) return;
-    this.hover(undefined, event);
+    this.hover(undefined);
     this.drag(press.at, press.last, at);
     press.last = at;
   }
@@ -76,9 +83,9 @@ export class Pointer {
     else view.selectBar(bar);
   }
 
-  leave(event: PointerEvent): void {
+  leave(): void {
     this.anchor = undefined;
-    this.hover(undefined, event);
+    this.hover(undefined);
   }
 
   /** Zooms time; over the rows' labels or with Alt, the rows. Sideways or with Shift, it pans. */
@@ -89,7 +96,7 @@ export class Pointer {
     const { plot } = this.view.scene;
     const shares = this.sharesOf(at);
     const factor = 2 ** (-deltaY / WHEEL_PER_DOUBLING);
-    this.hover(undefined, event);
+    this.hover(undefined);
     if (event.shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) this.view.pan((deltaX || deltaY) / plot.width);
     else if (event.altKey || at.x < plot.x) this.view.zoomRows(factor, shares.y);
     else this.view.zoom(factor, shares.x);
@@ -129,9 +136,9 @@ export class Pointer {
     return scene.flight && y >= scene.flight.y ? 'mark' : 'pan';
   }
 
-  private hover(bar: number | undefined, { clientX, clientY }: MouseEvent): void {
+  private hover(bar: number | undefined, event?: MouseEvent): void {
     const { focus, timeline } = this.view;
     if (bar !== this.hovered?.bar) focus.hover = bar === undefined ? undefined : refOf(timeline, bar);
-    this.hovered = bar === undefined ? undefined : { bar, x: clientX, y: clientY };
+    this.hovered = bar === undefined || !event ? undefined : { bar, x: event.clientX, y: event.clientY };
   }
 }

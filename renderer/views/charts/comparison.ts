@@ -29,7 +29,8 @@ function unavailable(subject: Subject): string | undefined {
 
 function drawPair(root: SVGGElement, comparison: Comparison, { width, height, theme }: Frame): void {
   const painter = painterOn(root);
-  const plot = { x: 8, y: 0, width: width - 32, height: Math.min(240, height - TITLED_AXIS_HEIGHT) };
+  const plot = { x: 8, y: 0, width: width - 32, height: height - TITLED_AXIS_HEIGHT };
+  const thickness = Math.min(80, plot.height / 2 - 40);
   const longest = Math.max(comparison.old, comparison.new);
   const { ticks, symbol } = timeTicks(0, longest, comparison.unit, plot);
   drawBottomAxis(painter, plot, { ticks, title: `Time (${symbol})`, grid: true }, theme);
@@ -38,15 +39,12 @@ function drawPair(root: SVGGElement, comparison: Comparison, { width, height, th
     { name: 'This run', value: comparison.new, fill: theme.accent },
   ];
   bars.forEach(({ name, value, fill }, index) => {
-    const y = (index * plot.height) / 2;
-    painter.text(plot.x + 4, y + 14, `${name}: ${formatTime(value, comparison.unit)}`, {
+    const y = ((index + 0.5) * plot.height - thickness) / 2;
+    painter.text(plot.x + 4, y - 12, `${name}: ${formatTime(value, comparison.unit)}`, {
       fill: theme.text,
       size: 12,
     });
-    painter.rect(
-      { x: plot.x, y: y + 26, width: (value / longest) * plot.width, height: plot.height / 2 - 40 },
-      { fill },
-    );
+    painter.rect({ x: plot.x, y, width: (value / longest) * plot.width, height: thickness }, { fill });
   });
 }
 

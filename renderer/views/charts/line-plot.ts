@@ -2,11 +2,12 @@
 import { ascending } from 'd3';
 import type { StudyPoint } from '../../profile/study';
 import type { Frame } from '../chart';
-import { drawBottomAxis, drawLeftAxis, leftAxisWidth, TITLED_AXIS_HEIGHT, type Tick } from '../common/axis';
+import { drawBottomAxis, drawLeftAxis, leftAxisWidth, TITLED_AXIS_HEIGHT } from '../common/axis';
 import { drawLegend, legendRows, type Swatch } from '../common/legend';
-import { painterOn, type Box } from '../common/painter';
+import { painterOn } from '../common/painter';
+import { drawRules, RULE_ROW } from '../common/rules';
 import { add } from '../common/svg';
-import { fitText, textWidth } from '../common/text';
+import { fitText } from '../common/text';
 import type { Theme } from '../theme';
 import { fitScale, logSteps, ticksAt, type Placement } from './log-scale';
 import { tickLabels } from './study-axes';
@@ -51,7 +52,7 @@ export function drawLinePlot(root: SVGGElement, spec: LinePlot, frame: Frame): M
   const steps = logSteps(values.filter((value) => value > 0));
   const left = leftAxisWidth(steps.map(spec.yLabel));
   const rules = spec.rules ?? [];
-  const top = drawLegendRows(root, lines, left, frame) + rules.length * LEGEND_ROW + 10;
+  const top = drawLegendRows(root, lines, left, frame) + rules.length * RULE_ROW + 10;
   const plot = {
     x: left,
     y: top,
@@ -100,20 +101,6 @@ function drawLegendRows(
   const rows = all.length > limit ? [...all.slice(0, limit - 1), more] : all;
   rows.forEach((row, index) => drawLegend(root, row, left, (index + 0.5) * LEGEND_ROW, theme));
   return rows.length * LEGEND_ROW;
-}
-
-/** The remarks stand above the plot, all to one side and in an order in which none crosses another's rule. */
-function drawRules(root: SVGGElement, plot: Box, rules: Tick[], theme: Theme): void {
-  const painter = painterOn(root);
-  const toRight = rules.every(({ at, label }) => at + textWidth(label, 12) + 6 <= plot.x + plot.width);
-  const lowestFirst = rules.toSorted((a, b) => (toRight ? b.at - a.at : a.at - b.at));
-  lowestFirst.forEach(({ at, label }, row) => {
-    const y = plot.y - (row + 0.6) * LEGEND_ROW;
-    const fits = toRight || at - textWidth(label, 12) - 6 >= 0;
-    painter.line([at, fits ? y - 6 : y + 8, at, plot.y + plot.height], { stroke: theme.muted, dash: [2, 3] });
-    const x = !fits ? 0 : toRight ? at + 6 : at - 6;
-    painter.text(x, y, label, { fill: theme.text, size: 12, anchor: fits && !toRight ? 'end' : 'start' });
-  });
 }
 
 function drawLine(root: SVGGElement, line: Line, placeX: Placement, placeY: Placement, theme: Theme): Mark[] {

@@ -21,7 +21,7 @@ export interface SampleRow {
   colour: string;
 }
 
-const HEADING_HEIGHT = 24;
+const HEADING_HEIGHT = 30;
 /** Below this height there is no room for axes. */
 const LEAST_WITH_AXES = 110;
 

@@ -1,3 +1,4 @@
+import { color, interpolateRgb } from 'd3';
 import { formatCount, formatTime } from '../../profile/format';
 import type { Box } from '../common/painter';
 import { inkOn } from '../common/ramp';
@@ -13,8 +14,14 @@ const LEAST_PHASED_ROW = 4;
 const LEAST_APART_ROW = 1;
 const LEAST_SEAMED_BAR = 12;
 
+interface DrawnBar {
+  bar: number;
+  box: Box;
+  fill: string;
+}
+
 export function baselineColour(theme: Theme): string {
-  return theme.series.at(-1)!;
+  return color(interpolateRgb(theme.muted, theme.surface)(0.25))!.formatHex();
 }
 
 export function phaseColour(name: number, theme: Theme): string {
@@ -25,26 +32,35 @@ function labelSize({ height }: Box): number {
   return Math.min(12, Math.round(7 + height / 4));
 }
 
-/** Writes the first of the wordings that fits inside a box, and says whether one did. */
-function labelBox(surface: Surface, box: Box, fill: string, wordings: string[]): boolean {
-  const size = labelSize(box);
-  const text = wordings.find((wording) => textWidth(wording, size) <= box.width - 8);
-  if (text) surface.text(box.x + 4, box.y + box.height / 2, text, { fill: inkOn(fill), size });
-  return text !== undefined;
+function fitsIn(box: Box, text: string): boolean {
+  return textWidth(text, labelSize(box)) <= box.width - 8;
 }
 
-/** A bar with a row to itself has its duration beside it, where there is no room inside. */
-function labelBar(surface: Surface, scene: Scene, track: Track, bar: number, box: Box, fill: string): void {
+/** Writes the first of the wordings that fits inside a box. */
+function labelBox(surface: Surface, box: Box, fill: string, wordings: string[]): void {
+  const text = wordings.find((wording) => fitsIn(box, wording));
+  if (text)
+    surface.text(box.x + 4, box.y + box.height / 2, text, { fill: inkOn(fill), size: labelSize(box) });
+}
+
+/** Bars with a row each have their durations inside if all fit there, and otherwise beside them. */
+function labelBars(surface: Surface, { plot, model }: Scene, track: Track, drawn: DrawnBar[]): void {
   const { start, end, block, unit } = track.timeline;
-  const duration = formatTime(end[bar]! - start[bar]!, unit);
-  if (track.layout.rows !== 'blocks') {
-    const id = formatCount(block[bar]!);
-    labelBox(surface, box, fill, [`Block ${id} · ${duration}`, `Block ${id}`, id]);
-  } else if (!labelBox(surface, box, fill, [duration])) {
-    const style = { fill: scene.model.theme.text, size: labelSize(box) };
+  const durationOf = (bar: number): string => formatTime(end[bar]! - start[bar]!, unit);
+  const allFit = drawn.every(({ bar, box }) => fitsIn(box, durationOf(bar)));
+  for (const { bar, box, fill } of drawn) {
+    const duration = durationOf(bar);
+    if (track.layout.rows !== 'blocks') {
+      const id = formatCount(block[bar]!);
+      labelBox(surface, box, fill, [`Block ${id} · ${duration}`, `Block ${id}`, id]);
+      continue;
+    }
+    const style = { fill: model.theme.text, size: labelSize(box) };
     const [after, y] = [box.x + box.width + 4, box.y + box.height / 2];
-    const fits = after + textWidth(duration, style.size) < scene.plot.x + scene.plot.width;
-    surface.text(fits ? after : box.x - 4, y, duration, { ...style, anchor: fits ? 'start' : 'end' });
+    const roomAfter = after + textWidth(duration, style.size) < plot.x + plot.width;
+    if (roomAfter && !allFit) surface.text(after, y, duration, style);
+    else if (fitsIn(box, duration)) labelBox(surface, box, fill, [duration]);
+    else surface.text(box.x - 4, y, duration, { ...style, anchor: 'end' });
   }
 }
 
@@ -99,14 +115,16 @@ export function drawBars(surface: Surface, scene: Scene, track: Track, placed: P
     return;
   }
   const phased = showsPhases(track, placed);
+  const labelled: DrawnBar[] = [];
   // Shortest first, so that where bars share pixels the longest shows, as it does in cells.
   for (const at of visible.reverse()) {
     const bar = bars.bar[at]!;
     const box = boxIn(scene, placed, bars.row[at]!, bars.start[at]!, bars.end[at]!)!;
     const fill = palette[track.colours?.bars[bar] ?? 0]!;
     surface.bar(box, fill);
-    if (!phased && box.height >= LEAST_LABELLED_HEIGHT) labelBar(surface, scene, track, bar, box, fill);
+    if (!phased && box.height >= LEAST_LABELLED_HEIGHT) labelled.push({ bar, box, fill });
   }
+  labelBars(surface, scene, track, labelled);
   if (rowHeight < LEAST_APART_ROW && track.layout.rows !== 'blocks')
     drawSeams(surface, scene, placed, visible);
   if (phased) drawPhases(surface, scene, track, placed);

@@ -40,17 +40,19 @@ export function peaksByColumn(flight: InFlight, [from, to]: TimeRange, columns: 
   return peaks;
 }
 
+/** The top edge of the graph. Where the range cuts the run, it leaves the plot without falling to 0. */
 function outline(flight: InFlight, range: TimeRange, box: Box, top: number): number[] {
   const peaks = peaksByColumn(flight, range, Math.ceil(box.width));
-  const bottom = box.y + box.height;
-  const yOf = (count: number): number => bottom - (count / top) * box.height;
-  const points = [box.x, bottom];
+  const yOf = (count: number): number => box.y + box.height * (1 - count / top);
+  const first = range[0] > 0 ? peaks[0]! : 0;
+  const last = range[1] < flight.time.at(-1)! ? peaks.at(-1)! : 0;
+  const points = [box.x, yOf(first)];
   for (let column = 0; column <= peaks.length; column++) {
-    const [before, after] = [peaks[column - 1] ?? 0, peaks[column] ?? 0];
+    const [before, after] = [peaks[column - 1] ?? first, peaks[column] ?? last];
     const x = box.x + (column * box.width) / peaks.length;
     if (before !== after) points.push(x, yOf(before), x, yOf(after));
   }
-  return points;
+  return [...points, box.x + box.width, yOf(last)];
 }
 
 export function drawFlight(painter: Painter, { model, range }: Scene, box: Box): void {
@@ -59,7 +61,8 @@ export function drawFlight(painter: Painter, { model, range }: Scene, box: Box):
   const baseline = model.baseline && inFlight(model.baseline.timeline);
   const top = Math.max(flight.peak, baseline?.peak ?? 0);
   const points = outline(flight, range, box, top);
-  painter.line(points, { fill: theme.accent, opacity: 0.22 });
+  const bottom = box.y + box.height;
+  painter.line([box.x, bottom, ...points, box.x + box.width, bottom], { fill: theme.accent, opacity: 0.22 });
   if (baseline)
     painter.line(outline(baseline, range, box, top), { stroke: baselineColour(theme), width: 1.25 });
   painter.line(points, { stroke: theme.accent, width: 1.25 });
@@ -68,6 +71,5 @@ export function drawFlight(painter: Painter, { model, range }: Scene, box: Box):
     fill: theme.text,
     anchor: 'end',
   });
-  if (box.height > 50)
-    painter.text(box.x - 8, box.y + box.height - 3, '0', { fill: theme.muted, anchor: 'end' });
+  if (box.height > 50) painter.text(box.x - 8, bottom - 3, '0', { fill: theme.muted, anchor: 'end' });
 }

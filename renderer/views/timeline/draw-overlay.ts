@@ -61,8 +61,7 @@ function drawMarked(painter: Painter, scene: Scene, [from, to]: TimeRange): void
   const box = stretchOf(scene, from, to);
   const length = formatTime(to - from, main.timeline.unit);
   painter.rect(box, { fill: theme.accent, opacity: 0.16 });
-  painter.rect(box, { stroke: theme.surface, width: 3.5 });
-  painter.rect(box, { stroke: theme.accent, width: 1.5 });
+  painter.rect(box, { stroke: theme.text });
   drawTag(painter, tagBox(scene, box.x + box.width / 2, box.y, length), length, theme.accent);
 }
 

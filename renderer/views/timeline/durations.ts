@@ -1,6 +1,6 @@
 /** The histogram of the blocks' durations, in the colours that duration gives them elsewhere. */
 import { describeClock, durationsOf, imbalance, showsDurations } from '../../profile/analysis';
-import { formatCount } from '../../profile/format';
+import { formatCount, formatTime } from '../../profile/format';
 import type { Profile } from '../../profile/profile';
 import type { Timeline } from '../../profile/timeline';
 import type { Chart, Frame, Subject, TimeRange } from '../chart';
@@ -10,9 +10,12 @@ import { binsFor, histogram, type Histogram } from '../common/histogram';
 import { magnified } from '../common/magnify';
 import type { Box } from '../common/painter';
 import { rampOf, rampStep } from '../common/ramp';
+import { drawRules, RULE_ROW } from '../common/rules';
 import type { Theme } from '../theme';
 import { noTimeline } from './chart';
 import { imbalanceSentence } from './describe';
+
+const MARKS_HEIGHT = 2 * RULE_ROW + 2;
 
 /** Of all blocks, or of those that run within a range; the bins are the same either way. */
 export function durationHistogram(timeline: Timeline, bins: number, range?: TimeRange): Histogram {
@@ -41,6 +44,21 @@ export function noDurations(subject: Subject): string | undefined {
   return noTimeline(subject) ?? (timeless() ? 'The order clock measures no durations.' : undefined);
 }
 
+function drawQuantiles(
+  root: Element,
+  timeline: Timeline,
+  { from, to }: Histogram,
+  plot: Box,
+  theme: Theme,
+): void {
+  const { median, p99 } = imbalance(timeline)!;
+  const rules = Object.entries({ Median: median, '99th percentile': p99 }).map(([name, value]) => ({
+    at: plot.x + ((value - from) / (to - from)) * plot.width,
+    label: `${name} ${formatTime(value, timeline.unit)}`,
+  }));
+  drawRules(root, plot, rules, theme);
+}
+
 function draw(root: SVGGElement, { recording }: Subject, { width, height, theme }: Frame): void {
   const timeline = (recording as Profile).timeline!;
   const bins = durationHistogram(
@@ -48,10 +66,16 @@ function draw(root: SVGGElement, { recording }: Subject, { width, height, theme 
     Math.round(Math.min(width / 14, 4 * Math.sqrt(timeline.start.length))),
   );
   const left = leftAxisWidth([formatCount(Math.max(...bins.counts))]);
-  const plot = { x: left, y: 8, width: width - left - 20, height: height - 8 - TITLED_AXIS_HEIGHT };
+  const plot = {
+    x: left,
+    y: MARKS_HEIGHT,
+    width: width - left - 20,
+    height: height - MARKS_HEIGHT - TITLED_AXIS_HEIGHT,
+  };
   const { ticks, symbol } = timeTicks(bins.from, bins.to, timeline.unit, plot);
   drawCountAxis(root, plot, bins.counts, 'Blocks', theme);
   drawDurations(root, timeline, bins, plot, theme);
+  if (timeline.start.length > 1) drawQuantiles(root, timeline, bins, plot, theme);
   drawBottomAxis(root, plot, { ticks, title: `Duration of a block (${symbol})` }, theme);
 }
 

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { openRecording } from '../../../renderer/formats/open';
+import { THEMES } from '../../../renderer/views/theme';
 import { formatMoment } from '../../../renderer/views/timeline/describe';
 import { profileOf, timelineOf, timingOf } from '../analysis/samples';
 import { twoPasses, waves } from '../timeline/fixtures';
@@ -72,6 +73,17 @@ describe('the timeline as a picture', () => {
     expect(words).toContain('Only part of the run is shown.');
   });
 
+  test('writes durations beside the bars unless they all fit inside', async () => {
+    const inks = async (bars) => {
+      const { svg } = await pictureOf({ recording: profileOf({ timeline: timelineOf(bars) }) });
+      return [...svg.querySelectorAll('text')]
+        .find((text) => text.textContent === '3.00 µs')
+        .getAttribute('fill');
+    };
+    expect(await inks(PAIR)).not.toBe(THEMES.light.text);
+    expect(await inks([...PAIR, [0, 10]])).toBe(THEMES.light.text);
+  });
+
   test('shows only the rows in view', async () => {
     const { texts } = await pictureOf({ recording: example16, rows: [0.75, 1] });
     expect(texts.filter((text) => text.startsWith('SM'))).toEqual(['SM 128', 'SM 129', 'SM 130', 'SM 131']);
@@ -87,6 +99,13 @@ describe('the timeline as a picture', () => {
     expect(source.length).toBeLessThan(5e6);
     expect(svg.querySelectorAll('path').length).toBeGreaterThan(10);
   });
+});
+
+test('the charts of imbalance give the median, the 99th percentile and each multiprocessor’s busy time', async () => {
+  const { texts } = await pictureOf({ recording: example16 }, { chart: 'durations' });
+  expect(texts).toEqual(expect.arrayContaining(['Median 5.68 µs', '99th percentile 5.85 µs']));
+  const { words } = await pictureOf({ recording: example16 }, { chart: 'multiprocessors' });
+  expect(words).toMatch(/16 multiprocessors .* 5\.38 µs to 5\.86 µs/);
 });
 
 test('a moment keeps the digits that tell it from its neighbour', () => {
