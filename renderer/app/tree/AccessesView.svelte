@@ -30,6 +30,15 @@
     if (!focus.frozen) figure?.mark(request, thread);
   });
 
+  const line = $derived(request.turn.site.line);
+  $effect(() => {
+    const marks = (focus.markedLines = [line]);
+    return () => {
+      // A race or a finding may have marked its own lines since.
+      if (focus.markedLines === marks) focus.markedLines = [];
+    };
+  });
+
   function onpoint(point?: [number, number]): { at: Selection; text: string[] } | undefined {
     const under = point && figure?.threadAt(...point);
     if (under === undefined) return undefined;

@@ -1,5 +1,7 @@
 <!-- Inside the selected block: its stages, or the elements that its threads touch. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Turn } from '../../profile/stages/warp-costs';
   import { hasTree, racesOf, stagesOf, traceOf } from '../../profile/stages';
   import { NO_ACCESSES } from '../../views/accesses/chart';
   import { patternsOf } from '../../views/accesses/pattern';
@@ -33,6 +35,16 @@
   let turn = $state(0);
   const pattern = $derived(patterns.find(({ name }) => name === buffer) ?? patterns[0]);
 
+  // A finding that points at a line brings up the accesses made there.
+  $effect.pre(() => {
+    const onLine = ({ site }: Turn): boolean => site.line === focus.markedLines[0];
+    const owner = patterns.find(({ turns }) => turns.some(onLine));
+    const shown = untrack(() => pattern?.turns[turn]);
+    if (!owner || (shown && onLine(shown))) return;
+    buffer = owner.name;
+    turn = owner.turns.findIndex(onLine);
+  });
+
   const playbacks = {
     stages: new Playback(
       { count: () => stages.length, index: () => focus.stage, seek: (index) => (focus.stage = index) },
@@ -52,7 +64,7 @@
 
 {#snippet toolbar()}
   {#if patterns.length > 1}
-    <select aria-label="Buffer" bind:value={() => pattern!.name, (name) => (buffer = name)}>
+    <select aria-label="Buffer" bind:value={() => pattern!.name, (name) => ([buffer, turn] = [name, 0])}>
       {#each patterns as { name } (name)}<option>{name}</option>{/each}
     </select>
   {/if}

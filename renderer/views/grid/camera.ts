@@ -1,18 +1,26 @@
 /** A parallel view of the scene: sizes compare across the picture, and a face stays a parallelogram. */
 import { Box3, Matrix3, Raycaster, Vector2, Vector3, type Ray } from 'three';
 import { ObliqueCamera } from './oblique-camera';
-import { boundsOf, fieldsOf, HOME, type Scene } from './scene';
+import { boundsOf, fieldsOf, homeOf, type Scene } from './scene';
 
 export type Point = [x: number, y: number];
 
 /** The room kept for labels and the legend, in pixels. */
 const MARGIN = { top: 30, bottom: 60, left: 12, right: 48 };
+const ROW_LABELS = 34;
 
-function roomIn(width: number, height: number): Point {
-  return [
-    Math.max(40, width - MARGIN.left - MARGIN.right),
-    Math.max(40, height - MARGIN.top - MARGIN.bottom),
-  ];
+/** Only the enlarged block has labels on its right, and only blocks too small for numbers have them on their left. */
+function marginOf({ blocks, threads }: Scene): typeof MARGIN {
+  const labelled = blocks.some(({ count, layers }) => count > 16 || layers > 1);
+  return {
+    ...MARGIN,
+    left: MARGIN.left + (labelled ? ROW_LABELS : 0),
+    right: threads ? MARGIN.right : MARGIN.left,
+  };
+}
+
+function roomIn(width: number, height: number, { top, bottom, left, right } = MARGIN): Point {
+  return [Math.max(40, width - left - right), Math.max(40, height - top - bottom)];
 }
 
 /** The width over the height of the room that a frame leaves to the scene. */
@@ -50,8 +58,10 @@ export class Viewpoint {
     const corners = fieldsOf(scene).flatMap((field) => cornersOf(boundsOf(field)));
     const bounds = new Box3().setFromPoints(corners);
     const reach = bounds.getSize(new Vector3()).length() * 2;
+    const { polar, azimuth } = homeOf(scene);
+    const margin = marginOf(scene);
     bounds.getCenter(target);
-    camera.position.setFromSphericalCoords(reach, HOME.polar, HOME.azimuth).add(target);
+    camera.position.setFromSphericalCoords(reach, polar, azimuth).add(target);
     camera.lookAt(target);
     camera.updateMatrixWorld();
 
@@ -59,10 +69,10 @@ export class Viewpoint {
       corners.map((corner) => corner.applyMatrix4(camera.matrixWorldInverse)),
     );
     const [size, middle] = [seen.getSize(new Vector3()), seen.getCenter(new Vector3())];
-    const room = roomIn(width, height);
+    const room = roomIn(width, height, margin);
     const unit = Math.max(size.x / room[0], size.y / room[1]);
-    const lift = ((MARGIN.bottom - MARGIN.top) / 2) * unit;
-    const slide = ((MARGIN.right - MARGIN.left) / 2) * unit;
+    const lift = ((margin.bottom - margin.top) / 2) * unit;
+    const slide = ((margin.right - margin.left) / 2) * unit;
     const shift = new Vector3(middle.x + slide, middle.y - lift, 0).applyMatrix3(
       new Matrix3().setFromMatrix4(camera.matrix),
     );

@@ -22,7 +22,7 @@ export function whyNoGrid({ passes }: Profile): string | undefined {
     : undefined;
 }
 
-function pictureOf(subject: Subject, { width, height, theme }: Frame): GridPicture {
+export function pictureOf(subject: Subject, { width, height, theme }: Frame): GridPicture {
   const profile = subject.recording as Profile;
   const selection = selectionOf(subject);
   const scene = layOutScene(profile.passes, selection.pass, aspectIn(width, height));

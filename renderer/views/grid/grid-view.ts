@@ -4,9 +4,10 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Selection } from '../chart';
 import { magnification } from '../common/magnify';
 import { Redraw } from '../common/redraw';
-import { add, addGroup, freshRoot } from '../common/svg';
+import { add, freshRoot } from '../common/svg';
 import { Viewpoint, type Point } from './camera';
-import { drawHover, drawLabels } from './labels';
+import { drawLabels } from './labels';
+import { drawHover } from './outlines';
 import { pick } from './pick';
 import type { GridPicture } from './picture';
 import { boxOf } from './scene';
@@ -144,7 +145,7 @@ export class GridView {
       if (this.surface) this.surface.draw(picture, view);
       else drawVector(root, picture, view);
       drawLabels(root, picture, view);
-      this.hoverLayer = addGroup(root);
+      this.hoverLayer = add(root, 'g', { 'data-hover': '' });
       this.events.onPending(false);
     }
     this.hoverLayer!.replaceChildren();

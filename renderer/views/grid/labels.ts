@@ -1,15 +1,16 @@
-/** What is written and outlined over the grid, in SVG: the same on screen and in a file. */
-import { extent, pairs, polygonHull, range } from 'd3';
+/** What is written over the grid, in SVG: the same on screen and in a file. */
+import { extent, range } from 'd3';
 import { Vector3, type Box3 } from 'three';
+import { formatCount } from '../../profile/format';
 import { unflatten } from '../../profile/launch';
 import { WARP } from '../../profile/stages';
-import type { Selection } from '../chart';
 import { drawLegend, legendWidth } from '../common/legend';
 import type { Box } from '../common/painter';
 import { inkOn } from '../common/ramp';
-import { add, addText, rounded, type TextStyle } from '../common/svg';
+import { add, addText, type TextStyle } from '../common/svg';
 import { fitText, textWidth } from '../common/text';
 import { cornersOf, topOf, type Point, type Viewpoint } from './camera';
+import { drawSelection } from './outlines';
 import { hitAt } from './pick';
 import {
   coatOf,
@@ -22,13 +23,8 @@ import {
 import { boundsOf, boxOf, fieldsOf, HOME, type Field } from './scene';
 
 const LEGEND_ROW = 19;
-const LEAST_NUMBERED_PIXELS = 24;
-const LEAST_OUTLINED_PIXELS = 10;
+const LEAST_NUMBERED_PIXELS = 19;
 const MOST_NUMBERS = 160;
-
-export function pathThrough(points: Point[]): string {
-  return `M${points.map((point) => point.map(rounded).join(',')).join('L')}z`;
-}
 
 function overlap(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
@@ -36,6 +32,7 @@ function overlap(a: Box, b: Box): boolean {
 
 class Labeller {
   private readonly taken: Box[] = [];
+  private readonly numbered = new Set<Field>();
 
   constructor(
     private readonly parent: Element,
@@ -81,7 +78,10 @@ class Labeller {
       const [x, y] = this.view.project(topOf(boundsOf(field))[0]!);
       this.write([x + textWidth(name, 10) / 2, y - 7], name, { fill: theme.muted, size: 10 });
     }
-    for (const field of fieldsOf(scene)) if (field.layers > 1) this.layers(field);
+    for (const field of fieldsOf(scene)) {
+      if (field.layers > 1) this.layers(field);
+      else if (field.kind === 'blocks' && !this.numbered.has(field)) this.rows(field);
+    }
   }
 
   /** Under the enlarged block: its name, and how many of its threads work at the current stage. */
@@ -125,6 +125,7 @@ class Labeller {
       const at = view.project(centreOfTop(boxOf(field, id, heightOf(id))));
       const size = Math.min(15, pixels * 0.3 + 2);
       if (textWidth(text, size) > pixels * 0.85 || hitAt(picture, view, at)?.id !== id) continue;
+      this.numbered.add(field);
       addText(this.parent, at[0], at[1], text, {
         fill: inkOn(palette[shades[id]!]!),
         size,
@@ -163,15 +164,27 @@ class Labeller {
     }
   }
 
-  private layers(field: Field): void {
-    const { columns, rows, layers, pitch } = field;
-    for (const layer of range(0, layers, strideFor(pitch.y * this.view.scale * Math.sin(HOME.polar))))
-      this.beside(boxOf(field, (layer * rows + (rows >> 1) + 1) * columns - 1, 0).max, `z = ${layer}`);
+  /** Where blocks are too small for numbers of their own, some rows get their first block's. */
+  private rows(field: Field): void {
+    const { rows, columns, pitch, pass } = field;
+    const flat = this.picture.profile.passes[pass]!.blocks[1] === 1;
+    const stride = strideFor((pitch.z * this.view.scale * this.view.eye.y) / 1.6);
+    const inView = (row: number): boolean => this.view.sees(this.view.project(endOfRow(field, row, -1)));
+    for (const row of rows > 1 ? range(0, rows, stride).filter(inView) : [])
+      this.beside(endOfRow(field, row, -1), flat ? formatCount(row * columns) : `y = ${row}`, -1);
   }
 
-  private beside(point: Vector3, text: string): void {
+  private layers(field: Field): void {
+    const { rows, layers, pitch, kind } = field;
+    const side = kind === 'blocks' ? -1 : 1;
+    for (const layer of range(0, layers, strideFor(pitch.y * this.view.scale * Math.sin(HOME.polar))))
+      this.beside(endOfRow(field, layer * rows + (side < 0 ? rows >> 1 : 0), side), `z = ${layer}`, side);
+  }
+
+  private beside(point: Vector3, text: string, side = 1): void {
     const [x, y] = this.view.project(point);
-    this.write([x + textWidth(text, 9) / 2 + 12, y], text, { fill: this.picture.theme.muted, size: 9 });
+    const reach = textWidth(text, 9) / 2 + (side > 0 ? 12 : 8);
+    this.write([x + side * reach, y], text, { fill: this.picture.theme.muted, size: 9 });
   }
 
   private reachOf(field: Field): { middle: number; bottom: number } {
@@ -186,75 +199,20 @@ function strideFor(pixels: number): number {
   return 2 ** Math.max(0, Math.ceil(Math.log2(11 / pixels)));
 }
 
+/** The middle of a row's left end, or its right, on the ground. Rows count on through the layers. */
+function endOfRow(field: Field, row: number, side: number): Vector3 {
+  const box = boxOf(field, row * field.columns + (side < 0 ? 0 : field.columns - 1), 0);
+  return box.getCenter(new Vector3()).setX(side < 0 ? box.min.x : box.max.x);
+}
+
 function centreOfTop(box: Box3): Vector3 {
   return box.getCenter(new Vector3()).setY(box.max.y);
 }
 
-function topOnScreen(
-  picture: GridPicture,
-  view: Viewpoint,
-  field: Field | undefined,
-  id: number | undefined,
-): Point[] {
-  if (!field || id === undefined || id >= field.count) return [];
-  const height = field.tallest > 0 ? coatOf(picture, field).heightOf(id) : 0;
-  return topOf(boxOf(field, id, height)).map((corner) => view.project(corner));
-}
-
-/** Outlines a top, or rings it where it is too small to have an outline. */
-function outline(parent: Element, top: Point[], colour: string, paper: string): void {
-  const [a, , c] = top;
-  if (!a || !c) return;
-  const across = Math.hypot(c[0] - a[0], c[1] - a[1]);
-  const ring = across < LEAST_OUTLINED_PIXELS;
-  for (const [stroke, width] of [
-    [paper, 3],
-    [colour, 1.6],
-  ] as const) {
-    const ink = { fill: 'none', stroke, 'stroke-width': width, 'stroke-linejoin': 'round' };
-    if (ring)
-      add(parent, 'circle', {
-        cx: (a[0] + c[0]) / 2,
-        cy: (a[1] + c[1]) / 2,
-        r: Math.max(5, across / 2 + 3),
-        ...ink,
-      });
-    else add(parent, 'path', { d: pathThrough(top), ...ink });
-  }
-}
-
-/** Frames the enlarged block, and ties it to its place in the grid by the two outermost lines between them. */
-function drawLeaders(parent: Element, picture: GridPicture, view: Viewpoint, top: Point[]): void {
-  const { threads } = picture.scene;
-  if (!threads || top.length === 0) return;
-  const bounds = boundsOf(threads).expandByScalar(3 / view.scale);
-  const frame = polygonHull(cornersOf(bounds).map((corner) => view.project(corner)))!;
-  const hull = polygonHull([...top, ...frame]) ?? [];
-  const d = pairs([...hull, ...hull.slice(0, 1)])
-    .filter(([from, to]) => top.includes(from) !== top.includes(to))
-    .map((ends) => pathThrough(ends).slice(0, -1))
-    .join('');
-  const ink = { fill: 'none', stroke: picture.theme.selected };
-  add(parent, 'path', { d, ...ink, 'stroke-width': 0.8, 'stroke-dasharray': '2 3', opacity: 0.7 });
-  add(parent, 'path', { d: pathThrough(frame), ...ink, 'stroke-width': 1.2, 'stroke-linejoin': 'round' });
-}
-
 export function drawLabels(parent: Element, picture: GridPicture, view: Viewpoint): void {
-  const { scene, selection, theme } = picture;
   const labeller = new Labeller(parent, picture, view);
-  const top = topOnScreen(picture, view, scene.blocks[selection.pass], selection.block);
-  for (const field of fieldsOf(scene)) labeller.numbers(field);
-  drawLeaders(parent, picture, view, top);
-  outline(parent, top, theme.selected, theme.surface);
+  drawSelection(parent, picture, view);
+  for (const field of fieldsOf(picture.scene)) labeller.numbers(field);
   labeller.legends();
   labeller.titles();
-}
-
-export function drawHover(parent: Element, picture: GridPicture, view: Viewpoint, hover: Selection): void {
-  const { scene, selection, theme } = picture;
-  const own = hover.pass === selection.pass && hover.block === selection.block;
-  const top = own
-    ? topOnScreen(picture, view, scene.threads, hover.thread)
-    : topOnScreen(picture, view, scene.blocks[hover.pass], hover.block);
-  outline(parent, top, theme.text, theme.surface);
 }

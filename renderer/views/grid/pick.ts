@@ -2,7 +2,7 @@ import { Box3, Plane, Vector3, type Ray } from 'three';
 import type { Selection } from '../chart';
 import type { Point, Viewpoint } from './camera';
 import { coatOf, type GridPicture } from './picture';
-import { boxOf, fieldsOf, type Field } from './scene';
+import { boxOf, COVER, fieldsOf, type Field } from './scene';
 
 /** The pixels that a thread needs on its block before it is drawn there, and can be picked. */
 export const LEAST_THREAD_PIXELS = 2.5;
@@ -21,7 +21,13 @@ function hitsOnBoxes(picture: GridPicture, field: Field, ray: Ray): Hit[] {
   for (let id = 0; id < field.count; id++) {
     boxOf(field, id, heightOf(id), box);
     // Threads are small targets, so the gaps between them count too.
-    if (field.kind === 'threads') box.expandByVector(point.copy(field.pitch).multiplyScalar(0.06));
+    if (field.kind === 'threads')
+      box.expandByVector(
+        point
+          .copy(field.pitch)
+          .setY(0)
+          .multiplyScalar((1 - COVER) / 2),
+      );
     if (ray.intersectBox(box, point)) hits.push({ field, id, point: point.clone() });
   }
   return hits;

@@ -39,6 +39,12 @@ export interface Scene {
 /** The camera's home, in radians: its turn about the vertical, and its tilt from it. */
 export const HOME = { azimuth: 0.3, polar: 0.68 };
 
+/** A lone sheet has no height to show, and is looked at from above, like a map. */
+export function homeOf({ blocks, threads }: Scene): typeof HOME {
+  const flat = !threads && blocks.every(({ tallest, layers }) => tallest === 0 && layers === 1);
+  return flat ? { azimuth: 0, polar: 0.001 } : HOME;
+}
+
 /** The share of its cell that a block covers. */
 export const COVER = 0.84;
 
@@ -81,7 +87,7 @@ function layerGap(depth: number, layers: number): number {
 
 function blockField({ blocks, threads }: Pass, pass: number, boxes: boolean, aspect: number): Field {
   // Sheets have too many blocks to be told apart by place, so they may take the frame's shape.
-  const { count, columns, rows } = arrange(blocks, boxes ? 1 : Math.max(1, aspect * (threads ? 0.5 : 1)));
+  const { count, columns, rows } = arrange(blocks, boxes ? 1 : threads ? Math.max(1, aspect * 0.5) : aspect);
   const layers = blocks[2];
   const inner = threads && arrangeThreads(threads);
   const depth = layers > 1 ? LAYERED_DEPTH : depthOf(inner);

@@ -4,7 +4,7 @@ import { Box3, Vector3 } from 'three';
 import { entryOf } from '../../profile/stages/log';
 import { add, rounded } from '../common/svg';
 import { topOf, type Viewpoint } from './camera';
-import { pathThrough } from './labels';
+import { pathThrough } from './outlines';
 import { LEAST_THREAD_PIXELS, threadPixels } from './pick';
 import { coatOf, type GridPicture } from './picture';
 import { boundsOf, boxOf, COVER, fieldsOf, type Field } from './scene';

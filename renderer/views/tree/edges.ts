@@ -24,6 +24,7 @@ export interface Bundle {
 /** Below this width of a cell, parallel lines would blur. */
 const RIBBON_PITCH = 6;
 const LEAST_RIBBON = 5;
+const FEW_RIBBONS = 8;
 const MOST_RIBBONS = 64;
 /** The least room between the edges drawn in a ribbon: along its row, and across the edges themselves. */
 const HAIR_GAP = { along: 11, across: 3 };
@@ -112,7 +113,21 @@ function drawBundles(parent: Element, crossing: Crossing, colour: string): void 
   const bundles = bundlesOf(crossing);
   const isLine = ({ from }: Bundle): boolean => from[0] === from[1];
   const ribbons = bundles.filter((bundle) => !isLine(bundle));
-  for (const ribbon of thinned(ribbons, MOST_RIBBONS)) drawRibbon(parent, crossing, ribbon, colour);
+  if (ribbons.length <= FEW_RIBBONS)
+    for (const ribbon of ribbons) drawRibbon(parent, crossing, ribbon, colour);
+  else {
+    const d = thinned(ribbons, MOST_RIBBONS)
+      .map((ribbon) => ribbonPath(crossing, ribbon))
+      .join('');
+    add(parent, 'path', {
+      d,
+      fill: colour,
+      'fill-opacity': 0.2,
+      stroke: colour,
+      'stroke-width': 0.25,
+      'stroke-opacity': 0.4,
+    });
+  }
   const lines = bundles.filter(isLine);
   if (lines.length === 0) return;
   const hazy =

@@ -86,14 +86,15 @@ export function drawTiles(parent: Element, tiles: Tile[], stage: Stage, thread: 
   const style = { fill: theme.muted, size: 9 };
   for (const tile of tiles) {
     const { band, columns, rows, left, top, side } = tile;
-    add(parent, 'rect', {
+    const group = add(parent, 'g', { 'data-tile': '' });
+    add(group, 'rect', {
       x: left,
       y: top,
       width: columns * side,
       height: rows * side,
       fill: theme.gridline,
     });
-    for (const { cells, fill } of layers) add(parent, 'path', { d: cellsPath(tile, cells), fill });
+    for (const { cells, fill } of layers) add(group, 'path', { d: cellsPath(tile, cells), fill });
     addText(parent, left, top - 6.5, fitText(band.name, columns * side, 9), style);
   }
   const right = last.left + last.columns * last.side;

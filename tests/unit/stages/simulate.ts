@@ -119,7 +119,7 @@ export function transpose(side, padding) {
   const pitch = side + padding;
   const variables = [
     variable('a', 'storage', 0),
-    variable('tile', 'workgroup', side * pitch),
+    { ...variable('tile', 'workgroup', side * pitch), shape: [side, pitch] },
     variable('b', 'storage', 0),
   ];
   return simulate(side * side, variables, function* ({ t, read, write }) {
