@@ -1,33 +1,22 @@
 import type { Page } from '@playwright/test';
 import axe from 'axe-core';
 import { expect, test } from './harness';
+import { layoutFaults } from './layout-faults';
 import { button, earlierRuns, frames, idle, metric, QUICK, region } from './window';
 
 async function expectAccessible(page: Page) {
+  await frames(page);
   await idle(page);
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run());
   expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 }
 
-/** Controls and figures that lie outside the window, or outside the box that clips them. */
-function clipped(page: Page) {
-  return page.evaluate(() =>
-    [...document.querySelectorAll('header :is(button, select), main :is(button, select, [data-metric])')]
-      .filter((element) => {
-        const box = element.getBoundingClientRect();
-        const frame = (element.closest('section') ?? document.body).getBoundingClientRect();
-        return box.width > 0 && (box.right > frame.right + 1 || box.bottom > frame.bottom + 1);
-      })
-      .map((element) => element.outerHTML.slice(0, 120)),
-  );
-}
-
 for (const theme of ['light', 'dark']) {
   test(`the ${theme} window and its dialogs pass axe, and fit 1024 × 700`, async ({ launch }) => {
     const { page, menu } = await launch({ settings: { theme }, size: { width: 1024, height: 700 } });
     await expectAccessible(page);
-    expect(await clipped(page)).toEqual([]);
+    expect(await page.evaluate(layoutFaults)).toEqual([]);
     for (const dialog of ['devices', 'examples', 'sweep', 'shortcuts', 'export']) {
       await menu(dialog);
       await expect(page.getByRole('dialog')).toBeVisible();
@@ -41,13 +30,13 @@ for (const theme of ['light', 'dark']) {
     await menu('example:ladder.gridfold');
     await expect(page.getByRole('main').getByRole('table')).toBeVisible();
     await expectAccessible(page);
-    expect(await clipped(page)).toEqual([]);
+    expect(await page.evaluate(layoutFaults)).toEqual([]);
     await menu('example:example-16.gridfold');
     await expect(metric(page, 'result')).toBeVisible();
     await menu('new-kernel');
     await expect(region(page, 'Editor')).toBeVisible();
     await expectAccessible(page);
-    expect(await clipped(page)).toEqual([]);
+    expect(await page.evaluate(layoutFaults)).toEqual([]);
   });
 }
 

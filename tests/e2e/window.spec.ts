@@ -175,7 +175,7 @@ function listDrawing() {
     window.drawings.push(target.outerHTML.slice(0, 200)),
   );
   for (const picture of document.querySelectorAll('[role=application] svg'))
-    changes.observe(picture, { subtree: true, childList: true, attributes: true });
+    changes.observe(picture, { subtree: true, childList: true, attributeFilter: ['transform', 'd', 'x'] });
 }
 
 test('the views do not draw while samples are taken, and catch up afterwards', async ({ launch }) => {

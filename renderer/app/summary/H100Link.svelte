@@ -4,7 +4,7 @@
 
   const RECORDINGS: Record<string, { file: string; shows: string } | undefined> = {
     ladder: { file: 'ladder.gridfold', shows: 'ladder' },
-    sweep: { file: 'sweep.gridfold', shows: 'sweep' },
+    sweep: { file: 'scaling.gridfold', shows: 'sweep' },
     tune: { file: 'tune.gridfold', shows: 'heat map' },
   };
   const WAVES = { file: 'memory-waves.csv', shows: 'timeline' };

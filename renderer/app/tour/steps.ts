@@ -88,6 +88,6 @@ export const TOUR_STEPS: TourStep[] = [
     lesson:
       'With small inputs the CPU wins. Its time grows in proportion to n, while a card’s stays nearly flat ' +
       'until it is full.',
-    onSoftware: { caveat: 'A software adapter is only the CPU again.', recording: 'sweep.gridfold' },
+    onSoftware: { caveat: 'A software adapter is only the CPU again.', recording: 'scaling.gridfold' },
   },
 ];
