@@ -3,11 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from './harness';
-import { descendantsOf, isAlive, statusOf } from './processes';
+import { descendantsOf, isAlive, NOBODY, statusOf } from './processes';
 import { ENDLESS_KERNEL, test } from './terminal';
 import { button, choose, idle, metric, QUICK, run } from './window';
-
-const NOBODY = 65534;
 
 /** Starts an endless kernel on the command line, and waits until the GPU process is spinning in it. */
 async function hang(gridfold, folder: string) {

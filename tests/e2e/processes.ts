@@ -1,6 +1,9 @@
 /** Processes, as Linux lists them. */
 import { readdirSync, readFileSync } from 'node:fs';
 
+/** The id of the user with no rights. */
+export const NOBODY = 65534;
+
 const TICKS_PER_SECOND = 100;
 
 function read(pid: number, file: string) {
