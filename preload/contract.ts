@@ -70,8 +70,6 @@ export interface Startup {
   draft?: Draft;
   /** The file named on the command line. */
   file?: OpenedFile;
-  /** The unit of that file's times, where the command line gives one. */
-  unit?: ImportUnit;
 }
 
 /** What the command line's page is to do. */

@@ -139,7 +139,6 @@ export class MainWindow {
       examples: EXAMPLES,
       draft: this.#documents.draft(),
       file,
-      unit: file?.unit,
     };
   }
 
