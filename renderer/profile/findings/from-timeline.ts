@@ -19,6 +19,8 @@ import type { Finding } from './finding';
 
 /** A straggler takes this many times as long as the blocks it is set against. */
 const STRAGGLER_FACTOR = 3;
+/** Less is enough where the timeline shows the device waiting for them. */
+const AWAITED_FACTOR = 2;
 /** A difference of fewer steps of the clock may be its rounding. */
 const LEAST_STEPS = 4;
 /** Less than this share of the span is not what holds a kernel back. */
@@ -42,8 +44,17 @@ function judgePasses(profile: Profile, judge: (pass: Timeline) => Finding | unde
   return undefined;
 }
 
+/** How many blocks the device holds at once, where the launch has more and fills at most half of its last wave. */
+function placesOfPartWave(pass: Timeline): number | undefined {
+  // The ticker takes one place, which would push a block of each full wave into a last wave of its own making.
+  const places = peakInFlight(pass)! + Number(pass.clock === 'ticker');
+  const left = pass.start.length % places;
+  return pass.start.length > places && left > 0 && left <= places / 2 ? places : undefined;
+}
+
 interface SlowBlocks {
   count: number;
+  factor: number;
   /** What they are set against. */
   usual: number;
   usualName: string;
@@ -51,21 +62,35 @@ interface SlowBlocks {
   excess: number;
 }
 
-function slowerThan(pass: Timeline, usual: number, usualName: string): SlowBlocks {
-  const threshold = Math.max(STRAGGLER_FACTOR * usual, usual + LEAST_STEPS * (pass.resolution ?? 0));
-  const slow = durationsOf(pass).filter((duration) => duration >= threshold && duration > 0);
-  const excess = slow.reduce((sum, duration) => sum + duration - usual, 0);
-  return { count: slow.length, usual, usualName, excess };
+function slowerThan(pass: Timeline, factor: number, usual: number, usualName: string): SlowBlocks {
+  const threshold = Math.max(factor * usual, usual + LEAST_STEPS * (pass.resolution ?? 0));
+  let [count, excess] = [0, 0];
+  for (const duration of durationsOf(pass)) {
+    if (duration < threshold || duration === 0) continue;
+    count++;
+    excess += duration - usual;
+  }
+  return { count, factor, usual, usualName, excess };
 }
 
-/** Either a few blocks stand out from the median, or the work is so spread that a fifth dwarf the fastest fifth. */
-function slowBlocks(pass: Timeline, { blocks, median, longest }: Imbalance): SlowBlocks | undefined {
-  const outliers = slowerThan(pass, median, 'the median');
+/**
+ * Either a few blocks stand out from the median, or the work is so spread that a fifth dwarf the fastest fifth.
+ * Blocks that share a multiprocessor even out each other's durations, so a smaller spread counts where it leaves
+ * a tail that the number of blocks does not explain.
+ */
+function slowBlocks(pass: Timeline, { blocks, median, longest, tail }: Imbalance): SlowBlocks | undefined {
+  const outliers = slowerThan(pass, STRAGGLER_FACTOR, median, 'the median');
   if (outliers.count > 0) return outliers;
   if (longest < 1.5 * median) return undefined;
   const fifth = durationsOf(pass)[byDuration(pass)[Math.floor(blocks / 5)]!]!;
-  const spread = slowerThan(pass, fifth, 'what the fastest fifth take');
-  return spread.count >= blocks / 5 ? spread : undefined;
+  const awaited = tail && tail.share >= NOTABLE_SHARE && !placesOfPartWave(pass);
+  const spread = slowerThan(
+    pass,
+    awaited ? AWAITED_FACTOR : STRAGGLER_FACTOR,
+    fifth,
+    'what the fastest fifth take',
+  );
+  return spread.count >= blocks / (awaited ? 10 : 5) ? spread : undefined;
 }
 
 function stragglersOf(pass: Timeline): Finding | undefined {
@@ -88,7 +113,7 @@ function stragglersOf(pass: Timeline): Finding | undefined {
     level: 'warning',
     title: 'Some blocks take far longer',
     message:
-      `${alone}${formatCount(slow.count)} of ${countOf(blocks, 'block')} ${slow.count === 1 ? 'takes' : 'take'} at least ${STRAGGLER_FACTOR} times ${slow.usualName}, ${time(slow.usual)}; block ${block} takes ${time(longest)}.${waiting} ` +
+      `${alone}${formatCount(slow.count)} of ${countOf(blocks, 'block')} ${slow.count === 1 ? 'takes' : 'take'} at least ${slow.factor} times ${slow.usualName}, ${time(slow.usual)}; block ${block} takes ${time(longest)}.${waiting} ` +
       'Cut the work into smaller, even pieces, or start the long blocks first.',
     modelled: false,
     show: {
@@ -105,10 +130,8 @@ function tailWaveOf(pass: Timeline): Finding | undefined {
   if (!tail || tail.share < NOTABLE_SHARE || stragglersOf(pass)) return undefined;
   if (tail.duration < LEAST_STEPS * (pass.resolution ?? 0)) return undefined;
   const { start, end } = pass;
-  const peak = peakInFlight(pass)!;
-  const waves = Math.ceil(start.length / peak);
-  // The ticker takes one place, which pushes a block of each full wave into a last wave of its own making.
-  if (waves < 2 || (pass.clock === 'ticker' && start.length <= (waves - 1) * (peak + 1))) return undefined;
+  const places = placesOfPartWave(pass);
+  if (!places) return undefined;
 
   const firstEnd = end.reduce((a, b) => Math.min(a, b));
   const last = [...start.keys()].filter((bar) => end[bar]! > tail.start + tail.duration / 2);
@@ -118,8 +141,8 @@ function tailWaveOf(pass: Timeline): Finding | undefined {
     level: 'warning',
     title: 'A part-filled last wave',
     message:
-      `At most ${countOf(peak, 'block')} ran at once, so ${formatCount(start.length)} make ${formatFigure(start.length / peak)} waves, and for the last ${formatShare(tail.share)} of the span under half of those places are in use. ` +
-      `Launch a multiple of ${formatCount(peak)} blocks, or many more and smaller ones.`,
+      `The device held ${countOf(places, 'block')} at once, so ${formatCount(start.length)} make ${formatFigure(start.length / places)} waves, and for the last ${formatShare(tail.share)} of the span under half of those places are in use. ` +
+      `Launch a multiple of ${formatCount(places)} blocks, or many more and smaller ones.`,
     modelled: false,
     show: {
       pane: 'timeline',

@@ -6,6 +6,8 @@ import type { Finding } from './finding';
 const NEAR_PEAK_SHARE = 0.8;
 /** No kernel beats the ceiling by this much unless its data stays in the cache. */
 const CACHED_SHARE = 1.15;
+/** With work of at most this many empty passes, launching is a third of the time or more. */
+const LAUNCH_BOUND_RATIO = 2;
 const NOISY_SPREAD = 0.05;
 const NOISY_DROPPED_SHARE = 0.1;
 
@@ -32,7 +34,8 @@ export function launchBound(profile: Profile): Finding | undefined {
   if (!profile.timing || nearPeak(profile)) return undefined;
   const { kernelNs, emptyPassNs, submitNs, batch } = profile.timing;
   const work = kernelNs.median - emptyPassNs / batch;
-  if (work > Math.max(emptyPassNs, submitNs)) return undefined;
+  // A submit overlaps the GPU's work and varies widely, so it counts only where the timer cannot see an empty pass.
+  if (work > LAUNCH_BOUND_RATIO * (emptyPassNs || submitNs)) return undefined;
   const costs = [
     ...(emptyPassNs > 0 ? [`a pass that does nothing takes ${formatNs(emptyPassNs)}`] : []),
     `submitting a launch takes ${formatNs(submitNs)}`,
@@ -40,7 +43,7 @@ export function launchBound(profile: Profile): Finding | undefined {
   return {
     id: 'launch-bound',
     level: 'info',
-    title: 'Launching costs more than the work',
+    title: 'Too little work for the cost of a launch',
     message: `The kernel takes ${formatNs(kernelNs.median)}, while ${costs.join(' and ')}. Give each launch more work, or join small kernels into one.`,
     ...measured,
   };

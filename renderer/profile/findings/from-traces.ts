@@ -11,6 +11,7 @@ import {
   stagesOf,
   type LineCost,
 } from '../stages';
+import { WARP } from '../stages/log';
 import type { BlockTrace } from '../trace';
 import type { Evidence, Finding, Rule } from './finding';
 
@@ -61,18 +62,31 @@ export function race(profile: Profile): Finding | undefined {
 
 interface CostRule extends Pick<Finding, 'id' | 'title'> {
   costsOf(trace: BlockTrace): LineCost[];
+  /** The least waste for each of the block's warps that is worth naming. */
+  wastedPerWarp?: number;
   evidence(cost: LineCost): string;
   advice: string;
   model: string;
   treeMode: Evidence['treeMode'];
 }
 
-function costFinding({ id, title, costsOf, evidence, advice, model, treeMode }: CostRule): Rule {
+function costFinding({
+  id,
+  title,
+  costsOf,
+  wastedPerWarp = 0,
+  evidence,
+  advice,
+  model,
+  treeMode,
+}: CostRule): Rule {
   const costlyLines = cached((trace: BlockTrace): LineCost[] => {
     const costs = costsOf(trace);
     const costly = costs.filter(({ ratio }) => ratio >= COSTLY_RATIO);
     const wasted = costly.reduce((sum, { actual, ideal }) => sum + actual - ideal, 0);
-    return wasted >= WASTED_SHARE * costs.reduce((sum, { actual }) => sum + actual, 0) ? costly : [];
+    const total = costs.reduce((sum, { actual }) => sum + actual, 0);
+    const notable = Math.max(WASTED_SHARE * total, wastedPerWarp * Math.ceil(trace.threads / WARP));
+    return wasted >= notable ? costly : [];
   });
   return (profile) => {
     const trace = firstOfEachPass(profile).find((candidate) => costlyLines(candidate).length > 0);
@@ -106,6 +120,8 @@ export const divergentWarps = costFinding({
   id: 'divergence',
   title: 'Divergent warps',
   costsOf: divergence,
+  // One lane storing its warp's sum, once, is how a reduction should end.
+  wastedPerWarp: 4,
   evidence: ({ line, ratio }) =>
     `The threads that reach line ${line} are spread over ${formatFigure(ratio)} times as many warps as they would fill.`,
   advice: 'Give the work to consecutive threads, so that whole warps can skip it.',

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { findings } from '../../../renderer/profile/findings';
 import { open, recorded } from '../formats/files';
-import { reduction, transpose } from '../stages/simulate';
+import { reduction, simulate, transpose, variable } from '../stages/simulate';
 import { profileOf, timelineOf, timingOf } from './samples';
 
 const idsOf = (profile) => findings(profile).map(({ id }) => id);
@@ -83,12 +83,35 @@ test('nothing is drawn from a clock that cannot support it', () => {
 test("the last wave that the ticker's own block causes is not reported", () => {
   expect(idsOf(clocked(waves(101)))).toEqual(['tail-wave']);
   expect(idsOf(clocked(waves(101), { clock: 'ticker' }))).toEqual([]);
+  expect(found(clocked(waves(110), { clock: 'ticker' }), 'tail-wave').message).toContain('multiple of 101');
 });
 
 test('work spread from 1 to 8 units has stragglers, as a replay shows them', () => {
   let time = 0;
   const bars = Array.from({ length: 64 }, (_, block) => [time, (time += 1000 * (1 + (block % 8)))]);
   expect(found(clocked(bars, { clock: 'replay' }), 'stragglers').message).toMatch(/^Run alone, 24 of 64/);
+});
+
+test('a ragged end after full waves is blamed on the spread of the work, not on the waves', () => {
+  const ragged = waves(300).map(([start, end], block) => [
+    start,
+    block < 200 ? end : start + 400 + 18 * (block % 100),
+  ]);
+  const spread = waves(100).map(([start], block) => [start, 1000 + 23 * block]);
+  expect(idsOf(clocked(ragged))).not.toContain('tail-wave');
+  expect(found(clocked(spread), 'stragglers').message).toContain('at least 2 times');
+});
+
+test("one lane storing its warp's sum is not divergence", () => {
+  const trace = simulate(256, [variable('sums', 'workgroup', 8)], function* ({ t, write }) {
+    if (t % 32 === 0) write('sums', t / 32, t, 1);
+    yield 2;
+  });
+  expect(idsOf(traced(trace))).toEqual([]);
+});
+
+test('a slow submit does not make a long kernel launch-bound', () => {
+  expect(idsOf(timed(55_000, 0.01, { submitNs: 90_000 }))).toEqual([]);
 });
 
 test('few blocks are no fault where there is no more work, or they fill the device', () => {
