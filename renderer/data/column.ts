@@ -19,6 +19,11 @@ export class Column<Values extends NumberArray> {
     this.values[this.length++] = value;
   }
 
+  /** The values so far, sharing the column's memory. */
+  view(): Values {
+    return this.values.subarray(0, this.length) as Values;
+  }
+
   /** The values, in an array of their own. */
   finish(): Values {
     return this.values.slice(0, this.length) as Values;

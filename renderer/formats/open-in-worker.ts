@@ -1,5 +1,6 @@
+import { adoptAnalyses } from '../profile/analysis/ahead';
 import { badInput, Failure } from '../profile/errors';
-import type { Recording } from '../profile/study';
+import { isProfile, type Recording } from '../profile/study';
 import type { ImportUnit } from '../profile/units';
 import type { OpenedBytes } from './open';
 import type { OpenReply, OpenRequest } from './open.worker';
@@ -13,8 +14,12 @@ export async function openInWorker(
   const { promise, resolve, reject } = Promise.withResolvers<Recording>();
   const cancel = (): void => reject(new Failure('cancelled', `Opening ${name} was cancelled.`));
   const fail = (): void => reject(badInput(`${name}: The reader stopped, perhaps for want of memory.`));
-  worker.onmessage = ({ data }: MessageEvent<OpenReply>): void =>
-    'recording' in data ? resolve(data.recording) : reject(badInput(data.refusal));
+  worker.onmessage = ({ data }: MessageEvent<OpenReply>): void => {
+    if ('refusal' in data) return reject(badInput(data.refusal));
+    const { recording, analyses } = data;
+    if (analyses && isProfile(recording)) adoptAnalyses(recording.timeline!, analyses);
+    resolve(recording);
+  };
   worker.onerror = worker.onmessageerror = fail;
   signal?.addEventListener('abort', cancel);
   try {

@@ -1,16 +1,28 @@
+import { analyseAhead } from '../profile/analysis/ahead';
 import { messageOf } from '../profile/errors';
-import type { Recording } from '../profile/study';
+import { isProfile, type Recording } from '../profile/study';
 import { openRecording } from './open';
 
 export type OpenRequest = Parameters<typeof openRecording>;
-export type OpenReply = { recording: Recording } | { refusal: string };
+export type OpenReply = { recording: Recording; analyses?: unknown[] } | { refusal: string };
 
 function reply(request: OpenRequest): OpenReply {
   try {
-    return { recording: openRecording(...request) };
+    const recording = openRecording(...request);
+    const timeline = isProfile(recording) ? recording.timeline : undefined;
+    return { recording, analyses: timeline && analyseAhead(timeline) };
   } catch (error) {
     return { refusal: messageOf(error) };
   }
 }
 
-self.onmessage = ({ data }: MessageEvent<OpenRequest>): void => self.postMessage(reply(data));
+/** The memory of every typed array within a value, to be handed over instead of copied. */
+function buffersIn(value: unknown): ArrayBufferLike[] {
+  if (ArrayBuffer.isView(value)) return [value.buffer];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(buffersIn) : [];
+}
+
+self.onmessage = ({ data }: MessageEvent<OpenRequest>): void => {
+  const message = reply(data);
+  self.postMessage(message, { transfer: [...new Set(buffersIn(message))] });
+};

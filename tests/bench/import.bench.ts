@@ -74,8 +74,7 @@ const DATA = {
 for (const [format, [options, write]] of Object.entries(DATA)) {
   test(`data: ${format}`, async ({ gridfold, folder }) => {
     const line = `run sum-of-squares --data data.csv ${options} --timing-only --samples 1`;
-    const run = (n) =>
-      measure(async () => expect(await gridfold.json(line)).toMatchObject({ n, ok: true }));
+    const run = (n) => measure(async () => expect(await gridfold.json(line)).toMatchObject({ n, ok: true }));
     await reportGrowth(
       `gridfold run, ten million rows as ${format}`,
       'about 4×',

@@ -19,9 +19,9 @@ export function pairEvents(
   end: Float64Array,
 ): number {
   const [closeTrack, closeTime, after] = [
-    events.closes.track.finish(),
-    events.closes.time.finish(),
-    events.closes.after.finish(),
+    events.closes.track.view(),
+    events.closes.time.view(),
+    events.closes.after.view(),
   ];
   if (closeTime.length === 0) return 0;
   const opens = inTimeOrder(start).filter((slice) => Number.isNaN(end[slice]));

@@ -84,13 +84,13 @@ function collect({ events: batches }: JsonDocument, times: TimeReader): ChromeEv
 
 function toSlices(events: ChromeEvents, notes: Note[]): Slices {
   const columns: Columns = {
-    track: events.track.finish(),
-    name: events.name.finish(),
-    block: events.block.finish(),
-    sm: events.sm.finish(),
-    launch: events.launch.finish(),
-    start: events.start.finish(),
-    end: events.end.finish(),
+    track: events.track.view(),
+    name: events.name.view(),
+    block: events.block.view(),
+    sm: events.sm.view(),
+    launch: events.launch.view(),
+    start: events.start.view(),
+    end: events.end.view(),
   };
   const { track, name, block, sm, launch, start, end } = columns;
   let leftOut = pairEvents(events, track, start, end);

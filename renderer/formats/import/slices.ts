@@ -65,8 +65,8 @@ export class Slices {
   /** A bar for each block, from its first slice's start to its last one's end, in the timeline's order. */
   toBars(repeats: 'join' | 'refuse'): Bars {
     if (this.pass.length === 0) throw badInput('It holds no blocks.');
-    const [pass, block, sm] = [this.pass.finish(), this.block.finish(), this.sm.finish()];
-    const [start, end] = [this.start.finish(), this.end.finish()];
+    const [pass, block, sm] = [this.pass.view(), this.block.view(), this.sm.view()];
+    const [start, end] = [this.start.view(), this.end.view()];
     const order = orderBy(pass, orderBy(block));
     const barOfSlice = new Uint32Array(order.length);
     const firstSlices = new Column(Uint32Array);
@@ -82,7 +82,7 @@ export class Slices {
       }
       barOfSlice[slice] = firstSlices.length - 1;
     }
-    const firsts = firstSlices.finish();
+    const firsts = firstSlices.view();
     const bars = {
       pass: gathered(pass, firsts),
       block: gathered(block, firsts),
@@ -106,7 +106,7 @@ export class Slices {
     end: Float64Array,
   ): Phases | undefined {
     if (this.phaseNames.size === 0) return undefined;
-    const name = this.phase.finish();
+    const name = this.phase.view();
     const slices = name.includes(NONE) ? order.filter((slice) => name[slice] !== NONE) : order;
     return {
       names: [...this.phaseNames.keys()],

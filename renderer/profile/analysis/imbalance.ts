@@ -76,9 +76,9 @@ function measure(timeline: Timeline, range?: Range): Imbalance | undefined {
   };
 }
 
-const ofWhole = cached(measure);
+export const imbalanceOfWhole = cached(measure);
 
 /** Of all blocks, or of those that run within a range. Absent where there are none, or the clock has no time. */
 export function imbalance(timeline: Timeline, range?: Range): Imbalance | undefined {
-  return range ? measure(timeline, range) : ofWhole(timeline);
+  return range ? measure(timeline, range) : imbalanceOfWhole(timeline);
 }

@@ -13,6 +13,7 @@ import {
   spanOf,
   totalOf,
 } from '../../../renderer/profile/analysis';
+import { adoptAnalyses, analyseAhead } from '../../../renderer/profile/analysis/ahead';
 import { orderBy } from '../../../renderer/profile/analysis/order';
 import { timelineOf } from './samples';
 
@@ -56,7 +57,9 @@ test('no two bars of a lane overlap, and no lane is spare', () => {
 });
 
 test.each([7, 1, 1 / 7])('the radix sort is a stable sort, of keys times %d', (scale) => {
-  const keys = Float64Array.from({ length: 9000 }, (_, i) => (i === 5 ? -0 : ((i * 7919) % 1009) ** 3 * scale));
+  const keys = Float64Array.from({ length: 9000 }, (_, i) =>
+    i === 5 ? -0 : ((i * 7919) % 1009) ** 3 * scale,
+  );
   expect([...orderBy(keys)]).toEqual([...keys.keys()].sort((a, b) => keys[a] - keys[b]));
 });
 
@@ -100,4 +103,14 @@ test('bars are found by pass and block', () => {
   expect(barOf(timeline, { pass: 2, block: 1 })).toBe(4);
   expect(barOf(timeline, { pass: 1, block: 0 })).toBeUndefined();
   expect(passTimelines(timeline).map(spanOf)).toEqual([20, 100]);
+});
+
+test("a worker's analyses stand in for the window's own", () => {
+  const timeline = timelineOf(bars);
+  const [copy, results] = structuredClone([timeline, analyseAhead(timeline)]);
+  adoptAnalyses(copy, results);
+  for (const analysis of [imbalance, inFlight, packLanesBySm]) {
+    expect(results).toContain(analysis(copy));
+    expect(analysis(copy)).toEqual(analysis(timeline));
+  }
 });
