@@ -89,6 +89,7 @@ test('autotune’s shape is kept in the config, and used by the next run', async
     .toMatchObject([{ variant: 'tuned', blocks: Number(blocks), threads: Number(threads) }]);
 
   await expect(field(page, 'Blocks')).toHaveValue('');
+  await expect(field(page, 'Blocks')).toHaveAttribute('placeholder', `${blocks}, autotuned`);
   await run(page);
   await expect(region(page, 'Summary')).toContainText(`${blocks} × ${threads} ·`);
 });

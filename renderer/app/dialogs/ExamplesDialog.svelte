@@ -20,14 +20,16 @@
   </button>
 {/snippet}
 
-<Dialog title="Examples" width={760} {onclose}>
+<Dialog title="Examples" width={1000} {onclose}>
   <div class="columns">
     <div>
       <h3>Recordings</h3>
       <p class="muted small">Measured on an NVIDIA H100. They need no GPU here.</p>
-      {#each startup.examples as { file, label, description } (file)}
-        {@render item(label, () => files.openExample(file), description)}
-      {/each}
+      <div class="recordings">
+        {#each startup.examples as { file, label, description } (file)}
+          {@render item(label, () => files.openExample(file), description)}
+        {/each}
+      </div>
     </div>
     <div>
       <h3>Kernels</h3>
@@ -42,8 +44,12 @@
 <style>
   .columns {
     display: grid;
-    grid-template-columns: 1fr 1fr;
+    grid-template-columns: 2fr 1fr;
     gap: 28px;
+  }
+  .recordings {
+    columns: 2;
+    column-gap: 28px;
   }
   p {
     margin-bottom: 4px;
@@ -60,5 +66,6 @@
     color: var(--accent);
     text-align: left;
     white-space: normal;
+    break-inside: avoid;
   }
 </style>

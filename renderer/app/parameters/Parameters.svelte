@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { nearestShape } from '../../engine/study-points';
   import { formatCount } from '../../profile/format';
   import { RUN_CLOCKS } from '../../profile/request';
   import { getSession } from '../state/session.svelte';
@@ -9,9 +10,24 @@
   import TextField from './TextField.svelte';
 
   const session = getSession();
-  const { setup, files, device } = session;
+  const { setup, files, device, viewer, preferences } = session;
 
+  const tuned = $derived.by(() => {
+    const { workload, variant, request } = setup;
+    if (!workload || !variant || !request || !device.report) return undefined;
+    if (request.blocks || request.threads || sizedByData(setup.fields, setup.takes)) return undefined;
+    const n = request.n ?? variant.defaults.n;
+    return nearestShape(preferences.tuned, {
+      device: device.report.name,
+      workload: workload.id,
+      variant: variant.id,
+      n,
+    });
+  });
+
+  /** What an empty field stands for. */
   function fallback(name: 'n' | 'blocks' | 'threads'): string {
+    if (tuned && name !== 'n') return `${formatCount(tuned[name])}, autotuned`;
     const value = setup.variant?.defaults[name];
     const limit = name === 'threads' ? device.report?.limits.maxComputeInvocationsPerWorkgroup : undefined;
     if (value !== undefined) return formatCount(Math.min(value, limit ?? value));
@@ -19,7 +35,10 @@
   }
 </script>
 
-<Section title="Parameters">
+<Section
+  title="Parameters"
+  remark={viewer.entry && !viewer.entry.provenance.run ? 'of the next run' : undefined}
+>
   {#if setup.variant}<p class="muted small about">{setup.variant.description}</p>{/if}
   {#if setup.takes.includes('n') && !sizedByData(setup.fields, setup.takes)}
     <TextField

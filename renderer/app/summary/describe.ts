@@ -14,6 +14,10 @@ function shapeText({ blocks, threads }: Pass): string {
   return `${grid} × ${block}`;
 }
 
+function sizeText(n: number): string {
+  return n > 1e7 && Number.isInteger(Math.log2(n)) ? `2^${Math.log2(n)}` : formatCount(n);
+}
+
 /** `12 runs`, or `5 of 12 runs` for a study that is growing or was cancelled. */
 function runsText({ points, axes }: Study): string {
   const planned = axes.reduce((product, { values }) => product * values.length, 1);
@@ -28,7 +32,7 @@ export function launchText(recording: Recording): string {
     passes.length > LISTED_PASSES
       ? countOf(passes.length, 'pass', 'passes')
       : passes.map(shapeText).join(', then ');
-  return parameters?.n === undefined ? shape : `${shape} · n = ${formatCount(parameters.n)}`;
+  return parameters?.n === undefined ? shape : `${shape} · n = ${sizeText(parameters.n)}`;
 }
 
 /** The one figure to know a run by. */
