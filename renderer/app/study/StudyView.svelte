@@ -14,10 +14,12 @@
   import StudyChart from './StudyChart.svelte';
 
   let { study, onOpenPoint }: { study: Study; onOpenPoint: (point: StudyPoint) => void } = $props();
-  const place = untrack(() => studyPlaces.get(study));
-  let pictureId = $state(place?.pictureId);
+  const title = $derived(study.title);
+  /** Looked up when another study is shown, and not when this one grows. */
+  const place = $derived(title ? untrack(() => ({ ...studyPlaces.get(study) })) : {});
+  let pictureId = $derived(place.pictureId);
   /** By index, since a growing study arrives as new objects. */
-  let pointed = $state(place?.pointed);
+  let pointed = $derived(place.pointed);
   $effect(() => void studyPlaces.set(study, { pictureId, pointed }));
 
   const pictures = $derived(picturesFor(study));
@@ -34,7 +36,7 @@
   }
 </script>
 
-<Pane title={study.title} subtitle={study.points.length > 0 ? provenance(study) : undefined}>
+<Pane {title} subtitle={study.points.length > 0 ? provenance(study) : undefined}>
   {#snippet toolbar()}
     {#if pictures.length > 1}
       <Segmented

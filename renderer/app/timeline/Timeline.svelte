@@ -39,8 +39,9 @@
   const layout = $derived(view.model.main.layout);
   const clock = $derived(describeClock(view.timeline));
   const caveats = $derived.by(() => {
-    // A replay's own caveat is in its ruler, and would take a line from every run without a GPU.
-    const ofClock = view.timeline.clock === 'replay' ? [] : clock.caveats;
+    // The ruler already says that a run is a replay or that its passes are joined, and a line here is dear.
+    const ofClock =
+      view.timeline.clock === 'replay' ? [] : describeClock({ ...view.timeline, joined: false }).caveats;
     return [...ofClock, baselineCaveat(view.model.main.profile, focus.baseline)].join(' ').trim();
   });
 </script>

@@ -33,20 +33,36 @@ function cellPoints(study: Study): StudyPoint[] {
   return [...cells.values()].map((points) => fastest(points) ?? points[0]!);
 }
 
+function cellText(point: StudyPoint): string {
+  const ns = kernelNs(point);
+  return ns === undefined ? 'refused' : isWrong(point) ? 'wrong' : formatNs(ns);
+}
+
+/** The largest size at which every cell holds its text; none where they are too small for any. */
+function textSize(marks: Mark[]): number | undefined {
+  return [13, 11, 9].find((size) =>
+    marks.every(
+      ({ point, box }) => textWidth(cellText(point), size) <= box.width - 4 && size < box.height - 2,
+    ),
+  );
+}
+
 function drawCell(
   painter: Painter,
   point: StudyPoint,
   box: Box,
   fill: string | undefined,
+  size: number | undefined,
   theme: Theme,
 ): void {
   painter.rect(box, { fill: fill ?? theme.raised });
-  const ns = kernelNs(point);
-  const text = ns === undefined ? 'refused' : isWrong(point) ? 'wrong' : formatNs(ns);
-  const size = [13, 11, 9].find((size) => textWidth(text, size) <= box.width - 4 && size < box.height - 2);
   if (!size) return;
   const ink = fill ? inkOn(fill) : isWrong(point) ? theme.bad : theme.muted;
-  painter.text(box.x + box.width / 2, box.y + box.height / 2, text, { fill: ink, size, anchor: 'middle' });
+  painter.text(box.x + box.width / 2, box.y + box.height / 2, cellText(point), {
+    fill: ink,
+    size,
+    anchor: 'middle',
+  });
 }
 
 /** Draws both axes, and returns the left edge and where each point's cell lies. */
@@ -91,10 +107,11 @@ function draw(root: SVGGElement, study: Study, frame: Frame): Mark[] {
   const [low = 1, high = 1] = extent(points, timeOf);
   const colours = rampOf(theme);
   const marks = points.map((point) => ({ point, box: cellOf(point) }));
+  const size = textSize(marks);
   for (const { point, box } of marks) {
     const ns = timeOf(point);
     const fill = ns ? colours[rampStep(Math.log(ns), Math.log(low), Math.log(high))] : undefined;
-    drawCell(painter, point, box, fill, theme);
+    drawCell(painter, point, box, fill, size, theme);
   }
   const best = fastest(points);
   if (best) {

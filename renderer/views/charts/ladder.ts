@@ -5,7 +5,7 @@ import { bytesPerSecond } from '../../profile/profile';
 import type { Study, StudyPoint } from '../../profile/study';
 import type { Frame } from '../chart';
 import { painterOn, type Box, type Painter } from '../common/painter';
-import { fitText, textWidth, widestText } from '../common/text';
+import { fitText, widestText } from '../common/text';
 import type { Theme } from '../theme';
 import { pointLabel, variedAxes } from './study-axes';
 import type { Mark, StudyPicture } from './study-picture';
@@ -15,7 +15,9 @@ const HEADING_HEIGHT = 28;
 const FOOT_HEIGHT = 18;
 const MOST_ROWS = 24;
 const TALLEST_ROW = 52;
-const PANEL_GAP = 18;
+const PANEL_GAP = 14;
+/** Below this width the labels shrink, to leave room for the bars. */
+const NARROW = 700;
 /** A time this many times the median would flatten every other bar, so its own is cut short. */
 const OUTLIER = 5;
 const CUT_LENGTH = 1.25;
@@ -61,7 +63,7 @@ function panelsOf(study: Study): Panel[] {
       limit: ceiling ? { value: ceiling, label: `ceiling ${format(ceiling)}` } : undefined,
     },
     {
-      title: 'Speed-up over the first',
+      title: 'Speed-up',
       values: study.points.map((point) => speedUp(study, point)),
       format: (ratio) => `${formatFigure(ratio)}×`,
     },
@@ -81,12 +83,12 @@ function drawPanel(
   box: Box,
   rows: Box[],
   fills: string[],
+  size: number,
   theme: Theme,
 ): void {
-  const size = Math.min(12, rows[0]!.height - 2);
   const labels = panel.values.map((value) => (value === undefined ? '' : panel.format(value)));
   const longest = panel.cutAt ?? max([...panel.values, panel.limit?.value], (value) => value)!;
-  const scale = Math.max(8, box.width - widestText(labels, size) - 14) / longest;
+  const scale = Math.max(8, box.width - widestText(labels, size) - 10) / longest;
   painter.text(box.x, 11, fitText(panel.title, box.width / 1.1, 12), {
     fill: theme.text,
     size: 12,
@@ -96,7 +98,7 @@ function drawPanel(
   const limitX = panel.limit && box.x + panel.limit.value * scale;
   if (limitX) {
     const bottom = box.y + box.height;
-    painter.line([limitX, bottom, limitX, bottom + 4], { stroke: theme.muted });
+    painter.line([limitX, box.y, limitX, bottom + 4], { stroke: theme.muted, dash: [2, 3] });
     painter.text(limitX, bottom + 11, panel.limit!.label, { fill: theme.muted, anchor: 'middle' });
   }
   panel.values.forEach((value, index) => {
@@ -105,12 +107,9 @@ function drawPanel(
     const width = Math.max(1.5, Math.min(value, longest) * scale);
     painter.rect({ x: box.x, y: y + height * 0.18, width, height: height * 0.64 }, { fill: fills[index] });
     if (value > longest) drawBreak(painter, box.x + width * 0.9, rows[index]!, theme);
-    const x = box.x + width + 6;
+    // Beyond a limit's line, which would otherwise run through them.
+    const x = Math.max(box.x + width, limitX ?? 0) + 6;
     painter.text(x, y + height / 2, labels[index]!, { fill: theme.text, size });
-    // The limit's line gives way to a label.
-    if (limitX && (limitX < x - 3 || limitX > x + textWidth(labels[index]!, size) + 2)) {
-      painter.line([limitX, y, limitX, y + height], { stroke: theme.muted, dash: [2, 3] });
-    }
   });
 }
 
@@ -127,7 +126,7 @@ function draw(root: SVGGElement, study: Study, { width, height, theme }: Frame):
     study.axes.reduce((count, { values }) => count * values.length, 1),
   );
   const pitch = Math.min(TALLEST_ROW, (height - HEADING_HEIGHT - FOOT_HEIGHT) / expected);
-  const size = Math.min(12, pitch - 2);
+  const size = Math.min(width < NARROW ? 10.5 : 12, pitch - 2);
   const labels = points.map((point) => rowLabel(study, point));
   const left = Math.min(width / 3, widestText(labels, size)) + 16;
   const rows = points.map((_, index) => ({ x: 0, y: HEADING_HEIGHT + index * pitch, width, height: pitch }));
@@ -154,7 +153,7 @@ function draw(root: SVGGElement, study: Study, { width, height, theme }: Frame):
       height: pitch * rows.length,
     };
     const fills = points.map((point) => (isWrong(point) ? theme.idle : theme.series[index]!));
-    drawPanel(painter, panel, box, rows, fills, theme);
+    drawPanel(painter, panel, box, rows, fills, size, theme);
   });
   return points.map((point, index) => ({ point, box: rows[index]! }));
 }
@@ -171,7 +170,7 @@ export const ladderPicture: StudyPicture = {
     const gain = best && speedUp(study, best);
     const software = study.points.some(({ profile }) => profile?.device?.software);
     return [
-      `Median kernel time (${methodOf(timingsOf(study))}); the other columns are derived from it.`,
+      `Median kernel time (${methodOf(timingsOf(study))}); bandwidth and speed-up over the first row are derived from it.`,
       timeCut(study) && 'A bar with a break is cut short.',
       gain &&
         gain > 1 &&

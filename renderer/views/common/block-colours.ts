@@ -1,5 +1,6 @@
 /** The colour of each block, the same in the grid and on the timeline. */
-import { barOf, durationsOf, showsOverlap } from '../../profile/analysis';
+import { barOf, durationsOf, showsDurations, showsOverlap } from '../../profile/analysis';
+import { cached } from '../../profile/analysis/cached';
 import { formatCount, formatFigure, formatTime } from '../../profile/format';
 import { volume, type BlockRef } from '../../profile/launch';
 import type { Profile } from '../../profile/profile';
@@ -29,6 +30,7 @@ export interface BlockColours {
 }
 
 const NO_VALUE = RAMP_STEPS;
+const FEWEST_CLOCK_STEPS = 8;
 
 /** What this profile's blocks can be coloured by. */
 export function colourChoices({ timeline, combination }: Profile): ColourBy[] {
@@ -50,7 +52,9 @@ export function blockColours(profile: Profile, wanted: ColourBy | undefined, the
   if (!by) return { by, palette, bars: new Uint8Array(), indexOf: () => NO_VALUE };
 
   const values = by === 'partial' ? blockPartials(profile) : barValues(timeline!, by);
-  const { steps, min, max } = toSteps(values);
+  const [min, max] = by === 'duration' ? durationDomain(timeline!) : domainOf(values);
+  const steps = new Uint8Array(values.length);
+  for (let i = 0; i < values.length; i++) steps[i] = rampStep(values[i]!, min, max);
   const format = formatterFor(by, timeline);
   const title = by === 'duration' && timeline!.unit === 'steps' ? 'Length' : COLOUR_BY_LABELS[by];
   const legend = { title, colours: ramp, low: format(min), high: format(max) };
@@ -85,17 +89,25 @@ function blockPartials({ combination, passes }: Profile): Float64Array {
   return sums;
 }
 
-function toSteps(values: ArrayLike<number>): { steps: Uint8Array; min: number; max: number } {
+function domainOf(values: ArrayLike<number>): [min: number, max: number] {
   let min = Infinity;
   let max = -Infinity;
   for (let i = 0; i < values.length; i++) {
     if (values[i]! < min) min = values[i]!;
     if (values[i]! > max) max = values[i]!;
   }
-  const steps = new Uint8Array(values.length);
-  for (let i = 0; i < values.length; i++) steps[i] = rampStep(values[i]!, min, max);
-  return { steps, min, max };
+  return [min, max];
 }
+
+/** The durations at the ramp's ends. They lie several steps of the clock apart, so that one step looks as small as it is. */
+export const durationDomain = cached((timeline: Timeline): [min: number, max: number] => {
+  const [min, max] = domainOf(durationsOf(timeline));
+  const step = showsDurations(timeline) ? (timeline.resolution ?? 0) : 0;
+  const least = FEWEST_CLOCK_STEPS * step;
+  if (min === max || max - min >= least) return [min, max];
+  const from = Math.max(0, (min + max - least) / 2);
+  return [from, from + least];
+});
 
 function formatterFor(by: ColourBy, timeline: Timeline | undefined): (value: number) => string {
   if (by === 'sm') return formatCount;

@@ -51,7 +51,10 @@ export function extentWordings({ timeline, timing, passes }: Profile): string[] 
         ? ['durations only, the counters are not aligned', 'unaligned counters']
         : unit === 'steps'
           ? ['order and overlap only, no time', 'no time']
-          : [`latest end − earliest start = ${length}${joined ? ', passes joined' : ''}`, `span ${length}`];
+          : [
+              `latest end − earliest start = ${length}${joined ? ', without the gaps between passes' : ''}`,
+              `span ${length}${joined ? ', passes joined' : ''}`,
+            ];
   const { name } = describeClock(timeline!);
   return [`${name}: ${full}${beside}`, `${name}: ${brief}${beside}`, `${name}: ${brief}`, brief];
 }
@@ -87,7 +90,7 @@ export function imbalanceSentence(timeline: Timeline): string | undefined {
   const figures = durationFigures(spread, timeline).map(
     ({ label, value }, index) => `${index > 0 ? label.toLowerCase() : label} ${value}`,
   );
-  const tail = spread.tail ? `; the tail is ${formatShare(spread.tail.share)} of the span` : '';
+  const tail = spread.tail?.share ? `; the tail is ${formatShare(spread.tail.share)} of the span` : '';
   return `${figures.join(', ')}${tail}.`;
 }
 

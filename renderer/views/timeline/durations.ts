@@ -5,6 +5,7 @@ import type { Profile } from '../../profile/profile';
 import type { Timeline } from '../../profile/timeline';
 import type { Chart, Frame, Subject, TimeRange } from '../chart';
 import { drawBottomAxis, leftAxisWidth, timeTicks, TITLED_AXIS_HEIGHT } from '../common/axis';
+import { durationDomain } from '../common/block-colours';
 import { drawColumns, drawCountAxis } from '../common/columns';
 import { binsFor, histogram, type Histogram } from '../common/histogram';
 import { magnified } from '../common/magnify';
@@ -33,10 +34,10 @@ export function drawDurations(
   plot: Box,
   theme: Theme,
 ): void {
-  const { shortest, longest } = imbalance(timeline)!;
+  const domain = durationDomain(timeline);
   const ramp = rampOf(theme);
   const middleOf = (bin: number): number => from + ((to - from) * (bin + 0.5)) / counts.length;
-  drawColumns(root, plot, counts, (bin) => ramp[rampStep(middleOf(bin), shortest, longest)]!);
+  drawColumns(root, plot, counts, (bin) => ramp[rampStep(middleOf(bin), ...domain)]!);
 }
 
 export function noDurations(subject: Subject): string | undefined {

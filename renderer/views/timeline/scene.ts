@@ -158,7 +158,7 @@ export function boxIn(
   if (row < firstRow || row >= firstRow + rowCount || end < from || start > to) return undefined;
   const left = scene.xOf(Math.max(start, from));
   const length = scene.xOf(Math.min(end, to)) - left;
-  const gap = rowHeight >= 4 ? Math.max(1, Math.round(rowHeight * 0.16)) : 0;
+  const gap = rowHeight >= 3 ? Math.max(1, Math.round(rowHeight * 0.16)) : 0;
   // A row of its own makes a hairline of a bar hard to find; among neighbours it must not cover them.
   const least = placed.band.rowsWithin ? 2.5 : 1;
   const width = Math.max(least, length > 6 && !placed.band.rowsWithin && end <= to ? length - 1 : length);

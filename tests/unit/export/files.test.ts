@@ -1,10 +1,12 @@
 // @vitest-environment jsdom
 import { JSDOM } from 'jsdom';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { chartsFor } from '../../../renderer/export/charts';
 import { fileNameFor, formatOf } from '../../../renderer/export/endings';
 import { exportStages } from '../../../renderer/export/export-file';
 import { LEAST_SIZE } from '../../../renderer/export/figure';
+import { openRecording } from '../../../renderer/formats/open';
 import { wrapText } from '../../../renderer/views/common/text';
 import { profileOf, timelineOf, timingOf } from '../analysis/samples';
 import { combined, reduction } from '../stages/simulate';
@@ -50,6 +52,21 @@ describe.each([LEAST_SIZE, { width: 1200, height: 400 }, { width: 1200, height: 
     }
   });
 });
+
+test.each(readdirSync('recordings').filter((name) => name.endsWith('.gridfold')))(
+  'the charts of %s have clear labels in a paper’s column',
+  async (name) => {
+    const subject = {
+      recording: openRecording({ name, bytes: new Uint8Array(readFileSync(`recordings/${name}`)) }),
+    };
+    const charts = chartsFor(subject).filter(({ id }) => !['grid', 'tree', 'accesses'].includes(id));
+    expect(charts.length).toBeGreaterThan(0);
+    for (const { id } of charts) {
+      const { svg } = await pictureOf(subject, { chart: id, width: 600, height: 450 });
+      expect(labelFaults(svg), id).toEqual([]);
+    }
+  },
+);
 
 describe('names from users’ files', () => {
   test('stay text in an SVG', async () => {

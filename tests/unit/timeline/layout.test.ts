@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { inFlight } from '../../../renderer/profile/analysis';
+import { blockColours } from '../../../renderer/views/common/block-colours';
 import { binsFor, histogram } from '../../../renderer/views/common/histogram';
 import { THEMES } from '../../../renderer/views/theme';
 import { bandsOf, layoutFor } from '../../../renderer/views/timeline/bands';
@@ -179,6 +180,21 @@ describe('a baseline', () => {
     expect(sceneOf(profile, { baseline }).baseline).toBeUndefined();
     expect(baselineCaveat(profile, baseline)).toContain('its clock counts cycles');
   });
+});
+
+test('one step of a coarse clock takes little of the colour ramp', () => {
+  const spread = (resolution) => {
+    const timeline = timelineOf(
+      [
+        [0, 6000],
+        [0, 6300],
+      ],
+      { resolution },
+    );
+    const { bars } = blockColours(profileOf({ timeline }), 'duration', THEMES.light);
+    return bars[1] - bars[0];
+  };
+  expect([spread(1), spread(300)]).toEqual([31, 4]);
 });
 
 test('a histogram counts every value, and a coarse clock draws no comb', () => {
