@@ -23,7 +23,7 @@ function counting(part: Part): Iterable<Float32Array<ArrayBuffer>> {
 }
 
 function multiplyInto(c: Float32Array, a: Float32Array, b: Float32Array): void {
-  for (let i = 0; i < a.length; i++) c[i] = a[i]! * b[i]!;
+  for (let i = 0, n = a.length; i < n; i++) c[i] = a[i]! * b[i]!;
 }
 
 async function inspect(parts: Part[], read: ReadBuffer): Promise<Outcome> {

@@ -4,8 +4,8 @@ import type { BufferPlan, Capabilities } from './plan';
 /** Values in a piece: 16 MiB of them. */
 const PIECE = 2 ** 22;
 
-/** Keeps every index and stride in the shaders well within a u32. */
-const LARGEST_PART = 2 ** 29;
+/** Keeps every index and stride in the shaders well within a u32. SwiftShader cannot allocate the 1 GiB it offers. */
+const LARGEST_PART = { hardware: 2 ** 29, software: 2 ** 27 };
 
 export interface Span {
   from: number;
@@ -44,7 +44,10 @@ export interface Part extends Span {
 }
 
 export function partsOf(n: number, device: Capabilities): Part[] {
-  const size = Math.min(LARGEST_PART, 2 ** Math.floor(Math.log2(device.maxBindingBytes / 4)));
+  const size = Math.min(
+    LARGEST_PART[device.software ? 'software' : 'hardware'],
+    2 ** Math.floor(Math.log2(device.maxBindingBytes / 4)),
+  );
   return spans({ from: 0, count: n }, size).map((span, index) => ({
     ...span,
     buffer: (binding) => (index === 0 ? binding : `${binding}, part ${index + 1}`),

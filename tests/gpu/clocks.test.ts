@@ -1,5 +1,11 @@
 import { expect, test } from 'vitest';
+import { withClockBuffer } from '../../renderer/engine/clocks/stamps';
+import { TickedKernel } from '../../renderer/engine/clocks/ticked-kernel';
+import { Launch } from '../../renderer/engine/launch';
+import { planOf } from '../../renderer/engine/planning';
+import { Session } from '../../renderer/engine/session';
 import { correlation } from '../correlation.js';
+import { gpu } from './dawn';
 import { engineWith, run } from './runner';
 
 const example16 = { workload: 'sum-of-squares', variant: 'example-16' };
@@ -44,6 +50,32 @@ test('a ticker that starves its blocks is discarded, with a note', async () => {
   );
   expect(noteOf(profile, 'output-differs')).toBeUndefined();
 });
+
+test.each([
+  [undefined, '204'],
+  [1, '179'],
+])(
+  'a relayed ticker that cannot be heard ends at its cap, with block %s left out',
+  async (omitted, total) => {
+    // A software adapter runs the threads of a block in turn, so nothing is relayed until the count is over.
+    const session = await Session.open(gpu, { preference: 'high-performance' });
+    const data = { kind: 'values', values: [1, 2, 0, 0, 0, 0, 0, 0, 3, 4, 0, 0, 0, 0, 0, 0, 5, 6, 7, 8] };
+    const launch = await Launch.prepare(
+      session,
+      await planOf(session, { ...example16, blocks: 3, threads: 8, data }),
+    );
+    const record = withClockBuffer(session.gpu, 3, async (buffer) => {
+      const kernel = await TickedKernel.compile({ launch, index: 0, plainNs: 1e5 }, buffer, {
+        relaySpacing: 4,
+        omitted,
+      });
+      return kernel.record(4, await kernel.calibrate());
+    });
+    await expect(record).rejects.toThrow(/reached its cap/);
+    expect((await launch.plan.inspect(launch.read)).check.result).toBe(total);
+    session.gpu.device.destroy();
+  },
+);
 
 test('coarse timestamps lead to batches, and to the order clock', async () => {
   const profile = await run({ ...example16, n: 64, threads: 4 }, engineWith('coarse-timestamps'));
