@@ -7,7 +7,10 @@ const PIXELS_PER_INCH = 96;
 
 /** As an image, the picture can run no script and load nothing; Chromium still prints it as vectors and text. */
 async function showPicture(svg: string, width: number, height: number): Promise<void> {
-  const image = new Image(width, height);
+  const title = new DOMParser().parseFromString(svg, 'image/svg+xml').querySelector('title')?.textContent;
+  if (title) document.title = title;
+  // Chromium rounds the page's size up, which would leave a white line beside a dark picture.
+  const image = new Image(width + 2, height + 2);
   image.src = URL.createObjectURL(new Blob([svg], { type: 'image/svg+xml' }));
   image.style.cssText = 'position: fixed; top: 0; left: 0';
   document.body.append(image);

@@ -47,6 +47,7 @@ test('run gives the known result, writes every format, and show reads them back'
   expect(String(read('svg'))).toContain(run.device.name);
   expect(PNG.sync.read(read('png'))).toMatchObject({ width: 1600, height: 1000 });
   expect(String(read('pdf'))).toMatch(/^%PDF-[^]*\/Font/);
+  expect(String(read('pdf'))).not.toContain('/Title (Gridfold)');
   expect(String(read('html'))).toContain('3,730,780');
 
   expect(await gridfold.json('show run.gridfold --stages 3')).toEqual(run);
