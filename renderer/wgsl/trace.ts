@@ -14,6 +14,7 @@ import { layOut, TAG } from './tracing/layout';
 import { describeMemory, memoriesOf } from './tracing/memory';
 import { recorder, RECORDER_ENTRY } from './tracing/recorder';
 import { Rewriter } from './tracing/rewrite';
+import { tileShapeOf } from './tracing/rows';
 import { Sites } from './tracing/sites';
 
 export interface TraceOptions {
@@ -56,9 +57,10 @@ export function instrumentTrace(source: string, { entry, overrides, blocks }: Tr
 
   const threads = volume(workgroupSize(shader, entry, overrides));
   const layout = layOut(threads, sites.memories, sites.steps.length > 0);
-  const variables = sites.memories.map((memory) =>
-    describeMemory(memory, asWritten(memory.declaration.name)),
-  );
+  const variables = sites.memories.map((memory) => {
+    const variable = describeMemory(memory, asWritten(memory.declaration.name));
+    return { ...variable, shape: tileShapeOf(shader, used, memory) ?? variable.shape };
+  });
   const lastLine = lineFinder(module.code)(declaration.end - 1);
   return {
     code: edited(detached.code, removals) + functions + recorder(layout, sites, detached, lastLine),

@@ -1,11 +1,17 @@
 /** Kernels as people write them, each through every clock and the trace. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { create } from 'webgpu';
+import { withClockBuffer } from '../../renderer/engine/clocks/stamps';
+import { Launch } from '../../renderer/engine/launch';
+import { Session } from '../../renderer/engine/session';
+import { encodePass } from '../../renderer/gpu/stopwatch';
 import { volume } from '../../renderer/profile/launch';
 import { racesOf, stagesOf } from '../../renderer/profile/stages';
 import { asSoloBlock, withOrder, withTicker } from '../../renderer/wgsl/clocks';
 import { instrumentTrace } from '../../renderer/wgsl/trace';
+import { planCustom } from '../../renderer/workloads/custom/plan';
+import { gpu } from './dawn';
 import { expectReference } from './kernels/references';
 import { run } from './runner';
 
@@ -15,12 +21,15 @@ const sourceOf = (name) => ({ name, code: readFileSync(new URL(name, folder), 'u
 const HALF = 'half-dot.wgsl';
 const names = readdirSync(folder).filter((name) => name.endsWith('.wgsl') && name !== HALF);
 
+const session = await Session.open(gpu, { preference: 'high-performance' });
+afterAll(() => session.gpu.device.destroy());
+
 describe.each(names)('%s', (name) => {
   const source = sourceOf(name);
 
   it('computes its reference, and is traced with no race', async () => {
     const profile = await run({ source, clock: 'order', batch: 1, stages: { pass: 0, block: 1 } });
-    expectReference(name, Object.fromEntries(profile.buffers.map((each) => [each.name, [...each.values]])));
+    expectReference(name, profile.buffers);
     expect(profile.notes.filter(({ id }) => !['unset-fields', 'blank-textures'].includes(id))).toEqual([]);
     expect(profile.timeline.start).toHaveLength(
       profile.passes.reduce((sum, pass) => sum + volume(pass.blocks), 0),
@@ -32,13 +41,26 @@ describe.each(names)('%s', (name) => {
     }
   });
 
-  // A software adapter may refuse either clock for its times, but only after it has run the kernel.
-  it.each(['ticker', 'replay'])('takes the %s clock', async (clock) => {
-    const { notes, timeline } = await run({ source, clock, batch: 1 });
+  it('takes the replay clock', async () => {
+    const { notes, timeline } = await run({ source, clock: 'replay', batch: 1 });
     expect(notes.map(({ message }) => message).join()).not.toMatch(
       /instrumented|could not run|output differs|Line \d/,
     );
     expect(timeline).toBeDefined();
+  });
+
+  // A software adapter discards the ticker's run for its times, so this one is made by hand, with a cap of 0.
+  it('computes its reference with the ticker in it', async () => {
+    const launch = await Launch.prepare(session, planCustom({ source }, session.capabilities));
+    session.gpu.submit((encoder) => launch.runUpTo(encoder, 0));
+    for (const [index, { entry, blocks }] of launch.kernels.entries()) {
+      await withClockBuffer(session.gpu, volume(blocks), async (buffer) => {
+        const dispatch = await launch.instrumented(index, withTicker(source.code, entry, blocks), buffer);
+        const grid = [2, Math.ceil(volume(blocks) / 2) + 1, 1];
+        session.gpu.submit((encoder) => encodePass(encoder, (pass) => dispatch(pass, grid)));
+      });
+    }
+    expectReference(name, (await launch.plan.inspect(launch.read)).buffers);
   });
 });
 

@@ -5,8 +5,9 @@ import { parseCommandLine, runRequestOf, studyRequestOf } from '../../renderer/o
 import { bankConflicts, racesOf, stagesOf } from '../../renderer/profile/stages';
 import { EXAMPLES, STARTER } from '../../renderer/workloads/custom/examples';
 import { planCustom } from '../../renderer/workloads/custom/plan';
-import { range, sum } from './kernels/references';
+import { byName, range, sum } from './kernels/references';
 import { engine, engineWith, run, runPlain } from './runner';
+import { story } from './traced';
 
 function parsed(command, code, options, files) {
   const line = parseCommandLine([command, 'k.wgsl', ...options.split(' ').filter(Boolean)]);
@@ -16,7 +17,7 @@ function parsed(command, code, options, files) {
 
 const request = (code, options = '', files = {}) => runRequestOf(...parsed('run', code, options, files));
 const example = (id) => EXAMPLES.find((each) => each.id === id).source.code;
-const buffersOf = ({ buffers }) => Object.fromEntries(buffers.map(({ name, values }) => [name, [...values]]));
+const buffersOf = ({ buffers }) => byName(buffers);
 const output = async (...given) => buffersOf(await run({ ...request(...given), clock: 'order', batch: 1 }));
 const noteOf = ({ notes }, id) => notes.find((note) => note.id === id)?.message;
 
@@ -232,12 +233,37 @@ describe('what cannot be instrumented', () => {
 });
 
 describe('the output of instrumented runs', () => {
+  it('is said to differ, where a kernel finds a texture as the launch before left it', async () => {
+    const code = `@group(0) @binding(0) var launches: texture_storage_2d<r32uint, read_write>;
+      @group(0) @binding(1) var<storage, read_write> seen: u32;
+      @compute @workgroup_size(1) fn main() {
+        seen = textureLoad(launches, vec2(0)).x;
+        textureStore(launches, vec2(0), vec4(seen + 1));
+      }`;
+    const profile = await run(request(code, '--blocks 1 --clock order'));
+    expect(noteOf(profile, 'output-differs')).toMatch(
+      /differs from the plain run's, first in seen at word 0/,
+    );
+  });
+
   it('may differ by rounding where floats are added through an atomic', () => {
     const floatsOf = (code) =>
       planCustom(request(code), { maxThreads: 256, maxBlocks: 99, maxBindingBytes: 1e6 }).outputs;
     const compaction = readFileSync(new URL('kernels/compaction.wgsl', import.meta.url), 'utf8');
     expect(floatsOf(compaction)).toEqual([{ name: 'stats', float: true }]);
     expect(floatsOf(example('histogram'))).toEqual([{ name: 'counts', float: false }]);
+  });
+});
+
+describe('the global-memory indices of a chosen block', () => {
+  it.each([
+    ['chunked', 0, (thread) => 16 * thread],
+    ['example-16', 2, (thread) => 2 * 64 + thread],
+  ])('%s', async (variant, block, firstIndexOf) => {
+    const launch = { workload: 'sum-of-squares', variant, n: 1024, threads: 64 };
+    const [trace] = await engine.trace(launch, [{ pass: 0, block }]);
+    const firstRead = (thread) => story(trace, thread).find((access) => access.startsWith('read'));
+    expect(range(32, firstRead)).toEqual(range(32, (thread) => `read values[${firstIndexOf(thread)}]`));
   });
 });
 

@@ -182,6 +182,16 @@ describe('the access log of thread 1', () => {
   });
 });
 
+it.each([
+  ['s[t * W + 1] = s[(2 + W * t)];', [8, 9]],
+  ['let at = t * W + 1; s[at] = 1;', [8, 9]],
+  ['s[t * W] = s[t];', [72]],
+  ['s[2 * t] = s[2 * t + 1];', [72]],
+])('a flat array indexed as %s has the shape %j', async (body, shape) => {
+  const { trace } = await traced(kernel('override W = 9u; var<workgroup> s: array<u32, 8 * W>;', body));
+  expect(trace.variables[0].shape).toEqual(shape);
+});
+
 describe('launches', () => {
   it('keeps the ids of a 3-D launch, with builtins in a struct, several groups and an early return', async () => {
     const code = `struct Ids { @builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u }

@@ -37,7 +37,7 @@ export function planTextures(shader: Shader, passes: PassPlan[]): { textures: Te
     each.texture.kind === 'sampler' ? [] : [{ each, size: sizeOf(shader, passes, each.texture.dimension) }],
   );
   const message =
-    `Gridfold cannot fill, check or trace textures: ${sized.map(({ each, size }) => describe(each, size)).join('; ')}. ` +
+    `Gridfold cannot fill, reset, check or trace textures: ${sized.map(({ each, size }) => describe(each, size)).join('; ')}. ` +
     'Work that depends on their size or contents may differ from your own. A storage buffer has no such limits.';
   return {
     textures: sized.map(({ each: { name }, size }) => ({ name, size })),

@@ -49,7 +49,11 @@ const REFERENCES: Record<string, (buffers: Buffers) => Buffers> = {
   }),
 };
 
-export function expectReference(file: string, buffers: Buffers) {
+export const byName = (contents): Buffers =>
+  Object.fromEntries(contents.map(({ name, values }) => [name, [...values]]));
+
+export function expectReference(file: string, contents) {
+  const buffers = byName(contents);
   for (const [name, expected] of Object.entries(REFERENCES[file.replace('.wgsl', '')](buffers))) {
     const rounded = buffers[name].map((value, i) =>
       !Number.isInteger(value) && Math.abs(value / expected[i] - 1) < 1e-4 ? expected[i] : value,
