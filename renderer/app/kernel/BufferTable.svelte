@@ -6,21 +6,24 @@
   import { getFocus } from '../state/focus.svelte';
   import Empty from '../ui/Empty.svelte';
   import IconButton from '../ui/IconButton.svelte';
-  import { named } from './form';
-  import { MOST_COLUMNS, tableLayout } from './table-layout';
+  import { named, readKernel } from './form';
+  import { defaultWidth, MOST_COLUMNS, tableLayout } from './table-layout';
 
   const PAGE_VALUES = 1024;
 
   let { buffers }: { buffers: BufferContents[] } = $props();
   const focus = getFocus();
   let chosen = $state('');
-  let width = $state<number | null>(8);
   /** An index as the first column counts them. */
   let wanted = $state<number | null>(null);
 
   const buffer = $derived(named(buffers, chosen) ?? buffers.find(({ printed }) => printed) ?? buffers.at(-1));
+  const bindings = $derived(readKernel(focus.profile?.source?.code ?? '')?.shader.bindings);
+  const binding = $derived(buffer && named(bindings, buffer.name));
+  const usualWidth = $derived(buffer ? defaultWidth(buffer, focus.profile?.parameters?.n) : 1);
+  let width = $derived<number | null>(usualWidth);
   const layout = $derived(
-    buffer && tableLayout(buffer, focus.profile?.source?.code, clamp(width ?? 8, 1, MOST_COLUMNS)),
+    buffer && tableLayout(buffer, binding?.type, clamp(width ?? usualWidth, 1, MOST_COLUMNS)),
   );
   const columns = $derived(layout?.columns.length ?? 1);
   const kept = $derived(buffer?.values.length ?? 0);
@@ -50,6 +53,7 @@
         {#each buffers as { name } (name)}<option>{name}</option>{/each}
       </select>
     </label>
+    {#if binding}<code class="muted">{binding.typeText}</code>{/if}
     {#if layout.flat}
       <label>Values in a row <input type="number" min="1" max={MOST_COLUMNS} bind:value={width} /></label>
     {/if}
@@ -83,7 +87,7 @@
           <tr>
             <th scope="row" class="number muted">{layout.rowLabel(row)}</th>
             {#each buffer.values.subarray(row * columns, (row + 1) * columns) as value, column (column)}
-              {const found = $derived(wanted !== null && row * columns + column === slot)}
+              {const found = $derived(wanted !== null && row * columns + (layout.flat ? column : 0) === slot)}
               <td class={['number', { found }]} {@attach found && reveal}>{formatSlot(value)}</td>
             {/each}
           </tr>
@@ -92,7 +96,9 @@
     </table>
   </div>
   <p class="small muted">
-    Values {formatCount(first)} to {formatCount(end - 1)} of {formatCount(buffer.length)}, after one launch.
+    {layout.flat ? 'Values' : `${layout.corner}s`}
+    {formatCount(first / slotsAnIndex)} to {formatCount(Math.ceil(end / slotsAnIndex) - 1)} of
+    {formatCount(buffer.length / slotsAnIndex)}, after one launch.
     {#if kept < buffer.length}A profile keeps the first {countOf(kept, 'value')} of a buffer.{/if}
   </p>
 {:else}

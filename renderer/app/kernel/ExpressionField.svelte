@@ -29,7 +29,8 @@
   {#snippet children(control)}
     <input
       {...control}
-      {title}
+      class="ellipsis"
+      title={[title, fallback && `Left empty: ${fallback}`].filter(Boolean).join('\n')}
       placeholder={fallback ?? 'needed'}
       spellcheck="false"
       value={value ?? ''}

@@ -19,6 +19,9 @@
     onRun?: () => void;
   }
 
+  /** The letters that fit the other fields' labels. */
+  const SHORT_LABEL = 7;
+
   let { draft, n, pickFile, onRun }: Props = $props();
 
   // While an edit leaves the text unreadable, the form stays as it was.
@@ -45,7 +48,7 @@
 </script>
 
 {#if !kernel?.shader.entries.length}
-  <p class="muted small">The form appears once the kernel can be read, and has a compute entry point.</p>
+  <p class="muted small">The form appears once the kernel has no errors, and has a compute entry point.</p>
 {:else}
   {const commented = $derived(kernel.comments.kernel)}
   {const entries = $derived(kernel.shader.entries.map(({ name }) => name))}
@@ -69,7 +72,8 @@
       />
     {/if}
     {#if kernel.settables.length > 0}
-      <fieldset class="settings" aria-label="Overrides and fields">
+      {const wide = $derived(kernel.settables.some(({ name }) => name.length > SHORT_LABEL))}
+      <fieldset class={{ wide }} aria-label="Overrides and fields">
         {#each kernel.settables as { name, type, fallback } (name)}
           <ExpressionField
             label={name}
@@ -138,7 +142,7 @@
     border: 0;
     border-top: 1px solid var(--gridline);
   }
-  .settings {
+  .wide {
     --label-width: 45%;
   }
 </style>

@@ -6,6 +6,7 @@
   import { getFocus } from '../state/focus.svelte';
   import Empty from '../ui/Empty.svelte';
   import { CodeView } from './code-view';
+  import { commentProblems } from './form';
   import Problems from './Problems.svelte';
   import { SourceLink } from './source-link.svelte';
 
@@ -20,7 +21,12 @@
   const focus = getFocus();
   const shown = $derived(draft?.source ?? source);
   const link = new SourceLink(focus, () => shown);
-  const diagnostics = $derived(draft?.diagnostics ?? []);
+  const diagnostics = $derived.by(() => {
+    if (!draft) return [];
+    const compiled = draft.diagnostics;
+    // Reading the text untracked keeps to the compiler's pace, which waits for a pause in the typing.
+    return compiled.length > 0 || draft.workload ? compiled : untrack(() => commentProblems(draft.code));
+  });
   let view = $state.raw<CodeView>();
 
   /** Each draft gets a view of its own, so that Undo cannot bring back another kernel's text. */

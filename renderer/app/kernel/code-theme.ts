@@ -35,7 +35,7 @@ const layout = EditorView.theme({
   '&.cm-focused': { outline: 'none' },
   '.cm-scroller': { fontFamily: 'var(--mono-font)', lineHeight: '1.5', scrollbarWidth: 'thin' },
   '.cm-content.cm-content': { caretColor: 'inherit' },
-  '.cm-line': { paddingLeft: '8px' },
+  '.cm-line': { paddingLeft: 'calc(8px + var(--hang, 0ch))', textIndent: 'calc(-1 * var(--hang, 0ch))' },
   '.cm-gutters.cm-gutters': { border: 'none', background: 'var(--surface)', color: 'var(--muted)' },
   '.cm-lineNumbers .cm-gutterElement': { padding: '0 6px 0 8px' },
   '.cm-activeLine.cm-activeLine': { background: 'none' },

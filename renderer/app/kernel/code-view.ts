@@ -1,6 +1,6 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
-import { bracketMatching } from '@codemirror/language';
-import { lintKeymap, setDiagnostics } from '@codemirror/lint';
+import { bracketMatching, indentOnInput } from '@codemirror/language';
+import { diagnosticCount, lintKeymap, setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
 import { EditorState, StateEffect, StateField, type Extension, type Text } from '@codemirror/state';
 import {
@@ -18,6 +18,7 @@ import type { Diagnostic } from '../../profile/errors';
 import { codeTheme } from './code-theme';
 import type { LineMark } from './line-marks';
 import { wgsl } from './wgsl-language';
+import { wrapping } from './wrapping';
 
 export interface CodeHandlers {
   /** Without them the text cannot be edited. */
@@ -93,9 +94,11 @@ export class CodeView {
   }
 
   showDiagnostics(diagnostics: Diagnostic[]): void {
-    const { state } = this.#view;
+    const { state, hasFocus } = this.#view;
     const placed = diagnostics.map((each) => ({ ...each, ...spanOf(state.doc, each) }));
-    this.#view.dispatch(setDiagnostics(state, placed));
+    // A longer list of problems takes room from the text, and could cover the line being typed.
+    const scrollIntoView = hasFocus && placed.length > diagnosticCount(state);
+    this.#view.dispatch(setDiagnostics(state, placed), { scrollIntoView });
   }
 
   /** Scrolls to a line, unless the user is at work in the text. */
@@ -122,13 +125,14 @@ export class CodeView {
     return [
       wgsl,
       codeTheme,
+      wrapping,
       marks,
       lineNumbers(),
       highlightActiveLine(),
       highlightSpecialChars(),
       bracketMatching(),
       editing
-        ? [history(), keymap.of([indentWithTab, shortcut('Mod-s', editing.onSave)])]
+        ? [history(), indentOnInput(), keymap.of([indentWithTab, shortcut('Mod-s', editing.onSave)])]
         : EditorState.readOnly.of(true),
       keymap.of([
         shortcut('Mod-Enter', onRun),

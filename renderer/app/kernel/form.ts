@@ -1,6 +1,6 @@
 /** What the form for a user's kernel offers, by reflection, and how it changes the kernel's options. */
 import { optionsInComments } from '../../options';
-import { Failure } from '../../profile/errors';
+import { Failure, type Diagnostic } from '../../profile/errors';
 import type { BufferOption, FileName, KernelOptions, RunParameters } from '../../profile/request';
 import { reflect, type Binding, type Shader } from '../../wgsl/reflect';
 import { firstFields } from '../../workloads/custom/slots';
@@ -56,6 +56,17 @@ export function readKernel(code: string): Kernel | undefined {
     };
   } catch (error) {
     if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
+/** What is wrong with the `// gridfold:` comments, which the compiler does not read. */
+export function commentProblems(code: string): Diagnostic[] {
+  try {
+    optionsInComments(code);
+    return [];
+  } catch (error) {
+    if (error instanceof Failure) return error.diagnostics;
     throw error;
   }
 }

@@ -2,7 +2,6 @@
 import type { BufferContents } from '../../profile/profile';
 import { scalarCount, type DataType } from '../../wgsl/types';
 import { firstFields } from '../../workloads/custom/slots';
-import { named, readKernel } from './form';
 
 export const MOST_COLUMNS = 256;
 const MOST_FIELDS = 64;
@@ -19,13 +18,17 @@ function pathsOf(type: DataType): string[] {
   return firstFields({ name: '', type }, MOST_FIELDS).map(({ path }) => path.replace(/^\./, ''));
 }
 
+/** A buffer of n × n values is taken for a matrix. */
+export function defaultWidth({ length }: BufferContents, n = 0): number {
+  return length === n * n && n <= MOST_COLUMNS ? n : 8;
+}
+
 /** A row an element where elements have parts, a row a field for a lone struct, and else `width` values a row. */
 export function tableLayout(
-  { name, length }: BufferContents,
-  code: string | undefined,
+  { length }: BufferContents,
+  declared: DataType | undefined,
   width: number,
 ): TableLayout {
-  const declared = named(readKernel(code ?? '')?.shader.bindings, name)?.type;
   const type =
     declared?.kind === 'struct' && declared.members.length === 1 ? declared.members[0]!.type : declared;
   if (type?.kind === 'array' && type.element.kind !== 'scalar' && scalarCount(type.element) <= MOST_FIELDS) {

@@ -6,6 +6,7 @@ import { NAME, NUMBER } from '../../wgsl/parser/tokens';
 interface State {
   /** Block comments nest. */
   openComments: number;
+  openBrackets: number;
 }
 
 const KEYWORD =
@@ -43,14 +44,21 @@ function token(stream: StringStream, state: State): string | null {
   if (stream.match(/^@\w*/)) return 'attributeName';
   if (stream.match(AT_START.name)) return word(stream);
   if (stream.match(AT_START.number)) return 'number';
-  stream.next();
+  const symbol = stream.next()!;
+  if ('{(['.includes(symbol)) state.openBrackets++;
+  else if ('})]'.includes(symbol)) state.openBrackets = Math.max(0, state.openBrackets - 1);
   return null;
 }
 
 export const wgsl = StreamLanguage.define<State>({
   name: 'wgsl',
-  startState: () => ({ openComments: 0 }),
+  startState: () => ({ openComments: 0, openBrackets: 0 }),
   token,
+  indent: ({ openComments, openBrackets }, line, { unit }) =>
+    openComments > 0 ? null : unit * Math.max(0, openBrackets - Number(/^[})\]]/.test(line))),
   tokenTable: { call: tags.function(tags.variableName) },
-  languageData: { commentTokens: { line: '//', block: { open: '/*', close: '*/' } } },
+  languageData: {
+    commentTokens: { line: '//', block: { open: '/*', close: '*/' } },
+    indentOnInput: /^\s*[})]$/,
+  },
 });
