@@ -1,8 +1,10 @@
-// Histogram: how many values fall in each of BINS equal parts of [0, 1).
+// Histogram: how many values fall in each of BINS equal
+// parts of [0, 1).
 //
-// If every thread added straight to the result, the whole grid would queue
-// for the same few words. Each block counts in its own workgroup memory
-// instead, and adds to the result only once a bin.
+// If every thread added straight to the result, the whole
+// grid would queue for the same few words. Each block
+// counts in its own workgroup memory instead, and adds to
+// the result only once a bin.
 //
 // gridfold: --n 2^14 --blocks 16 --print counts
 // gridfold: --buffer values=n:random --buffer counts=BINS

@@ -1,12 +1,15 @@
-// The Mandelbrot set, n × n pixels: how many steps of z ← z² + c each point
-// takes to leave the circle of radius 2.
+// The Mandelbrot set, n × n pixels: how many steps of
+// z ← z² + c each point takes to leave the circle of radius
+// 2.
 //
-// Points far outside leave at once, and points inside never do. Every block
-// has the same code and the same number of pixels, yet those inside take
-// hundreds of times the steps: colour the grid by duration to see the set.
+// Points far outside leave at once, and points inside never
+// do. Every block has the same code and the same number of
+// pixels, yet those inside take hundreds of times the
+// steps: colour the grid by duration to see the set.
 //
-// gridfold: --n 192 --blocks ceil(n/SIDE)xceil(n/SIDE) --buffer steps=n*n
-// gridfold: --set view.pixels=n --set view.limit=1000 --set view.width=2.6
+// gridfold: --n 192 --blocks ceil(n/SIDE)xceil(n/SIDE)
+// gridfold: --buffer steps=n*n --set view.pixels=n
+// gridfold: --set view.limit=1000 --set view.width=2.6
 // gridfold: --set view.centre.x=-0.75 --set view.centre.y=0
 
 override SIDE: u32 = 8;
@@ -15,7 +18,8 @@ struct View {
   centre: vec2f,
   width: f32,
   pixels: u32,
-  // A point that stays for this many steps counts as inside.
+  // A point that stays for this many steps counts as
+  // inside.
   limit: u32,
 }
 

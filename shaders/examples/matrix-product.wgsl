@@ -1,12 +1,16 @@
-// Tiled matrix product: c = a × b, all n × n and stored row by row.
+// Tiled matrix product: c = a × b, all n × n and stored row
+// by row.
 //
-// A thread makes one element of c, from a row of a and a column of b. Its
-// block needs TILE such rows and columns, so the threads fetch them together,
-// a square at a time: each value is read from global memory once, and then
-// used by TILE threads.
+// A thread makes one element of c, from a row of a and a
+// column of b. Its block needs TILE such rows and columns,
+// so the threads fetch them together, a square at a time:
+// each value is read from global memory once, and then used
+// by TILE threads.
 //
-// gridfold: --n 64 --set params.n=n --blocks ceil(n/TILE)xceil(n/TILE) --print c
-// gridfold: --buffer a=n*n:msvc --buffer b=n*n:glibc --buffer c=n*n
+// gridfold: --n 64 --set params.n=n
+// gridfold: --blocks ceil(n/TILE)xceil(n/TILE) --print c
+// gridfold: --buffer a=n*n:msvc --buffer b=n*n:glibc
+// gridfold: --buffer c=n*n
 
 const TILE = 16u;
 
@@ -22,7 +26,8 @@ struct Params {
 var<workgroup> tileA: array<array<f32, TILE>, TILE>;
 var<workgroup> tileB: array<array<f32, TILE>, TILE>;
 
-// Past the matrix's edge a tile holds zeros, which add nothing.
+// Past the matrix's edge a tile holds zeros, which add
+// nothing.
 fn element(matrix: ptr<storage, array<f32>>, row: u32, column: u32) -> f32 {
   if (row < params.n && column < params.n) {
     return (*matrix)[row * params.n + column];
@@ -45,7 +50,8 @@ fn main(
     for (var k = 0u; k < TILE; k++) {
       sum += tileA[t.y][k] * tileB[k][t.x];
     }
-    // No thread may load the next tiles while another still reads these.
+    // No thread may load the next tiles while another still
+    // reads these.
     workgroupBarrier();
   }
 

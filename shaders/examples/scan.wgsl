@@ -1,11 +1,15 @@
-// Prefix scan: output[i] is the sum of input[0] to input[i].
+// Prefix scan: output[i] is the sum of input[0] to
+// input[i].
 //
-// Blocks cannot wait for one another, so it takes three passes: scan each
-// block, scan the blocks' totals, then add to each block the total before it.
+// Blocks cannot wait for one another, so it takes three
+// passes: scan each block, scan the blocks' totals, then
+// add to each block the total before it.
 //
-// gridfold: --n 2048 --print output
-// gridfold: --buffer input=n:msvc --buffer output=n --buffer totals=ceil(n/THREADS)
-// gridfold: --pass scanBlocks:ceil(n/THREADS) --pass scanTotals:1
+// gridfold: --n 2048 --print output --buffer input=n:msvc
+// gridfold: --buffer output=n
+// gridfold: --buffer totals=ceil(n/THREADS)
+// gridfold: --pass scanBlocks:ceil(n/THREADS)
+// gridfold: --pass scanTotals:1
 // gridfold: --pass addTotals:ceil(n/THREADS)
 
 override THREADS: u32 = 64;
@@ -16,9 +20,10 @@ override THREADS: u32 = 64;
 
 var<workgroup> sums: array<u32, THREADS>;
 
-// Sklansky's scan. Each stage joins scanned runs in pairs: every slot of the
-// right run adds the last slot of the left. No slot is both read by another
-// thread and written in one stage, so one barrier a stage is enough.
+// Sklansky's scan. Each stage joins scanned runs in pairs:
+// every slot of the right run adds the last slot of the
+// left. No slot is both read by another thread and written
+// in one stage, so one barrier a stage is enough.
 fn scan(t: u32, value: u32) -> u32 {
   sums[t] = value;
   workgroupBarrier();

@@ -1,8 +1,10 @@
-// A new kernel. Each block reverses its own part of the input, through
-// workgroup memory. Change anything, and press Ctrl+Enter to run it.
+// A new kernel. Each block reverses its own part of the
+// input, through workgroup memory. Change anything, and
+// press Ctrl+Enter to run it.
 //
 // gridfold: --n 1024 --blocks n/THREADS
-// gridfold: --buffer input=n:iota --buffer output=n --print output
+// gridfold: --buffer input=n:iota --buffer output=n
+// gridfold: --print output
 
 override THREADS: u32 = 32;
 

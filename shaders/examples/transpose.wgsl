@@ -1,16 +1,20 @@
-// Transpose of an n × n matrix, through a tile in workgroup memory.
+// Transpose of an n × n matrix, through a tile in workgroup
+// memory.
 //
-// A block reads its square row by row and writes it row by row, so a warp's
-// accesses to global memory are adjacent both times. The turn is made in the
-// tile, which is written along rows and read down columns.
+// A block reads its square row by row and writes it row by
+// row, so a warp's accesses to global memory are adjacent
+// both times. The turn is made in the tile, which is
+// written along rows and read down columns.
 //
-// Workgroup memory has 32 banks, and slot i is in bank i % 32. With rows of 32
-// slots a whole column is in one bank, and a warp's 32 reads take turns. With
-// PADDING = 1 each row starts one bank later, and they go at once.
+// Workgroup memory has 32 banks, and slot i is in bank
+// i % 32. With rows of 32 slots a whole column is in one
+// bank, and a warp's 32 reads take turns. With PADDING = 1
+// each row starts one bank later, and they go at once.
 //
-// gridfold: --set PADDING=0
-// gridfold: --n 128 --set N=n --blocks ceil(n/TILE)xceil(n/TILE)
-// gridfold: --buffer input=n*n:iota --buffer output=n*n --print output
+// gridfold: --set PADDING=0 --n 128 --set N=n
+// gridfold: --blocks ceil(n/TILE)xceil(n/TILE)
+// gridfold: --buffer input=n*n:iota --buffer output=n*n
+// gridfold: --print output
 
 const TILE = 32u;
 // A block has 32 × 8 threads, and each moves four elements.

@@ -10,6 +10,7 @@
   import { defaultWidth, MOST_COLUMNS, tableLayout } from './table-layout';
 
   const PAGE_VALUES = 1024;
+  const LEAST_ROWS = 24;
 
   let { buffers }: { buffers: BufferContents[] } = $props();
   const focus = getFocus();
@@ -29,7 +30,7 @@
   const kept = $derived(buffer?.values.length ?? 0);
   const slotsAnIndex = $derived(layout?.flat ? 1 : columns);
   const slot = $derived(clamp((wanted ?? 0) * slotsAnIndex, 0, kept - 1));
-  const pageSlots = $derived(Math.floor(PAGE_VALUES / columns) * columns);
+  const pageSlots = $derived(Math.max(Math.floor(PAGE_VALUES / columns), LEAST_ROWS) * columns);
   const first = $derived(slot - (slot % pageSlots));
   const end = $derived(Math.min(first + pageSlots, kept));
   const rows = $derived(
@@ -41,7 +42,7 @@
   }
 
   function reveal(cell: HTMLElement): void {
-    cell.scrollIntoView({ block: 'center', inline: 'nearest' });
+    cell.scrollIntoView({ block: 'center', inline: 'center' });
   }
 </script>
 
@@ -88,7 +89,9 @@
             <th scope="row" class="number muted">{layout.rowLabel(row)}</th>
             {#each buffer.values.subarray(row * columns, (row + 1) * columns) as value, column (column)}
               {const found = $derived(wanted !== null && row * columns + (layout.flat ? column : 0) === slot)}
-              <td class={['number', { found }]} {@attach found && reveal}>{formatSlot(value)}</td>
+              <td class={['number', { found }]} {@attach found && (layout.flat || column === 0) && reveal}>
+                {formatSlot(value)}
+              </td>
             {/each}
           </tr>
         {/each}
@@ -140,9 +143,12 @@
     z-index: 1;
     top: 0;
   }
-  tbody th {
+  th:first-child {
     left: 0;
     width: 1%;
+  }
+  thead th:first-child {
+    z-index: 2;
   }
   .found {
     background: var(--tint);
