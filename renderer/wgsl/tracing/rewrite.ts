@@ -28,7 +28,7 @@ import {
   type Node,
   type Variable,
 } from '../syntax';
-import { edited, lineFinder, type Edit, type Span } from '../text';
+import { edited, lineFinder, type Span } from '../text';
 import { isData } from '../types';
 import { Places, positionOf, referenceTo, type Address, type Place } from './places';
 import type { Sites } from './sites';
