@@ -2,13 +2,20 @@ import { Failure } from '../../profile/errors';
 import type { Note } from '../../profile/profile';
 import type { Launch } from '../launch';
 
+export interface Lengths {
+  clockedNs: number;
+  plainNs: number;
+  /** How far the timer may have moved their difference. */
+  uncertainNs: number;
+}
+
 /** One kernel's blocks by flat id, timed from the earliest start. */
 export interface Bars {
   start: Float64Array;
   end: Float64Array;
   resolution?: number;
   /** The kernel's time with the clock in it and without, where the clock can disturb it. */
-  lengths?: { clockedNs: number; plainNs: number };
+  lengths?: Lengths;
   notes?: Note[];
 }
 

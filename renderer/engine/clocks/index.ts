@@ -55,8 +55,10 @@ function withAgreement(timeline: Timeline, kernels: Bars[]): Clocked {
   const lengths = kernels.flatMap((bars) => bars.lengths ?? []);
   const clockedNs = lengths.reduce((sum, each) => sum + each.clockedNs, 0);
   const plainNs = lengths.reduce((sum, each) => sum + each.plainNs, 0);
-  if (clockedNs <= 0 || plainNs <= 0) return { timeline, notes: [] };
+  const uncertainNs = lengths.reduce((sum, each) => sum + each.uncertainNs, 0);
   const agrees = lengths.every(lengthsAgree);
+  // A ratio of two readings of a coarse timer says nothing.
+  if (clockedNs <= 0 || plainNs <= (agrees ? 10 * uncertainNs : 0)) return { timeline, notes: [] };
   const message = `With the ticker in it the kernel took ${formatNs(clockedNs)}, and without it ${formatNs(plainNs)}. The timeline shows the clocked run, so read its lengths with care.`;
   return {
     timeline: { ...timeline, agreement: { ratio: clockedNs / plainNs, agrees } },

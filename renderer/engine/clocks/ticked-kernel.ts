@@ -85,7 +85,11 @@ export class TickedKernel {
       end: stamps.end.map((ticks) => ticks * tickNs),
       resolution: tickNs,
       slowdown,
-      lengths: { clockedNs, plainNs: median(runs.map(({ plainNs }) => plainNs)) },
+      lengths: {
+        clockedNs,
+        plainNs: median(runs.map(({ plainNs }) => plainNs)),
+        uncertainNs: 2 * timer.resolutionNs,
+      },
     };
   }
 }

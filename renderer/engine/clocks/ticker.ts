@@ -11,6 +11,8 @@ import { judgeSlowdown, lengthsAgree, showsFalseWave, SLOWDOWN, type Calibration
 /** Where a device does not report the size of its subgroups, none is taken to be wider than this. */
 const WIDEST_SUBGROUP = 64;
 
+const COARSE_NS = 1000;
+
 interface Attempt {
   options: TickerOptions;
   idle: Calibration;
@@ -36,10 +38,12 @@ async function steadiest(run: ClockRun, buffer: GPUBuffer): Promise<Attempt> {
   const direct = await attempt(run, buffer, {});
   const relaySpacing = subgroupSize?.max ?? WIDEST_SUBGROUP;
   const threads = volume(run.launch.kernels[run.index]!.threads);
-  if (software || direct.bars.slowdown <= SLOWDOWN.steady || threads <= relaySpacing) return direct;
+  // A coarse timer cannot tell whether the direct ticker was slowed.
+  const steady = direct.bars.slowdown <= SLOWDOWN.steady && direct.idle.resolutionNs <= COARSE_NS;
+  if (software || steady || threads <= relaySpacing) return direct;
   try {
     const relayed = await attempt(run, buffer, { relaySpacing });
-    if (relayed.bars.slowdown >= direct.bars.slowdown) return direct;
+    if (relayed.bars.slowdown > direct.bars.slowdown) return direct;
     // However finely it counts, a count reaches the blocks no sooner than a round trip under this load.
     return { ...relayed, bars: { ...relayed.bars, resolution: direct.bars.resolution } };
   } catch (error) {

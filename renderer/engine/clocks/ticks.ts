@@ -1,7 +1,7 @@
 /** Turns a ticker's counts into time, or finds that they cannot be trusted. Pure. */
 import type { Note } from '../../profile/profile';
 import { STOP_BIT } from '../../wgsl/clocks';
-import { unusable, type Bars } from './bars';
+import { unusable, type Bars, type Lengths } from './bars';
 import type { Stamps } from './stamps';
 
 /** From passes in which the ticker runs alone: their time is `fixedNs` + ticks × `tickNs`. */
@@ -28,8 +28,8 @@ const AGREEMENT = { share: 0.1, ns: 2500 };
 /** Blocks that start within this many ticks are of the first wave. */
 const WAIT_TICKS = 8;
 
-export function lengthsAgree({ clockedNs, plainNs }: { clockedNs: number; plainNs: number }): boolean {
-  return Math.abs(clockedNs - plainNs) <= Math.max(AGREEMENT.share * plainNs, AGREEMENT.ns);
+export function lengthsAgree({ clockedNs, plainNs, uncertainNs }: Lengths): boolean {
+  return Math.abs(clockedNs - plainNs) <= Math.max(AGREEMENT.share * plainNs, AGREEMENT.ns) + uncertainNs;
 }
 
 /**
@@ -48,7 +48,7 @@ export function capFor(plainNs: number, { tickNs, resolutionNs }: Calibration): 
 
 /**
  * Ticks are slower under load, so a long pass is its own measure. In a short one the pass's fixed cost would swamp
- * that, and the idle tick serves.
+ * that, and the idle tick serves, lengthened by as much as is certain.
  */
 export function paceOf({ now, end }: Stamps, passNs: number, cap: number, idle: Calibration): Pace {
   const ticks = now % STOP_BIT;
@@ -60,9 +60,11 @@ export function paceOf({ now, end }: Stamps, passNs: number, cap: number, idle: 
   if (end.every((tick) => tick === 0)) throw fellBehind();
   const workNs = passNs - idle.fixedNs;
   const uncertainNs = idle.fixedNs + 2 * idle.resolutionNs;
+  const slowdown = Math.max(1, (workNs - uncertainNs) / (ticks * idle.tickNs));
   return {
-    tickNs: workNs > Math.max(3 * idle.fixedNs, 50 * idle.resolutionNs) ? workNs / ticks : idle.tickNs,
-    slowdown: Math.max(1, (workNs - uncertainNs) / (ticks * idle.tickNs)),
+    tickNs:
+      workNs > Math.max(3 * idle.fixedNs, 50 * idle.resolutionNs) ? workNs / ticks : slowdown * idle.tickNs,
+    slowdown,
   };
 }
 

@@ -107,7 +107,7 @@ function plan(request: RunRequest, variant: Variant, device: Capabilities): Plan
   const arithmetic = ARITHMETIC[precision];
   const n = sizeOf(request, variant, MOST_STRIPS);
   const threads = threadsOf(request, variant, device, notes);
-  const blocks = blocksOf(request, variant, device) ?? fittedBlocks(n / (64 * threads), device);
+  const blocks = blocksOf(request, variant, device) ?? fittedBlocks(n / (8 * threads), device);
   const secondThreads =
     variant.id === 'tuned'
       ? Math.min(blocks, device.maxThreads, 1024)

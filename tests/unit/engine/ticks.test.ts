@@ -44,12 +44,12 @@ test('a ticker that the kernel slowed gets a warning, and a steady one does not'
 });
 
 test('a false last wave disagrees with the plain run, and the cost of stamping does not', () => {
-  expect(lengthsAgree({ clockedNs: 160_000, plainNs: 100_000 })).toBe(false);
-  expect(lengthsAgree({ clockedNs: 10_900, plainNs: 9000 })).toBe(true);
+  expect(lengthsAgree({ clockedNs: 160_000, plainNs: 100_000, uncertainNs: 64 })).toBe(false);
+  expect(lengthsAgree({ clockedNs: 10_900, plainNs: 9000, uncertainNs: 64 })).toBe(true);
 });
 
 test('one block that waited is a false wave, and a whole second wave is not', () => {
-  const lengths = { clockedNs: 104_000, plainNs: 100_000 };
+  const lengths = { clockedNs: 104_000, plainNs: 100_000, uncertainNs: 64 };
   const bars = (start, end) => ({
     start: Float64Array.from(start),
     end: Float64Array.from(end),
@@ -59,4 +59,10 @@ test('one block that waited is a false wave, and a whole second wave is not', ()
   expect(showsFalseWave(bars([0, 1, 1, 80], [80, 90, 95, 104]))).toBe(true);
   expect(showsFalseWave(bars([0, 1, 50, 52], [50, 52, 100, 104]))).toBe(false);
   expect(showsFalseWave(bars([0, 1, 1, 2], [80, 90, 95, 104]))).toBe(false);
+});
+
+test('a coarse timer neither makes runs disagree nor hides a slowdown that it can see', () => {
+  expect(lengthsAgree({ clockedNs: 131_072, plainNs: 65_536, uncertainNs: 131_072 })).toBe(true);
+  const { tickNs } = paceOf(stamps(1000), 16 * 65_536, 50_000, { ...idle, resolutionNs: 65_536 });
+  expect(tickNs).toBeGreaterThan(3 * idle.tickNs);
 });
