@@ -1,9 +1,9 @@
-import { writeFileSync } from 'atomically';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type * as z from 'zod';
 import type { Note } from '../../renderer/profile/profile';
 import { codeOf, writeFailure } from '../files/disk';
+import { pause, replaceFileSync } from '../files/replace-file';
 
 /** No writer needs this long, so an older lock was left by a process that died. */
 const STALE_LOCK_MS = 3000;
@@ -19,7 +19,7 @@ function withLock(path: string, work: () => void): void {
       if (codeOf(error) !== 'EEXIST') throw error;
       const taken = statSync(lock, { throwIfNoEntry: false });
       if (taken && Math.abs(Date.now() - taken.mtimeMs) > STALE_LOCK_MS) break;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+      pause(5);
     }
   }
   try {
@@ -65,7 +65,7 @@ export class StoredFile<Value extends { version: number }> {
         if (!this.#unsaved) this.#load();
         apply();
         applied = true;
-        writeFileSync(this.path, `${JSON.stringify(this.#value, null, 2)}\n`, { timeout: 200 });
+        replaceFileSync(this.path, `${JSON.stringify(this.#value, null, 2)}\n`);
       });
       this.#unsaved = false;
     } catch (error) {

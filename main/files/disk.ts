@@ -1,9 +1,9 @@
 /** Reading and writing users' files, with failures put in plain words. */
-import { writeFile as writeAtomically } from 'atomically';
 import { access, constants, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { badInput, messageOf } from '../../renderer/profile/errors';
 import { formatBytes } from '../../renderer/profile/format';
+import { replaceFile } from './replace-file';
 
 /** Node reads at most 2 GiB at once. */
 const MAX_FILE_BYTES = 2e9;
@@ -63,13 +63,13 @@ export async function checkWritable(path: string): Promise<void> {
   }
 }
 
-/** Writes beside the file and renames, so that a crash or a full disk leaves the old contents whole. */
+/** The file is either replaced whole or left as it was. */
 export async function writeBytes(path: string, bytes: Uint8Array): Promise<void> {
   await checkWritable(path);
   try {
     // A pipe or a device must be written to, not replaced.
     const special = (await stat(path).catch(() => undefined))?.isFile() === false;
-    await (special ? writeFile(path, bytes) : writeAtomically(path, bytes, { timeout: 1000 }));
+    await (special ? writeFile(path, bytes) : replaceFile(path, bytes));
   } catch (error) {
     throw writeFailure(path, error);
   }

@@ -24,14 +24,21 @@ async function hang(gridfold, folder: string) {
   return { ...started, gpu: busiest(), leavesNothing };
 }
 
-/** In the main process, has every write fail as on a full disk. Mounting a small disk would need root. */
+/**
+ * In the main process, has writes behave as on a disk that fills up: one is cut short, and the next fails.
+ * Mounting a small disk would need root.
+ */
 function fillDisk(_, full: boolean) {
   const fs = process.binding('fs');
-  globalThis.writeBuffer ??= fs.writeBuffer;
-  const fail = () => {
-    throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' });
+  const write = (globalThis.writeBuffer ??= fs.writeBuffer);
+  let room = 100;
+  const writeWhatFits = (file, bytes, offset, length, ...rest) => {
+    if (room === 0) throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
+    const fitting = Math.min(length, room);
+    room -= fitting;
+    return write(file, bytes, offset, fitting, ...rest);
   };
-  fs.writeBuffer = full ? fail : globalThis.writeBuffer;
+  fs.writeBuffer = full ? writeWhatFits : write;
 }
 
 test('Ctrl-C leaves no process and no file behind', async ({ gridfold, folder }) => {
