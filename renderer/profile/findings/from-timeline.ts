@@ -88,7 +88,7 @@ function slowBlocks(pass: Timeline, { blocks, median, longest, tail }: Imbalance
     pass,
     awaited ? AWAITED_FACTOR : STRAGGLER_FACTOR,
     fifth,
-    'what the fastest fifth take',
+    blocks < 5 ? 'the shortest' : 'what the fastest fifth take',
   );
   return spread.count >= blocks / (awaited ? 10 : 5) ? spread : undefined;
 }
@@ -113,7 +113,7 @@ function stragglersOf(pass: Timeline): Finding | undefined {
     level: 'warning',
     title: 'Some blocks take far longer',
     message:
-      `${alone}${formatCount(slow.count)} of ${countOf(blocks, 'block')} ${slow.count === 1 ? 'takes' : 'take'} at least ${slow.factor} times ${slow.usualName}, ${time(slow.usual)}; block ${block} takes ${time(longest)}.${waiting} ` +
+      `${alone}${formatCount(slow.count)} of ${countOf(blocks, 'block')} ${slow.count === 1 ? 'takes' : 'take'} at least ${slow.factor} times ${slow.usualName}, ${time(slow.usual)}; block ${formatCount(block)} takes ${time(longest)}.${waiting} ` +
       'Cut the work into smaller, even pieces, or start the long blocks first.',
     modelled: false,
     show: {
