@@ -7,7 +7,10 @@ import { earlierRuns, idle, metric, QUICK, region } from './window';
 
 const fixture = (name) => fileURLToPath(new URL(`../fixtures/formats/${name}`, import.meta.url));
 
-test('files of version 1 and every kind of trace open in the window, and others are refused', async ({ launch, folder }) => {
+test('files of version 1 and every kind of trace open in the window, and others are refused', async ({
+  launch,
+  folder,
+}) => {
   const { page, drop } = await launch({ settings: QUICK, args: [fixture('profile-v1.gridfold')] });
   const dropNew = (name, content) => {
     writeFileSync(join(folder, name), content);
@@ -24,7 +27,10 @@ test('files of version 1 and every kind of trace open in the window, and others 
   await dropNew('phases', gzipSync(JSON.stringify({ traceEvents: phases })));
   await expect(metric(page, 'span')).toContainText('7.00 µs');
 
-  await dropNew('examiner', JSON.stringify({ times: [{}, { block_times: [0, 0.002] }, { block_times: [0.003, 0.005] }] }));
+  await dropNew(
+    'examiner',
+    JSON.stringify({ times: [{}, { block_times: [0, 0.002] }, { block_times: [0.003, 0.005] }] }),
+  );
   await expect(metric(page, 'span')).toContainText('5.00 ms');
 
   await dropNew('clocks', '4294967000 500 11000 12000');

@@ -2,7 +2,7 @@
 import { isHeader } from '../../data/layout';
 import { located } from '../../data/located';
 import { isNumeral, numeralReader } from '../../data/numerals';
-import { isComment, quoted, type Table } from '../../data/table';
+import { isComment, quoted, type Row, type Table } from '../../data/table';
 import { badInput } from '../../profile/errors';
 import { countOf } from '../../profile/format';
 import type { Profile } from '../../profile/profile';
@@ -36,28 +36,31 @@ function profileOf(readings: Reading[], { name, unit = 'cycles' }: ReadOptions):
   return assemble({ title: name, bars: slices.toBars('refuse'), times });
 }
 
-/** The line of a title or header above the numbers, or 0. Absent if what follows is not a plain list. */
-function lineAbove({ sample }: Table): number | undefined {
+/** The title or header above the numbers, if any, and their first rows. Absent if they are not plain numbers. */
+function findNumbers({ sample }: Table): { header?: Row; data: Row[] } | undefined {
   const rows = sample.filter((row) => !isComment(row));
   const first = rows.findIndex(({ cells }) => cells.every(isNumeral));
   const data = rows.slice(first);
   if (first < 0 || data.filter(({ cells }) => cells.every(isNumeral)).length < 0.9 * data.length - 1)
     return undefined;
-  return rows.slice(0, first).findLast(isHeader)?.line ?? 0;
+  return { header: rows.slice(0, first).findLast(isHeader), data };
+}
+
+/** Rows of a few numbers each, under as many names or several deep, would be misread as one list. */
+function isTable(header: Row | undefined, data: Row[]): boolean {
+  const width = data[0]!.cells.length;
+  if (width === 1 || data.some(({ cells }) => cells.length !== width)) return false;
+  return header?.cells.length === width || (data.length > 2 && width <= 6);
 }
 
 function read(table: Table, options: ReadOptions): Profile {
-  const above = lineAbove(table)!;
-  const data = table.sample.filter((row) => row.line > above && !isComment(row));
-  // Rows of a few numbers each are a table that has lost its header, and reading them in order would be wrong.
-  if (
-    data.length > 2 &&
-    data.every(({ cells }) => cells.length > 1 && cells.length <= 6 && cells.length === data[0]!.cells.length)
-  ) {
+  const { header, data } = findNumbers(table)!;
+  if (isTable(header, data)) {
     throw badInput(
       'Its columns have no names that Gridfold knows. Give it a header such as block,start,end.',
     );
   }
+  const above = header?.line ?? 0;
   const readNumeral = numeralReader(table, above);
   const readings: Reading[] = [];
   table.forEachRow(above, ({ cells, line }) => {
@@ -75,4 +78,4 @@ function read(table: Table, options: ReadOptions): Profile {
   return profileOf(readings, options);
 }
 
-export const clockArray: Reader<Table> = { detect: (table) => lineAbove(table) !== undefined, read };
+export const clockArray: Reader<Table> = { detect: (table) => findNumbers(table) !== undefined, read };

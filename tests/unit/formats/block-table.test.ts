@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { toJson } from '../../../renderer/formats/json';
+import { profileJson } from '../../../renderer/cli/report/profile-json';
 import { barsOf, open, recorded } from './files';
 import { check, checkDamagedBytes, decimal, launches, origins } from './properties';
 
@@ -10,7 +10,7 @@ test.each([
   ['memory-waves.csv', 4096, 132, 119200, 1056],
   ['uneven.csv', 3000, 132, 939712, 1056],
 ])('the H100 trace %s', (name, blocks, multiprocessors, span, peakInFlight) => {
-  const { timeline, notes } = toJson(open(recorded(name)));
+  const { timeline, notes } = profileJson(open(recorded(name)));
   expect(timeline).toMatchObject({
     clock: 'hardware',
     unit: 'ns',
@@ -19,21 +19,21 @@ test.each([
     peakInFlight,
     resolution: 32,
   });
-  expect(timeline.imbalance.multiprocessors).toHaveLength(multiprocessors);
+  expect(timeline.multiprocessors).toHaveLength(multiprocessors);
   expect(notes).toEqual([]);
 });
 
 test('with cycles alone there are durations and no span', () => {
-  const { timeline, findings, notes } = toJson(open(recorded('example16.csv'), 'cycles'));
+  const { timeline, findings, notes } = profileJson(open(recorded('example16.csv'), 'cycles'));
   expect(timeline).toMatchObject({
     unit: 'cycles',
     span: undefined,
     peakInFlight: undefined,
-    imbalance: { longest: 11701 },
+    durations: { max: 11701 },
   });
   expect(findings.map(({ id }) => id)).toContain('unaligned-clocks');
   expect(notes[0].message).toContain('9,880,646');
-  expect(toJson(open('block,sm,start_clock,end_clock\n0,3,10,20\n1,3,20,45')).timeline.span).toBe(35);
+  expect(profileJson(open('block,sm,start_clock,end_clock\n0,3,10,20\n1,3,20,45')).timeline.span).toBe(35);
 });
 
 test.each([

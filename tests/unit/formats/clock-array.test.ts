@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toJson } from '../../../renderer/formats/json';
+import { profileJson } from '../../../renderer/cli/report/profile-json';
 import { barsOf, open, recorded } from './files';
 import { check, checkDamagedBytes, launches, origins } from './properties';
 
@@ -17,12 +17,12 @@ const readingsOf = (bars, origin) => [2, 3].flatMap((side) => bars.map((bar) => 
 test("example 16's array from an H100 gives durations, and warns against a span", () => {
   const rows = recorded('example16.csv').toString().trim().split('\n').slice(1);
   const column = (at) => rows.map((row) => BigInt(row.split(',')[at]) % 2n ** 32n);
-  const { timeline, findings } = toJson(open(`${column(4)}\n${column(5)}\n`));
+  const { timeline, findings } = profileJson(open(`${column(4)}\n${column(5)}\n`));
   expect(timeline).toMatchObject({
     unit: 'cycles',
     blocks: 16,
     span: undefined,
-    imbalance: { longest: 11701 },
+    durations: { max: 11701 },
   });
   expect(findings.map(({ id }) => id)).toContain('unaligned-clocks');
 });
@@ -51,6 +51,7 @@ test('readings in ns keep every digit, and their overlap', () => {
 test.each([
   ['1\n2\n3\n', /3 numbers, an odd count/],
   ['10 20 5 30', /Block 0 would end before it starts/],
+  ['x,y\n1,3\n2,4\n', /header such as block,start,end/],
   ['[10, 20, 30, 4', /cut short/],
   ['clock\nn/a\n2\n3\n4\n', /line 2: "n\/a" is not a number/],
   ['1\nNaN\n3\n4\n', /line 2: "NaN" is not a number/],

@@ -7,8 +7,8 @@
 import fc from 'fast-check';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { profileJson } from '../../../renderer/cli/report/profile-json';
 import { writeGridfold } from '../../../renderer/formats/gridfold';
-import { toJson } from '../../../renderer/formats/json';
 import { profileOf, timelineOf } from '../analysis/samples';
 import { reduction } from '../stages/simulate';
 import { fixture, open, recorded } from './files';
@@ -24,8 +24,11 @@ test('a profile of version 1 opens, with its source, samples, clocks and the sta
   expect(profile.timing.samplesNs).toHaveLength(5);
   expect(profile.parameters.data.values).toEqual([3, 1, 4, 1, 5, 9, 2, 6]);
   const stagesOf = (block) =>
-    toJson(profile, { stages: { pass: 0, block } }).stages.map(({ memory }) => Object.values(memory)[0]);
-  expect(toJson(profile)).toMatchObject({
+    profileJson(
+      profile,
+      profile.traces.find((trace) => trace.block === block),
+    ).stages.map(({ memory }) => Object.values(memory)[0]);
+  expect(profileJson(profile)).toMatchObject({
     result: '173',
     ok: true,
     device: { software: true },
@@ -40,10 +43,14 @@ test('a profile of version 1 opens, with its source, samples, clocks and the sta
 });
 
 test('a study of version 1 opens, with its refused points', () => {
-  const { kind, runs, refused } = toJson(open(STUDY));
+  const { kind, points } = open(STUDY);
   expect(kind).toBe('sweep');
-  expect(runs).toMatchObject([16, 64].map((n) => ({ n, threads: 8, ok: true })));
-  expect(refused).toMatchObject([16, 64].map((n) => ({ at: { n, threads: 4096 } })));
+  expect(points).toMatchObject(
+    [16, 64].flatMap((n) => [
+      { at: [n, 8], profile: { parameters: { n }, check: { ok: true } } },
+      { at: [n, 4096], refusal: expect.stringContaining('limit') },
+    ]),
+  );
 });
 
 test('opening and saving again loses no field', () => {

@@ -1,10 +1,10 @@
 /** What the readers' property tests share: launches to write down, and ways to damage a file. */
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { profileJson } from '../../../renderer/cli/report/profile-json';
 import { writeChromeTrace } from '../../../renderer/formats/chrome-export';
 import { writeCsv } from '../../../renderer/formats/csv-export';
 import { writeGridfold } from '../../../renderer/formats/gridfold';
-import { toJson } from '../../../renderer/formats/json';
 import { Failure } from '../../../renderer/profile/errors';
 import { isProfile } from '../../../renderer/profile/study';
 import { open } from './files';
@@ -49,7 +49,11 @@ function expectSound(content) {
     if (!(error instanceof Failure)) throw error;
     return expect(error.message).toMatch(/^file: \S/);
   }
-  JSON.stringify(toJson(recording), (key, value) => {
+  const profiles = isProfile(recording)
+    ? [recording]
+    : recording.points.flatMap(({ profile }) => profile ?? []);
+  const reports = profiles.map((profile) => profileJson(profile, profile.traces[0]));
+  JSON.stringify(reports, (key, value) => {
     if (typeof value === 'number' && !Number.isFinite(value)) expect.fail(`${key} is ${value}`);
     return value;
   });
