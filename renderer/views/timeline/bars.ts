@@ -1,4 +1,4 @@
-/** A band's bars in the order in which they claim pixels, with an index that finds those of a stretch of time. */
+/** A band's bars in the order in which they claim pixels, with an index that finds those in view. */
 import { byStart, durationsOf } from '../../profile/analysis';
 import type { Timeline } from '../../profile/timeline';
 import type { TimeRange } from '../chart';
@@ -13,19 +13,27 @@ export interface Bars {
   row: Uint32Array;
   start: Float64Array;
   end: Float64Array;
-  /** The earliest start and latest end of each chunk of neighbouring entries. */
-  chunks: { start: Float64Array; end: Float64Array };
+  /** The time and the rows that each chunk of neighbouring entries covers. */
+  chunks: Record<'start' | 'end' | 'top' | 'bottom', Float64Array>;
 }
 
-function chunksOf(start: Float64Array, end: Float64Array): Bars['chunks'] {
-  const count = Math.ceil(start.length / BARS_PER_CHUNK);
-  const chunks = { start: new Float64Array(count).fill(Infinity), end: new Float64Array(count) };
-  for (let at = 0; at < start.length; at++) {
-    const chunk = Math.floor(at / BARS_PER_CHUNK);
-    chunks.start[chunk] = Math.min(chunks.start[chunk]!, start[at]!);
-    chunks.end[chunk] = Math.max(chunks.end[chunk]!, end[at]!);
-  }
-  return chunks;
+/** A stretch of time, in some of the rows. */
+export interface Region {
+  range: TimeRange;
+  firstRow: number;
+  rowCount: number;
+}
+
+function chunksOf(row: Uint32Array, start: Float64Array, end: Float64Array): Bars['chunks'] {
+  const bound = (column: Uint32Array | Float64Array, sign: 1 | -1): Float64Array => {
+    const bounds = new Float64Array(Math.ceil(column.length / BARS_PER_CHUNK)).fill(-sign * Infinity);
+    for (let at = 0; at < column.length; at++) {
+      const chunk = Math.floor(at / BARS_PER_CHUNK);
+      if (sign * column[at]! > sign * bounds[chunk]!) bounds[chunk] = column[at]!;
+    }
+    return bounds;
+  };
+  return { start: bound(start, -1), end: bound(end, 1), top: bound(row, -1), bottom: bound(row, 1) };
 }
 
 /** A counting sort into classes of length. Within a class the bars go by start, so that a chunk covers little time. */
@@ -49,14 +57,18 @@ export function longestFirst(part: Timeline, rowOf: Uint32Array, firstBar: numbe
     start[at] = part.start[own]!;
     end[at] = part.end[own]!;
   }
-  return { bar, row, start, end, chunks: chunksOf(start, end) };
+  return { bar, row, start, end, chunks: chunksOf(row, start, end) };
 }
 
-/** Stretches of entries, as `[first, last)`, that hold every bar touching a range, and a few more. */
-export function entriesNear({ bar, chunks }: Bars, [from, to]: TimeRange): [first: number, last: number][] {
+/** Stretches of entries, as `[first, last)`, that hold every bar touching a region, and a few more. */
+export function entriesNear(
+  { bar, chunks }: Bars,
+  { range: [from, to], firstRow, rowCount }: Region,
+): [first: number, last: number][] {
   const stretches: [number, number][] = [];
   for (let chunk = 0; chunk < chunks.start.length; chunk++) {
     if (chunks.end[chunk]! < from || chunks.start[chunk]! > to) continue;
+    if (chunks.bottom[chunk]! < firstRow || chunks.top[chunk]! >= firstRow + rowCount) continue;
     const first = chunk * BARS_PER_CHUNK;
     const last = Math.min(bar.length, first + BARS_PER_CHUNK);
     const previous = stretches.at(-1);

@@ -84,21 +84,23 @@ describe('the level of detail', () => {
     fc.assert(property, SEEDED);
   });
 
-  test('gives the same cells after any pans as when they are painted afresh', () => {
-    const cellsAt = (bars, from) => {
-      const view = { range: [from, from + 2 ** 14], firstRow: 3, rowCount: 12 };
-      return [...rasterise(bars, colours, view, 128, 5).values];
-    };
-    const { timeline } = waves(2000, 16);
-    const colours = Uint8Array.from(timeline.block, (block) => block % 200);
-    const [{ bars }] = bandsOf(timeline, { rows: 'lanes', sort: 'id' });
-    const property = fc.property(fc.integer({ min: 5e5, max: 5.4e5 }), (from) => {
-      const panned = cellsAt(bars, from);
-      expect(panned).toEqual(cellsAt({ ...bars }, from));
-      expect(panned).not.toContain(EMPTY);
-    });
-    fc.assert(property, SEEDED);
-  });
+  test.each(['lanes', 'blocks'])(
+    'gives the same cells of %s after any pans as when painted afresh',
+    (rows) => {
+      const { timeline } = waves(2000, 200);
+      const colours = Uint8Array.from(timeline.block, (block) => block % 200);
+      const [band] = bandsOf(timeline, { rows, sort: 'id' });
+      const property = fc.property(fc.nat(7e4), fc.nat(band.rows / 2), (from, firstRow) => {
+        const view = { range: [from, from + 2 ** 16], firstRow, rowCount: band.rows / 2 };
+        const [panned, fresh] = [band.bars, { ...band.bars }].map(
+          (bars) => rasterise(bars, colours, view, 128, 30).values,
+        );
+        expect(panned).toEqual(fresh);
+        expect(new Set(panned).size).toBeGreaterThan(1);
+      });
+      fc.assert(property, SEEDED);
+    },
+  );
 
   test('finds every bar of a range through the index', () => {
     const { timeline } = waves(5000, 16);
