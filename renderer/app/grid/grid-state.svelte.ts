@@ -16,7 +16,7 @@ export function derivePicture(focus: Focus, aspect: () => number): () => GridPic
   const scene = $derived(layOutScene(passes, pass, roughAspect));
   const colours = $derived(blockColours(profile, focus.colourBy, focus.theme));
   const blocks = $derived(paintBlocks(profile, colours, focus.theme, focus.playhead));
-  const active = $derived(activeAt(profile, focus.selection, focus.stage));
+  const active = $derived(activeAt(profile, focus.selection, focus.stage, focus.playhead));
   const threadCoat = $derived(
     paintThreads(scene.threads?.count ?? 0, active, focus.selection.thread, focus.theme),
   );

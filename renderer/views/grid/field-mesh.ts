@@ -1,18 +1,7 @@
-/** One field as one instanced mesh: a box for each cell, or a sheet for each layer. */
+/** One field as one mesh: a box for each cell, or a sheet for each layer. */
 import { rgb } from 'd3';
-import {
-  Box3,
-  BoxGeometry,
-  DataTexture,
-  InstancedMesh,
-  MathUtils,
-  Matrix4,
-  PlaneGeometry,
-  ShaderMaterial,
-  Vector2,
-  Vector3,
-  type BufferGeometry,
-} from 'three';
+import { Box3, DataTexture, MathUtils, Mesh, ShaderMaterial, Vector2, Vector3 } from 'three';
+import { BoxesGeometry } from './box-geometry';
 import type { Viewpoint } from './camera';
 import fragmentShader from './field.frag.glsl?raw';
 import vertexShader from './field.vert.glsl?raw';
@@ -25,13 +14,6 @@ import { SIDE_LIGHT } from './vector';
 const TEXTURE_SHIFT = 12;
 const TEXTURE_WIDTH = 2 ** TEXTURE_SHIFT;
 
-/** The unit cube, or its floor. */
-function unitShape(boxes: boolean): BufferGeometry {
-  return boxes
-    ? new BoxGeometry().translate(0.5, 0.5, 0.5)
-    : new PlaneGeometry().rotateX(-Math.PI / 2).translate(0.5, 0, 0.5);
-}
-
 /** A colour as the four bytes of a texel. */
 function texel(colour: string): number {
   const { r, g, b } = rgb(colour).clamp();
@@ -39,7 +21,7 @@ function texel(colour: string): number {
 }
 
 export class FieldMesh {
-  readonly mesh: InstancedMesh<BufferGeometry, ShaderMaterial>;
+  readonly mesh: Mesh<BoxesGeometry, ShaderMaterial>;
   private readonly texels: Uint32Array<ArrayBuffer>;
   private readonly texture: DataTexture;
   private readonly strengths = { gapStrength: { value: 0 }, threadStrength: { value: 0 } };
@@ -68,7 +50,7 @@ export class FieldMesh {
       uniforms,
       defines: { TEXTURE_WIDTH, TEXTURE_SHIFT },
     });
-    this.mesh = new InstancedMesh(unitShape(boxes), material, boxes ? count : layers);
+    this.mesh = new Mesh(new BoxesGeometry(boxes ? count : layers, boxes), material);
     this.mesh.frustumCulled = false;
   }
 
@@ -91,24 +73,22 @@ export class FieldMesh {
     const palette = Uint32Array.from(coat.palette, texel);
     for (let id = 0; id < field.count; id++) this.texels[id] = palette[coat.shades[id]!]!;
     this.texture.needsUpdate = true;
-    this.placeInstances(coat);
+    this.placeBoxes(coat);
   }
 
   dispose(): void {
     this.mesh.removeFromParent();
-    for (const resource of [this.mesh, this.mesh.geometry, this.mesh.material, this.texture])
-      resource.dispose();
+    for (const resource of [this.mesh.geometry, this.mesh.material, this.texture]) resource.dispose();
   }
 
-  private placeInstances({ heightOf }: Coat): void {
-    const { field, mesh } = this;
-    const [box, size, matrix] = [new Box3(), new Vector3(), new Matrix4()];
-    for (let instance = 0; instance < mesh.count; instance++) {
-      if (field.tallest > 0) boxOf(field, instance, heightOf(instance), box);
-      else box.copy(boundsOf(field)).translate(size.set(0, instance * field.pitch.y, 0));
-      box.getSize(size);
-      mesh.setMatrixAt(instance, matrix.makeScale(size.x, size.y || 1, size.z).setPosition(box.min));
+  private placeBoxes({ heightOf }: Coat): void {
+    const { field } = this;
+    const { geometry } = this.mesh;
+    const box = new Box3();
+    for (let index = 0; index < geometry.count; index++) {
+      if (field.tallest > 0) boxOf(field, index, heightOf(index), box);
+      else box.copy(boundsOf(field)).translate(new Vector3(0, index * field.pitch.y, 0));
+      geometry.place(index, box);
     }
-    mesh.instanceMatrix.needsUpdate = true;
   }
 }

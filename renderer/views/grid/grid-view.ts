@@ -26,6 +26,8 @@ export interface GridEvents {
 /** How long to wait before each new try for a context; a killed GPU process is back in about 0.3 s. */
 const RETRY_MS = [200, 500, 1000, 3000];
 const LOWEST_VIEW = 1.45;
+/** How long the camera must be still before a rough drawing is refined. */
+const REST_MS = 200;
 
 export class GridView {
   private readonly view = new Viewpoint();
@@ -40,6 +42,9 @@ export class GridView {
   private stale = true;
   /** Whether the user has moved the camera from its home. */
   private moved = false;
+  /** Whether it has moved since the last drawing. */
+  private moving = false;
+  private refine?: ReturnType<typeof setTimeout>;
   private lost = false;
   private tries = 0;
   private retry?: ReturnType<typeof setTimeout>;
@@ -58,10 +63,7 @@ export class GridView {
       maxZoom: 20_000,
       maxPolarAngle: LOWEST_VIEW,
     });
-    this.controls.addEventListener('change', () => {
-      this.moved = true;
-      this.invalidate();
-    });
+    this.controls.addEventListener('change', () => this.onMove());
   }
 
   /** A new launch shape sends the camera home; otherwise it stays where the user put it. */
@@ -111,8 +113,7 @@ export class GridView {
     camera.position.add(shift);
     target.add(shift);
     camera.zoom = zoom;
-    this.moved = true;
-    this.invalidate();
+    this.onMove();
   }
 
   pick([x, y]: Point): Selection | undefined {
@@ -122,13 +123,20 @@ export class GridView {
 
   dispose(): void {
     clearTimeout(this.retry);
+    clearTimeout(this.refine);
     this.redraw.cancel();
     this.controls.dispose();
     this.surface?.dispose();
     this.overlay.remove();
   }
 
+  private onMove(): void {
+    this.moved = this.moving = true;
+    this.invalidate();
+  }
+
   private invalidate(): void {
+    clearTimeout(this.refine);
     this.stale = true;
     this.events.onPending(true);
     this.redraw.request();
@@ -142,11 +150,13 @@ export class GridView {
       view.resize(view.width, view.height);
       if (!this.surface && this.retry === undefined) this.openSurface();
       const root = add(freshRoot(this.overlay), 'g', { transform: `scale(${view.magnification})` });
-      if (this.surface) this.surface.draw(picture, view);
-      else drawVector(root, picture, view);
+      const rough = this.surface?.draw(picture, view, this.moving);
+      this.moving = false;
+      if (!this.surface) drawVector(root, picture, view);
       drawLabels(root, picture, view);
       this.hoverLayer = add(root, 'g', { 'data-hover': '' });
-      this.events.onPending(false);
+      if (rough) this.refine = setTimeout(() => this.invalidate(), REST_MS);
+      else this.events.onPending(false);
     }
     this.hoverLayer!.replaceChildren();
     if (this.hover) drawHover(this.hoverLayer!, picture, view, this.hover);

@@ -1,10 +1,11 @@
 /** All that the grid shows at one moment. The WebGL view and the vector drawing are both made from it. */
 import { sum } from 'd3';
 import { barOf } from '../../profile/analysis';
+import { cached } from '../../profile/analysis/cached';
 import { formatCount, formatDim } from '../../profile/format';
 import { sameBlock, volume, type BlockRef } from '../../profile/launch';
 import type { Profile } from '../../profile/profile';
-import { clampStage, stagesOf } from '../../profile/stages';
+import { clampStage, stagesOf, type Stage } from '../../profile/stages';
 import type { Selection } from '../chart';
 import type { Legend, Swatch } from '../common/legend';
 import type { Theme } from '../theme';
@@ -30,13 +31,28 @@ export function coatOf({ coats, threadCoat }: GridPicture, field: Field): Coat {
   return field.kind === 'threads' ? threadCoat : coats[field.pass]!;
 }
 
-/** Which of a block's threads work at a stage: none, once the work has passed to a second kernel. */
-export function activeAt(profile: Profile, block: BlockRef, stage: number): Uint8Array | undefined {
+const allIdle = cached(([first]: Stage[]) => new Uint8Array(first!.active.length));
+
+function stateOf(
+  { timeline }: Profile,
+  block: BlockRef,
+  playhead?: number,
+): (typeof STATES)[number] | undefined {
+  const bar = timeline && playhead !== undefined ? barOf(timeline, block) : undefined;
+  return bar === undefined ? undefined : STATES[stateAt(timeline!, bar, playhead!)];
+}
+
+/** Which of a block's threads work at a stage: none where the playhead is outside it, or a second kernel has the work. */
+export function activeAt(
+  profile: Profile,
+  block: BlockRef,
+  stage: number,
+  playhead?: number,
+): Uint8Array | undefined {
   const stages = stagesOf(profile, block);
   const current = stages[clampStage(stages, stage)];
-  return (
-    current && (sameBlock(current.block, block) ? current.active : new Uint8Array(stages[0]!.active.length))
-  );
+  const running = (stateOf(profile, block, playhead) ?? 'running') === 'running';
+  return current && (running && sameBlock(current.block, block) ? current.active : allIdle(stages));
 }
 
 export function describePass({ passes }: Profile, pass: number): string {
@@ -56,11 +72,7 @@ export function meaningOfHeight({ profile: { timeline }, scene, playhead }: Grid
 
 /** The selected block, and where it stands at the playhead. */
 export function describeSelected({ profile, selection, playhead }: GridPicture): string {
-  const { timeline } = profile;
-  const name = blockName(profile, selection);
-  const bar = timeline && barOf(timeline, selection);
-  if (!timeline || bar === undefined || playhead === undefined) return name;
-  return `${name}, ${STATES[stateAt(timeline, bar, playhead)]}`;
+  return [blockName(profile, selection), stateOf(profile, selection, playhead)].filter(Boolean).join(', ');
 }
 
 /** How many of the enlarged block's threads work at the current stage; empty where that is not known. */

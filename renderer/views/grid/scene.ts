@@ -50,8 +50,11 @@ export const COVER = 0.84;
 
 export const MOST_BLOCKS = 2 ** 24;
 
-/** A software renderer takes about 25 µs a box, so past this many, blocks are texels of a sheet. */
+/** Past this many, boxes would be a few pixels each, and blocks are texels of a sheet. */
 const MOST_BOXES = 1100;
+
+/** Past this many, blocks are too small to show their threads' proportions, and are square. */
+const MOST_WIDE_BLOCKS = 64;
 
 /** A pass of few blocks is drawn at least this large, as a share of the largest. */
 const LEAST_SHARE = 0.14;
@@ -90,7 +93,7 @@ function blockField({ blocks, threads }: Pass, pass: number, boxes: boolean, asp
   const { count, columns, rows } = arrange(blocks, boxes ? 1 : threads ? Math.max(1, aspect * 0.5) : aspect);
   const layers = blocks[2];
   const inner = threads && arrangeThreads(threads);
-  const depth = layers > 1 ? LAYERED_DEPTH : depthOf(inner);
+  const depth = layers > 1 ? LAYERED_DEPTH : Math.max(depthOf(inner), count > MOST_WIDE_BLOCKS ? 1 : 0);
   const deep = (rows / layers) * depth;
   const tallest = layers > 1 ? 0.2 : Math.max(0.3, Math.max(columns, deep) * 0.075);
   const place = {

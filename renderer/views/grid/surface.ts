@@ -4,11 +4,16 @@ import { FieldMesh } from './field-mesh';
 import { coatOf, type GridPicture } from './picture';
 import { fieldsOf, type Field } from './scene';
 
+/** A software renderer's time grows with the pixels, so it draws no more than these while the camera moves. */
+const MOST_MOVING_PIXELS = 200_000;
+const SOFTWARE = /swiftshader|llvmpipe|basic render/i;
+
 /** One WebGL context, and the meshes that live in it. It is not mended when the context is lost, but replaced. */
 export class Surface {
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
   private readonly meshes = new Map<Field, FieldMesh>();
+  private readonly software: boolean;
   private readonly listening = new AbortController();
 
   private constructor(
@@ -23,6 +28,8 @@ export class Surface {
     };
     canvas.addEventListener('webglcontextlost', lost, { signal: this.listening.signal });
     this.renderer = new WebGLRenderer({ canvas, context });
+    const names = context.getExtension('WEBGL_debug_renderer_info');
+    this.software = SOFTWARE.test(names ? context.getParameter(names.UNMASKED_RENDERER_WEBGL) : '');
     // Reading the logs stalls on the GPU process, which a kernel may be holding.
     this.renderer.debug.checkShaderErrors = import.meta.env.DEV;
   }
@@ -39,7 +46,8 @@ export class Surface {
     }
   }
 
-  draw(picture: GridPicture, view: Viewpoint): void {
+  /** Gives whether the drawing was a rough one, to be made again once the camera rests. */
+  draw(picture: GridPicture, view: Viewpoint, moving: boolean): boolean {
     const { renderer, canvas, meshes } = this;
     const fields = new Set(fieldsOf(picture.scene));
     for (const field of fields) {
@@ -51,9 +59,10 @@ export class Surface {
     const stale = [...meshes.values()].filter(({ field }) => !fields.has(field));
     for (const { mesh } of stale) mesh.removeFromParent();
 
-    const [width, height] = [view.width, view.height].map((side) =>
-      Math.round(side * view.magnification * devicePixelRatio),
-    );
+    const full = view.magnification * devicePixelRatio;
+    const most =
+      moving && this.software ? Math.sqrt(MOST_MOVING_PIXELS / (view.width * view.height)) : Infinity;
+    const [width, height] = [view.width, view.height].map((side) => Math.round(side * Math.min(full, most)));
     if (canvas.width !== width || canvas.height !== height) renderer.setSize(width!, height!, false);
     renderer.setClearColor(picture.theme.surface);
     renderer.render(this.scene, view.camera);
@@ -63,6 +72,7 @@ export class Surface {
       mesh.dispose();
       meshes.delete(mesh.field);
     }
+    return most < full;
   }
 
   dispose(): void {
