@@ -36,6 +36,7 @@
     if (by !== undefined) stepThread(focus, by, threads);
     else if (event.key === 'Backspace') selectThread(focus, undefined);
     else if (!playback.press(event.key)) return;
+    tip = undefined;
     event.preventDefault();
   }
 

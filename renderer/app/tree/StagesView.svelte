@@ -1,5 +1,6 @@
 <script lang="ts">
   import { greatest } from 'd3';
+  import { untrack } from 'svelte';
   import type { Stage } from '../../profile/stages';
   import type { BlockTrace } from '../../profile/trace';
   import { freshRoot } from '../../views/common/svg';
@@ -18,23 +19,32 @@
   let hit = $state.raw<TreeHit>();
   let aim = $state.raw<TreeHit['aim']>();
   let figure = $state.raw<TreeFigure>();
+  let drawn = $state.raw<Stage[]>();
   const index = $derived(playback.index);
   const longest = $derived(greatest(stages, ({ caption }) => caption.length)!.caption);
   const thread = $derived(shownThread(focus));
 
-  /** What was last drawn, to tell a step from a new picture. */
-  let drawn: { trace: BlockTrace; index: number } | undefined;
-
   $effect(() => {
     if (!svg || size.height === 0 || focus.frozen) return;
-    const step = drawn?.trace === trace && !focus.reducedMotion ? index - drawn.index : 0;
-    figure = new TreeFigure(freshRoot(svg), stages, index, { ...size, theme: focus.theme }, Math.sign(step));
+    figure = new TreeFigure(
+      freshRoot(svg),
+      stages,
+      untrack(() => index),
+      { ...size, theme: focus.theme },
+    );
+    drawn = stages;
+  });
+
+  // The lens goes back to the selected thread at each step.
+  $effect.pre(() => {
+    void [stages, index];
     aim = undefined;
-    drawn = { trace, index };
   });
 
   $effect(() => {
-    if (!focus.frozen) figure?.mark(thread, aim);
+    if (focus.frozen || drawn !== stages) return;
+    figure?.go(index, !focus.reducedMotion);
+    figure?.mark(thread, aim);
   });
 
   function onpoint(point?: [number, number]): TreeHit | undefined {

@@ -14,8 +14,8 @@ export interface CellStyle {
   /** The cells that matter here: those just written, or about to be read. */
   lit: Set<number>;
   raced?: Set<number>;
-  /** Whether there is room for values only at the row's end, and not between its cells. */
-  crowded?: boolean;
+  /** The most runs of lit cells that have room for their values beside them. */
+  listedRuns?: number;
 }
 
 const SHADES = 6;
@@ -139,10 +139,13 @@ function listOf({ row }: PlacedRow, [first, last]: [number, number], room: numbe
 }
 
 /** The values of each run of lit cells, to stand in place of the unlit cells to its right; none unless all have room. */
-function listsBeside(placed: PlacedRow, { lit, crowded }: CellStyle): { left: number; text: string }[] {
+function listsBeside(
+  placed: PlacedRow,
+  { lit, listedRuns = 0 }: CellStyle,
+): { left: number; text: string }[] {
   const { row, columns } = placed;
   const runs = runsOf(ascending(lit));
-  if (crowded && runs.length > 1) return [];
+  if (runs.length > listedRuns) return [];
   const edge = (cell: number, side: number): number => columns.x(cell) + (side * columns.pitch) / 2;
   const lists = runs.map((run, index) => {
     const next = runs[index + 1];

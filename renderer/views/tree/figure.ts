@@ -1,4 +1,4 @@
-/** A block's stages as one figure, drawn at one of them. */
+/** A block's stages as one figure. A step draws again only the lines that it changes. */
 import { interpolateRgb } from 'd3';
 import { sameBlock } from '../../profile/launch';
 import type { Stage } from '../../profile/stages';
@@ -48,28 +48,71 @@ function legendOf(stages: Stage[], theme: Theme): Swatch[] {
 
 export class TreeFigure {
   private readonly page: Page;
-  private readonly layout: TreeLayout;
+  /** The figure's layers, from the back. */
+  private readonly furniture: SVGGElement;
+  private readonly rows: SVGGElement;
+  private readonly rulers: SVGGElement;
   private readonly marks: SVGGElement;
   private readonly ghosts: SVGGElement;
+  /** For each line in view. */
+  private groups: SVGGElement[] = [];
+  private layout!: TreeLayout;
+  /** 1 to arrive by folding from the stage before, -1 by unfolding from the one after, 0 at once. */
+  private motion = 0;
   private result?: SVGGElement;
   private lens?: Crossing;
 
   constructor(
     root: SVGGElement,
     private readonly stages: Stage[],
-    private readonly current: number,
+    private current: number,
     private readonly frame: Frame,
-    /** 1 to arrive by folding from the stage before, -1 by unfolding from the one after, 0 at once. */
-    private motion = 0,
   ) {
     this.page = new Page(root, frame);
-    this.layout = layOut(stages, current, this.page.width, this.page.height);
-    const page = this.page.group;
-    this.drawFurniture(page);
-    // From the bottom up, so that a line's values lie over the edges that leave it.
-    for (const line of this.layout.lines.toReversed()) this.drawLine(page, line);
-    this.marks = addGroup(page);
-    this.ghosts = addGroup(page);
+    const { group } = this.page;
+    this.furniture = addGroup(group);
+    this.rows = addGroup(group);
+    this.rulers = addGroup(group);
+    this.marks = addGroup(group);
+    this.ghosts = addGroup(group);
+    this.draw(() => true);
+  }
+
+  /** Moves to another stage; the fold plays at the next `mark`. */
+  go(stage: number, animated: boolean): void {
+    const [from, to] = [Math.min(stage, this.current), Math.max(stage, this.current)];
+    if (from === to) return;
+    this.motion = animated ? Math.sign(stage - this.current) : 0;
+    this.current = stage;
+    this.draw((line) => line.stage >= from && line.stage <= to);
+  }
+
+  private draw(changed: (line: Line) => boolean): void {
+    const before = this.groups.length > 0 ? String(this.layout.window) : undefined;
+    this.layout = layOut(this.stages, this.current, this.page.width, this.page.height);
+    const { lines, window } = this.layout;
+    const scrolled = String(window) !== before;
+    if (scrolled) {
+      this.rows.replaceChildren();
+      this.rulers.replaceChildren();
+      // From the bottom up, so that a line's values lie over the edges that leave it.
+      this.groups = lines.map(() => addGroup(this.rows)).reverse();
+      for (const line of lines.filter(({ ruled }) => ruled))
+        drawRuler(
+          this.rulers,
+          line,
+          line === lines[0] ? RULER_HEIGHT / 2 : line.top - RULER_HEIGHT / 2,
+          this.frame.theme,
+        );
+    }
+    this.furniture.replaceChildren();
+    this.ghosts.replaceChildren();
+    this.drawFurniture(this.furniture);
+    lines.forEach((line, position) => {
+      if (!scrolled && !changed(line)) return;
+      this.groups[position]!.replaceChildren();
+      this.drawLine(this.groups[position]!, line);
+    });
   }
 
   /** Draws what follows the pointer and the selection: a thread's path to the total, and the lens. */
@@ -147,7 +190,6 @@ export class TreeFigure {
     const top = above && step >= BANDED_STEP ? above.top + above.height + 2 : middle - reach;
     const band = { x: 4, y: top, width: span.left + span.width, height: middle + reach - top };
     add(page, 'rect', { ...band, rx: 4, fill: tint(theme, CURRENT) });
-    drawRuler(page, lines[0]!, theme);
     drawThreads(page, this.stages[this.current]!, span, threadsTop, theme);
 
     const [from, to] = window.map((share) => RULER_HEIGHT + share * (threadsTop - RULER_HEIGHT)) as [
@@ -166,12 +208,12 @@ export class TreeFigure {
     }
   }
 
-  private drawLine(page: Element, line: Line): void {
+  private drawLine(group: Element, line: Line): void {
     const { theme } = this.frame;
     const stage = this.stages[line.stage]!;
     const [reached, now] = [line.stage <= this.current, line.stage === this.current];
     const written = line.role === 'target';
-    const group = add(page, 'g', { 'data-stage': written ? line.stage : undefined });
+    if (written) group.setAttribute('data-stage', String(line.stage));
     drawLineLabel(group, line, this.layout, this.stages, now && written, theme);
 
     const body = add(group, 'g', { opacity: reached ? undefined : AHEAD });
@@ -184,7 +226,13 @@ export class TreeFigure {
     drawCells(cells, line, {
       theme,
       lit,
-      crowded: this.layout.step < CROWDED_STEP,
+      // The edge to the total would cross its one value, which the total repeats.
+      listedRuns:
+        this.stages[line.stage + 1]?.target.axis.kind === 'total'
+          ? 0
+          : this.layout.step < CROWDED_STEP
+            ? 1
+            : Infinity,
       raced: line.row.axis.kind === 'memory' ? stage.raced : undefined,
     });
     if (now && written) this.result = cells;

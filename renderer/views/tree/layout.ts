@@ -21,6 +21,8 @@ export interface Line extends PlacedRow {
   stage: number;
   /** Whether it is its stage's result, or only its source, which no line above showed. */
   role: 'target' | 'source';
+  /** Whether a ruler stands above it: the first line, and the first of a second kernel. */
+  ruled: boolean;
 }
 
 /** A part of the figure that takes its whole width. */
@@ -49,7 +51,7 @@ export const THREADS_HEIGHT = 26;
 const ROOMY_STEP = 38;
 const TIGHT_STEP = 14;
 /** The least steps of all, taken only where every line then fits. */
-const LEAST_STEP = 11;
+const LEAST_STEP = 10.5;
 const LEAST_BOXED_STEP = 33;
 const WIDEST_STEP = 110;
 /** In steps: the room at both ends together, and the extra drop for the edges that meet in the total. */
@@ -66,7 +68,9 @@ function isPlainLoad({ source, moves, kind }: Stage): boolean {
   );
 }
 
-function linesOf(stages: Stage[]): Pick<Line, 'row' | 'stage' | 'role'>[] {
+type Unplaced = Pick<Line, 'row' | 'stage' | 'role'>;
+
+function linesOf(stages: Stage[]): Unplaced[] {
   return stages.flatMap((current, stage) => {
     const shown = stage === 0 ? isPlainLoad(current) : stages[stage - 1]!.target.axis === current.source.axis;
     const target = { row: current.target, stage, role: 'target' } as const;
@@ -84,6 +88,24 @@ function columnsFor(row: Row, span: Span): Columns {
   return allColumns(row.axis, span, kind === 'total' || kind === 'partials' ? widest[kind] : undefined);
 }
 
+export function startsKernel(stages: Stage[], stage: number): boolean {
+  return stage > 0 && stages[stage]!.block.pass !== stages[stage - 1]!.block.pass;
+}
+
+/** The lines of the current stage's kernel. The blocks' results belong to both. */
+function kernelOf<L extends Unplaced>(lines: L[], stages: Stage[], current: number): L[] {
+  const second = lines.findIndex(({ stage }) => startsKernel(stages, stage));
+  if (second < 0) return lines;
+  return current < lines[second]!.stage ? lines.slice(0, second) : lines.slice(second - 1);
+}
+
+/** Some lines about the current stage's, with more of those before it than after. */
+function around<L extends Unplaced>(lines: L[], current: number, count: number): L[] {
+  const last = lines.findLastIndex(({ stage }) => stage === current);
+  const first = Math.max(0, Math.min(lines.length - count, last - Math.ceil((count - 1) * 0.6)));
+  return lines.slice(first, first + count);
+}
+
 export function layOut(stages: Stage[], current: number, width: number, height: number): TreeLayout {
   const span = { left: GUTTER, width: Math.max(1, width - GUTTER - 10) };
   const all = linesOf(stages).map((line) => ({ ...line, columns: columnsFor(line.row, span) }));
@@ -94,20 +116,22 @@ export function layOut(stages: Stage[], current: number, width: number, height: 
   const lens = !legible && height >= LEAST_HEIGHT_FOR_LENS ? lensHeight : 0;
   const room = height - RULER_HEIGHT - THREADS_HEIGHT - lens - 4;
 
-  const fitting = (least: number): number => Math.max(2, Math.floor(room / least + 1 - ENDS - TOTAL_EXTRA));
-  const whole = fitting(legible ? LEAST_BOXED_STEP : LEAST_STEP) >= all.length;
-  const count = whole ? all.length : Math.min(all.length, fitting(legible ? ROOMY_STEP : TIGHT_STEP));
-  const last = all.findLastIndex(({ stage }) => stage === current);
-  const first = Math.max(0, Math.min(all.length - count, last - Math.ceil((count - 1) * 0.6)));
-  const shown = all.slice(first, first + count);
-  const drops = shown.map(({ row }, position) =>
-    position === 0
-      ? 0
-      : row.axis.kind === 'total' && shown[position - 1]!.row.axis.length > 1
-        ? 1 + TOTAL_EXTRA
-        : 1,
-  );
-  const step = Math.min(WIDEST_STEP, (room - 2 * MARGIN) / (sum(drops) + ENDS));
+  const isRuled = ({ stage }: Unplaced, position: number, lines: Unplaced[]): boolean =>
+    position === 0 || (position > 1 && startsKernel(stages, stage) && lines[position - 1]!.stage !== stage);
+  const dropsOf = (lines: Unplaced[]): number[] =>
+    lines.map((line, position) => {
+      if (position === 0) return 0;
+      const gathers = line.row.axis.kind === 'total' && lines[position - 1]!.row.axis.length > 1;
+      return isRuled(line, position, lines) ? 2 : gathers ? 1 + TOTAL_EXTRA : 1;
+    });
+  const stepOf = (lines: Unplaced[]): number => (room - 2 * MARGIN) / (sum(dropsOf(lines)) + ENDS);
+  const fits = (lines: Unplaced[]): boolean => stepOf(lines) >= (legible ? LEAST_BOXED_STEP : LEAST_STEP);
+  const kernel = kernelOf(all, stages, current);
+  const count = Math.max(2, Math.floor(room / (legible ? ROOMY_STEP : TIGHT_STEP)));
+  const shown = [all, kernel].find(fits) ?? around(kernel, current, count);
+  const first = all.indexOf(shown[0]!);
+  const drops = dropsOf(shown);
+  const step = Math.min(WIDEST_STEP, stepOf(shown));
 
   let middle = RULER_HEIGHT + MARGIN + (step * ENDS) / 2;
   const lines = shown.map((line, position) => {
@@ -115,14 +139,14 @@ export function layOut(stages: Stage[], current: number, width: number, height: 
     const least = line.row.axis.kind === 'total' ? 14 : 11;
     const cell = boxed ? Math.max(least, Math.min(24, step * 0.42)) : Math.max(4, Math.min(14, step * 0.3));
     middle += step * drops[position]!;
-    return { ...line, height: cell, top: middle - cell / 2 };
+    return { ...line, ruled: isRuled(line, position, shown), height: cell, top: middle - cell / 2 };
   });
   const threadsTop = middle + (step * ENDS) / 2 + MARGIN + 4;
   return {
     span,
     lines,
     step,
-    window: [first / all.length, (first + count) / all.length],
+    window: [first / all.length, (first + shown.length) / all.length],
     threadsTop,
     lens: lens ? { top: threadsTop + THREADS_HEIGHT, height: lens } : undefined,
   };

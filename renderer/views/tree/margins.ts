@@ -9,9 +9,8 @@ import { fitText, textWidth } from '../common/text';
 import type { Theme } from '../theme';
 import { drawThread, rectPath } from './cells';
 import { allColumns, runsOf, type Columns, type Span } from './columns';
-import { GUTTER, THREADS_HEIGHT, type Line, type PlacedRow, type TreeLayout } from './layout';
+import { GUTTER, startsKernel, THREADS_HEIGHT, type Line, type PlacedRow, type TreeLayout } from './layout';
 
-const RULER_Y = 8;
 const BAR_HEIGHT = 7;
 const STEP_FOR_TWO_LABELS = 27;
 
@@ -43,7 +42,7 @@ export function drawLineLabel(
   current: boolean,
   theme: Theme,
 ): void {
-  const { label, block } = stages[line.stage]!;
+  const { label } = stages[line.stage]!;
   const { axis } = line.row;
   const y = line.top + line.height / 2;
   if (line.role === 'source') {
@@ -52,9 +51,9 @@ export function drawLineLabel(
   }
 
   const above = lines[lines.indexOf(line) - 1];
-  const starts = block.pass !== (stages[line.stage - 1] ?? stages[0]!).block.pass;
-  if (starts) {
-    const d = `M6,${rounded(y - step / 2)}H${rounded(span.left + span.width)}`;
+  const starts = startsKernel(stages, line.stage);
+  if (starts && above) {
+    const d = `M6,${rounded(above.top + above.height / 2 + step / 2)}H${rounded(span.left + span.width)}`;
     add(parent, 'path', { d, stroke: theme.muted, 'stroke-width': 0.6, 'stroke-dasharray': '2 3' });
   }
   const named = step >= STEP_FOR_TWO_LABELS && above && above.row.axis !== axis && axis.kind !== 'total';
@@ -74,25 +73,30 @@ export function drawLineLabel(
 }
 
 /** Numbers a row's cells at a power of two apart. Where there are several variables, each starts with its name. */
-export function drawRuler(parent: Element, { row: { axis }, columns }: PlacedRow, theme: Theme): void {
+export function drawRuler(
+  parent: Element,
+  { row: { axis }, columns }: PlacedRow,
+  y: number,
+  theme: Theme,
+): void {
   const style = { fill: theme.muted, size: 9 };
   const several = axis.bands.length > 1;
   const room = textWidth(String(indexOf(axis, axis.length - 1)), 9) + (columns.pitch < 18 ? 26 : 4);
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(room / columns.pitch)));
   drawGutterLabel(
     parent,
-    RULER_Y,
+    y,
     axis.kind === 'memory' ? 'slot' : axis.kind === 'buffers' ? 'element' : axis.bands[0]!.name,
     theme.muted,
   );
   for (const { name, start, length } of axis.bands) {
     const left = columns.x(start) - columns.pitch / 2;
     const title = several ? fitText(name, length * columns.pitch + 8, 9) : '';
-    if (title) addText(parent, left, RULER_Y, title, { ...style, fill: theme.text });
+    if (title) addText(parent, left, y, title, { ...style, fill: theme.text });
     for (const cell of range(start, start + length, stride)) {
       const x = columns.x(cell);
       if (title && x - room / 2 < left + textWidth(title, 9)) continue;
-      addText(parent, x, RULER_Y, String(indexOf(axis, cell)), { ...style, anchor: 'middle' });
+      addText(parent, x, y, String(indexOf(axis, cell)), { ...style, anchor: 'middle' });
     }
   }
 }

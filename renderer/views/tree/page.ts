@@ -14,6 +14,7 @@ export class Page {
   readonly height: number;
   private readonly scale: number;
   private readonly legend?: SVGGElement;
+  private shown = '';
 
   constructor(
     root: SVGGElement,
@@ -37,6 +38,8 @@ export class Page {
     if (!this.legend) return;
     const own = thread === undefined ? [] : [{ label: `Thread ${thread}`, colour: theme.selected }];
     const [line = []] = legendRows([...swatches, ...own], this.width - 16);
+    if (JSON.stringify(line) === this.shown) return;
+    this.shown = JSON.stringify(line);
     this.legend.replaceChildren();
     drawLegend(this.legend, line, 10, this.height + LEGEND_HEIGHT / 2, theme);
   }

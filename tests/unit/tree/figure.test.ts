@@ -33,6 +33,17 @@ describe('the layout', () => {
     }
   });
 
+  test('gives a second kernel its own ruler, and the whole pane where both do not fit', () => {
+    const profile = combined(reduction(256), 'second-pass');
+    profile.traces.push({ ...reduction(1024), pass: 1 });
+    const stages = stagesOf(profile, FIRST);
+    const both = layOut(stages, 12, 900, 600).lines;
+    expect(both.filter(({ ruled }) => ruled).map(({ row }) => row.axis.length)).toEqual([256, 1024]);
+    const shown = (current) => layOut(stages, current, 490, 320).lines.map(({ stage }) => stage);
+    expect(shown(3)).toEqual([...stages.keys()].slice(0, 10));
+    expect(shown(12)).toEqual([...stages.keys()].slice(9));
+  });
+
   test('has a close-up only where the cells are too narrow for their values', () => {
     const lensAt = (slots) => layOut(stagesFor(reduction(slots)), 1, 490, 320).lens;
     expect(lensAt(8)).toBeUndefined();
