@@ -110,7 +110,7 @@ test('the tour runs each program, and stays dismissed', async ({ launch }) => {
   await button(page, 'Take the tour').click();
   for (const result of ['1,419,240', '29,887,816', '3,730,780', '3.14159', '99,999']) {
     await idle(page);
-    await expect(metric(page, 'result')).toContainText(new RegExp(`OK.*GPU ${result}`, 's'));
+    await expect(metric(page, 'result')).toContainText(new RegExp(`OK.*${result}`, 's'));
     await expect(page.locator('.pointed')).toBeVisible();
     await region(page, 'Guided tour').getByRole('button', { name: 'Next' }).click();
   }

@@ -11,9 +11,11 @@ test('a sweep’s point opens in full, and there is a way back', async ({ launch
   await sizes.fill('1e3,,2');
   await expect(button(page, 'Start')).toBeDisabled();
   await sizes.fill('1e3, 5e4');
+  await page.getByRole('dialog').getByLabel('Chunked').check();
   await sizes.press('Enter');
   await idle(page);
-  await expect(earlierRuns(page).first()).toContainText('2 runs');
+  await expect(earlierRuns(page).first()).toContainText('4 runs');
+  await expect(page.getByRole('main').getByRole('cell', { name: 'OK' })).toHaveCount(4);
 
   const point = page
     .getByRole('main')

@@ -108,7 +108,7 @@ test('a later launch restores the form, theme and panes, but leaves a heavy laun
 
   const second = await launch({ configFolder: first.configFolder });
   await idle(second.page);
-  await expect(metric(second.page, 'result')).toContainText(/OK.*GPU 1,000/s);
+  await expect(metric(second.page, 'result')).toContainText(/OK.*1,000 of 1,000/s);
   await expect(second.page.locator('html')).toHaveAttribute('data-theme', 'dark');
   await expect(second.page.getByRole('separator', splitter)).toHaveAttribute('aria-valuenow', place!);
   await second.close();

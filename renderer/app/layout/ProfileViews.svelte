@@ -55,7 +55,7 @@
           id: 'timeline',
           label: 'Height of the timeline',
           axis: 'y',
-          initial: tree ? 0.63 : 0.4,
+          initial: focus.profile?.source ? 0.62 : 0.4,
           least: [170, 186],
         }}
     show={[panes.shown.length > 0, true]}

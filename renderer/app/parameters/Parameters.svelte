@@ -2,6 +2,7 @@
   import { nearestShape } from '../../engine/study-points';
   import { formatCount } from '../../profile/format';
   import { RUN_CLOCKS } from '../../profile/request';
+  import { readKernel } from '../kernel/form';
   import { getSession } from '../state/session.svelte';
   import Field from '../ui/Field.svelte';
   import Section from '../ui/Section.svelte';
@@ -12,6 +13,7 @@
   const session = getSession();
   const { setup, files, device, viewer, preferences } = session;
 
+  const comments = $derived(setup.editing && readKernel(setup.editing.code)?.comments);
   const tuned = $derived.by(() => {
     const { workload, variant, request } = setup;
     if (!workload || !variant || !request || !device.report) return undefined;
@@ -28,7 +30,7 @@
   /** What an empty field stands for. */
   function fallback(name: 'n' | 'blocks' | 'threads'): string {
     if (tuned && name !== 'n') return `${formatCount(tuned[name])}, autotuned`;
-    const value = setup.variant?.defaults[name];
+    const value = (setup.variant?.defaults ?? comments)?.[name];
     const limit = name === 'threads' ? device.report?.limits.maxComputeInvocationsPerWorkgroup : undefined;
     if (value !== undefined) return formatCount(Math.min(value, limit ?? value));
     return setup.variant ? 'fitted' : 'from the kernel';

@@ -5,7 +5,7 @@
   import Section from '../ui/Section.svelte';
 
   const session = getSession();
-  const { focus, panes, runner } = session;
+  const { focus, panes, runner, viewer } = session;
   const found = $derived(focus.profile ? findings(focus.profile) : []);
   const ICONS = { good: 'check', info: 'info', warning: 'warning' } as const;
 
@@ -19,25 +19,27 @@
 
 {#if focus.profile}
   <Section title="Findings" remark={found.length > 0 ? String(found.length) : undefined}>
-    {#each found as finding, index (index)}
-      <details name="finding" data-finding={finding.id} open={index === 0}>
-        <summary>
-          <span class={finding.level === 'info' ? 'muted' : finding.level}>
-            <Icon name={ICONS[finding.level]} size={14} />
-          </span>
-          <span>
-            {finding.title}
-            {#if finding.modelled}<em class="muted small">modelled</em>{/if}
-          </span>
-        </summary>
-        <p class="muted small">
-          {finding.message}
-          <button class="link" onclick={() => show(finding)}>Show me</button>
-        </p>
-      </details>
-    {:else}
-      <p class="muted">{runner.growing ? 'Still measuring.' : 'Nothing stands out in this profile.'}</p>
-    {/each}
+    {#key viewer.entry}
+      {#each found as finding, index (finding.id)}
+        <details name="finding" data-finding={finding.id} open={index === 0}>
+          <summary>
+            <span class={finding.level === 'info' ? 'muted' : finding.level}>
+              <Icon name={ICONS[finding.level]} size={14} />
+            </span>
+            <span>
+              {finding.title}
+              {#if finding.modelled}<em class="muted small">modelled</em>{/if}
+            </span>
+          </summary>
+          <p class="muted small">
+            {finding.message}
+            <button class="link" onclick={() => show(finding)}>Show me</button>
+          </p>
+        </details>
+      {:else}
+        <p class="muted">{runner.growing ? 'Still measuring.' : 'Nothing stands out in this profile.'}</p>
+      {/each}
+    {/key}
   </Section>
 {/if}
 

@@ -82,7 +82,7 @@ export class Session {
 
   async study(kind: StudyKind, axes: Axis[] = []): Promise<void> {
     const request = this.checkedRequest();
-    if (request) await this.runner.study({ kind, axes, base: studyBase(kind, request) });
+    if (request) await this.runner.study({ kind, axes, base: studyBase(kind, axes, request) });
   }
 
   cancel(): void {
@@ -129,12 +129,13 @@ export class Session {
   }
 }
 
-/** A ladder's steps and a precision study choose their own kernels and shapes; the rest of the form holds. */
-function studyBase(kind: StudyKind, request: RunRequest): RunRequest {
+/** The form's launch shape is for one variant, so a study of other variants or shapes leaves it out. */
+function studyBase(kind: StudyKind, axes: Axis[], request: RunRequest): RunRequest {
   const { workload, n, data, precision, cache, samples, batch, clock } = request;
   if (kind === 'precision') return { workload: 'pi' };
   if (kind === 'ladder') return { workload, n, data, precision, cache, samples, batch, clock };
-  return kind === 'tune' ? { ...request, blocks: undefined, threads: undefined } : request;
+  const ownShapes = kind === 'tune' || axes.some(({ name }) => name === 'variant');
+  return ownShapes ? { ...request, blocks: undefined, threads: undefined } : request;
 }
 
 export const [getSession, setSession] = createContext<Session>();

@@ -49,11 +49,10 @@
   const reading = $derived(readAxes(fields, texts));
   const offered = $derived(kind === 'sweep' && !setup.editing ? setup.workload!.variants : []);
   let variants = $state(setup.variant ? [setup.variant.id] : []);
+  const byVariant = $derived(offered.length > 0 && variants.join() !== setup.variant?.id);
   const axes = $derived<Axis[]>([
     ...reading.axes,
-    ...(offered.length > 0 && variants.join() !== setup.variant?.id
-      ? [{ name: 'variant' as const, values: [...variants] }]
-      : []),
+    ...(byVariant ? [{ name: 'variant' as const, values: [...variants] }] : []),
   ]);
   const runs = $derived(axes.reduce((product, { values }) => product * values.length, 1));
   const ready = $derived(
@@ -71,6 +70,18 @@
 <Dialog title={form.title} width={560} {onclose}>
   <form id="study" onsubmit={start}>
     <p class="muted">{form.about}</p>
+    {#each fields as { name, label } (name)}
+      <Field {label} error={reading.errors[name]}>
+        {#snippet children(control)}
+          <input
+            {...control}
+            placeholder={byVariant && name !== 'n' ? 'each variant’s own' : form.empty}
+            spellcheck="false"
+            bind:value={texts[name]}
+          />
+        {/snippet}
+      </Field>
+    {/each}
     {#if presets.length > 1}
       <div class="row" role="group" aria-label="Presets">
         <span class="muted">Presets</span>
@@ -81,13 +92,6 @@
         </div>
       </div>
     {/if}
-    {#each fields as { name, label } (name)}
-      <Field {label} error={reading.errors[name]}>
-        {#snippet children(control)}
-          <input {...control} placeholder={form.empty} spellcheck="false" bind:value={texts[name]} />
-        {/snippet}
-      </Field>
-    {/each}
     {#if offered.length > 1}
       <div class="row" role="group" aria-label="Variants">
         <span class="muted">Variants</span>

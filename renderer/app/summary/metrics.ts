@@ -25,12 +25,13 @@ export interface Metric {
 
 function result({ ok, result, reference, quantity }: Check): Metric {
   const [gpu, cpu] = [formatDecimal(result), formatDecimal(reference)];
+  const verdict = { id: 'result', value: ok ? 'OK' : 'Wrong', tone: ok ? 'good' : 'bad' } as const;
+  if (quantity === 'matching elements')
+    return { ...verdict, label: 'Output', details: [`${gpu} of ${cpu}`, 'elements match'] };
   return {
-    id: 'result',
+    ...verdict,
     label: quantity.replace(/^[a-z]/, (letter) => letter.toUpperCase()),
-    value: ok ? 'OK' : 'Wrong',
     suffix: `GPU ${!ok ? '≠' : result === reference ? '=' : '≈'} CPU`,
-    tone: ok ? 'good' : 'bad',
     details: [`GPU ${gpu}`, `CPU ${cpu}`],
   };
 }
