@@ -28,7 +28,7 @@ for (const theme of ['light', 'dark']) {
     await expect(metric(page, 'span')).toBeVisible();
     await expectAccessible(page);
     await menu('example:ladder.gridfold');
-    await expect(page.getByRole('main').getByRole('table')).toBeVisible();
+    await expect(page.getByRole('main')).toContainText('Sequential addressing');
     await expectAccessible(page);
     expect(await page.evaluate(layoutFaults)).toEqual([]);
     await menu('example:example-16.gridfold');

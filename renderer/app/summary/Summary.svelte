@@ -24,7 +24,7 @@
 <section aria-label="Summary" class={{ pointed: panes.pointed === 'summary' }}>
   <div class="heading">
     {#if provenance.study}
-      {const { study } = $derived(provenance)}
+      {const study = $derived(provenance.study)}
       <button class="back" title={study.recording.title} onclick={() => viewer.show(study)}>
         <Icon name="previous" size={13} />Back to the study
       </button>
