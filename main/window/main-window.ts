@@ -16,7 +16,7 @@ import { ORIGIN } from '../protocol';
 import { SAFE_PREFERENCES } from '../security';
 import { MINIMUM_SIZE, rememberBounds, startingBounds } from './bounds';
 import { Documents } from './documents';
-import { showMenu, type MenuState } from './menu';
+import { disableCommands, showMenu, type MenuState } from './menu';
 import type { Notices } from './notices';
 
 /** How long the page has to stop a run by itself before the native Cancel ends the GPU process. */
@@ -112,9 +112,10 @@ export class MainWindow {
       saveToFolder: (files) => documents.saveToFolder(files),
       watchFile: (id) => documents.files.watch(id, (file) => this.#emit('changed', file)),
       svgToPdf,
-      setMenu: ({ disabled = this.#menu.disabled, kernels = this.#menu.kernels }) => {
-        this.#menu = { disabled, kernels };
-        this.#showMenu();
+      setMenu: ({ disabled = this.#menu.disabled, kernels }) => {
+        this.#menu = { disabled, kernels: kernels ?? this.#menu.kernels };
+        if (kernels) this.#showMenu();
+        else disableCommands(disabled);
       },
       setGpuBusy: (busy) => this.#setGpuBusy(busy),
       restartGpu: () => {

@@ -1,6 +1,6 @@
 import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron';
 import { basename, dirname } from 'node:path';
-import type { MenuCommand } from '../../preload/contract';
+import { MENU_COMMANDS, type MenuCommand } from '../../preload/contract';
 import type { Settings } from '../../preload/settings';
 import { EXAMPLES } from '../files/examples';
 
@@ -26,6 +26,11 @@ const MAC = process.platform === 'darwin';
 /** A lone ampersand would mark a mnemonic. */
 function literal(label: string): string {
   return label.replaceAll('&', '&&');
+}
+
+/** Cancel must work even if the page could not say that a run had begun. */
+function isEnabled(id: MenuCommand, disabled: MenuCommand[]): boolean {
+  return id === 'cancel' || !disabled.includes(id);
 }
 
 function recentItems({ recent }: MenuState, actions: MenuActions): Item[] {
@@ -61,8 +66,7 @@ function template(state: MenuState, actions: MenuActions): Item[] {
     id,
     label,
     accelerator,
-    // Cancel must work even if the page could not say that a run had begun.
-    enabled: id === 'cancel' || !state.disabled.includes(id),
+    enabled: isEnabled(id, state.disabled),
     click: () => actions.command(id),
   });
   const theme = (name: Settings['theme'], label: string): Item => ({
@@ -128,4 +132,13 @@ function template(state: MenuState, actions: MenuActions): Item[] {
 
 export function showMenu(state: MenuState, actions: MenuActions): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(template(state, actions)));
+}
+
+/** Changes the menu in place. Replacing it closes a menu that is open, and Electron never frees all of the old one. */
+export function disableCommands(disabled: MenuCommand[]): void {
+  const menu = Menu.getApplicationMenu();
+  for (const id of MENU_COMMANDS) {
+    const item = menu?.getMenuItemById(id);
+    if (item) item.enabled = isEnabled(id, disabled);
+  }
 }
