@@ -3,11 +3,11 @@ import { Column } from '../../data/column';
 import { badInput } from '../../profile/errors';
 import { isRecord } from '../json-document';
 import { LIMITS } from '../limits';
+import { Tracks, type Id } from './chrome-tracks';
 import { checkId, checkLength, NONE, Numbering } from './slices';
 import type { TimeReader } from './times';
 
 type Event = Record<string, unknown>;
-export type Id = string | number;
 
 const BLOCK_NAME = /^(?:block|cta|workgroup)[\s_#:=-]*(\d+)$/i;
 const SM_NAME = /^(?:sm|multiprocessor)[\s_#:=-]*(\d+)$/i;
@@ -28,7 +28,7 @@ function matchNumber(pattern: RegExp, text: unknown): number | undefined {
 }
 
 export class ChromeEvents {
-  /** An index into `trackPid` and `trackTid`: one for each distinct pair. */
+  /** An index into `tracks`. */
   readonly track = new Column(Uint32Array);
   /** An index into `names`; `NONE` for an event that stands for a whole block. */
   readonly name = new Column(Uint32Array);
@@ -43,9 +43,7 @@ export class ChromeEvents {
 
   readonly names = new Numbering<string>();
   readonly launches = new Numbering<Id>();
-  readonly trackPid: Id[] = [];
-  readonly trackTid: Id[] = [];
-  readonly tracks = new Map<Id, Map<Id, number>>();
+  readonly tracks = new Tracks();
   /** The `E` events, which may come before their `B` in the file. */
   readonly closes = {
     track: new Column(Uint32Array),
@@ -70,16 +68,8 @@ export class ChromeEvents {
     return matchNumber(SM_NAME, this.processNames.get(pid) ?? pid);
   }
 
-  private trackOf(event: Event): number {
-    const [pid, tid] = [idOf(event.pid), idOf(event.tid)];
-    let threads = this.tracks.get(pid);
-    if (!threads) this.tracks.set(pid, (threads = new Map<Id, number>()));
-    let track = threads.get(tid);
-    if (track === undefined) {
-      threads.set(tid, (track = this.trackPid.push(pid) - 1));
-      this.trackTid.push(tid);
-    }
-    return track;
+  private trackOf({ pid, tid }: Event): number {
+    return this.tracks.of(idOf(pid), idOf(tid));
   }
 
   private moment({ ts }: Event, duration?: number): number {

@@ -26,7 +26,7 @@ export function pairEvents(
   if (closeTime.length === 0) return 0;
   const opens = inTimeOrder(start).filter((slice) => Number.isNaN(end[slice]));
   // A stack for each track, as a linked list.
-  const top = new Uint32Array(events.trackPid.length).fill(NONE);
+  const top = new Uint32Array(events.tracks.pid.length).fill(NONE);
   const below = new Uint32Array(start.length);
   let [opened, strays] = [0, 0];
   for (const close of inTimeOrder(closeTime)) {

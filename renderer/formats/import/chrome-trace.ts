@@ -12,8 +12,9 @@ import { LIMITS } from '../limits';
 import type { Reader, ReadOptions } from '../reader';
 import { parseWith } from '../validation';
 import { assemble } from './assemble';
-import { ChromeEvents, type Id } from './chrome-events';
+import { ChromeEvents } from './chrome-events';
 import { inTimeOrder, pairEvents } from './chrome-pairs';
+import type { Id, Tracks } from './chrome-tracks';
 import { NONE, Numbering, Slices } from './slices';
 import { TimeReader } from './times';
 
@@ -33,7 +34,7 @@ function compareIds(a: Id, b: Id): number {
 }
 
 /** Each track's block: its `tid` where those look like block ids, or else its place among the pairs. */
-function blocksOfTracks({ trackPid, trackTid }: ChromeEvents): ArrayLike<number> {
+function blocksOfTracks({ pid: trackPid, tid: trackTid }: Tracks): ArrayLike<number> {
   const most = Math.min(2 * trackTid.length, LIMITS.bars - 1);
   const taken = new Uint8Array(most + 1);
   if (trackTid.every((tid) => isIndex(tid, most) && taken[tid]!++ === 0)) return trackTid as number[];
@@ -61,7 +62,7 @@ function inheritBlocks({ track, block, launch, start, end }: Columns, tracks: nu
 
 /** Each process's multiprocessor: by its name, or by its `pid` where there are several small ones. */
 function multiprocessorsOf(events: ChromeEvents): { byPid: Map<Id, number | undefined>; guessed: boolean } {
-  const pids = [...events.tracks.keys()];
+  const pids = [...new Set(events.tracks.pid)];
   const named = pids.some((pid) => events.smNamedBy(pid) !== undefined);
   const guessed = !named && pids.length > 1 && pids.every((pid) => isIndex(pid, 1023));
   return { byPid: new Map(pids.map((pid) => [pid, guessed ? Number(pid) : events.smNamedBy(pid)])), guessed };
@@ -95,9 +96,9 @@ function toSlices(events: ChromeEvents, notes: Note[]): Slices {
   const { track, name, block, sm, launch, start, end } = columns;
   let leftOut = pairEvents(events, track, start, end);
   if (block.every((id) => id === NONE)) {
-    const blocks = blocksOfTracks(events);
+    const blocks = blocksOfTracks(events.tracks);
     track.forEach((index, slice) => (block[slice] = blocks[index]!));
-  } else if (block.includes(NONE)) inheritBlocks(columns, events.trackPid.length);
+  } else if (block.includes(NONE)) inheritBlocks(columns, events.tracks.pid.length);
 
   const { byPid, guessed } = multiprocessorsOf(events);
   const names = [...events.names.keys()].map((written) => written.trim().normalize() || 'unnamed');
@@ -110,7 +111,7 @@ function toSlices(events: ChromeEvents, notes: Note[]): Slices {
       block: block[slice]!,
       start: start[slice]!,
       end: end[slice]!,
-      sm: sm[slice] === NONE ? byPid.get(events.trackPid[index]!) : sm[slice],
+      sm: sm[slice] === NONE ? byPid.get(events.tracks.pid[index]!) : sm[slice],
       phase: name[slice] === NONE ? undefined : names[name[slice]!],
     });
   });

@@ -80,6 +80,14 @@ test('a trace longer than one batch loses no event, whatever its names hold', ()
   );
 });
 
+test('thousands of pairs are told apart, whatever their ids', () => {
+  const ids = [...Array.from({ length: 25 }, (_, at) => [at, 2 ** 40 + at, `warp ${at}`]).flat(), 0.5];
+  const events = [0, 1].flatMap((ts) => ids.flatMap((pid) => ids.map((tid) => X('work', pid, tid, ts, 1))));
+  expect(barsOf(open(events)).map(([, , start, end]) => end - start)).toEqual(
+    Array(ids.length ** 2).fill(2000),
+  );
+});
+
 test('any style of events gives back the bars written in it, to the ns', () => {
   const style = fc.record({
     pairs: fc.boolean(),

@@ -1,0 +1,42 @@
+import { Numbering } from './slices';
+
+export type Id = string | number;
+
+const FREE = -1;
+
+/**
+ * Numbers the distinct `pid` and `tid` pairs of a Chrome trace in the order they are met. It is a hash table with
+ * linear probing, since for a million pairs nested `Map`s take several times the time and memory.
+ */
+export class Tracks {
+  readonly pid: Id[] = [];
+  readonly tid: Id[] = [];
+  private slots = new Int32Array(1024).fill(FREE);
+  private readonly otherIds = new Numbering<Id>();
+
+  of(pid: Id, tid: Id): number {
+    const slot = this.slotOf(pid, tid);
+    if (this.slots[slot] !== FREE) return this.slots[slot]!;
+    const track = (this.slots[slot] = this.pid.push(pid) - 1);
+    if (2 * this.tid.push(tid) > this.slots.length) this.grow();
+    return track;
+  }
+
+  private asInteger(id: Id): number {
+    return typeof id === 'number' && id === (id | 0) ? id : this.otherIds.of(id);
+  }
+
+  private slotOf(pid: Id, tid: Id): number {
+    const { slots } = this;
+    const mixed = Math.imul(Math.imul(this.asInteger(pid), 0x85ebca6b) + this.asInteger(tid), 0x9e3779b1);
+    for (let slot = mixed >>> (Math.clz32(slots.length) + 1); ; slot = (slot + 1) & (slots.length - 1)) {
+      const track = slots[slot]!;
+      if (track === FREE || (this.tid[track] === tid && this.pid[track] === pid)) return slot;
+    }
+  }
+
+  private grow(): void {
+    this.slots = new Int32Array(4 * this.slots.length).fill(FREE);
+    this.pid.forEach((pid, track) => (this.slots[this.slotOf(pid, this.tid[track]!)] = track));
+  }
+}
