@@ -15,7 +15,7 @@ const BAND_GAP = 5;
 const TALLEST_ROW = 44;
 /** A band with thinner rows than this shows only those that have a bar in view. */
 const READABLE_ROW = 8;
-const STEPS_PER_DOUBLING = 8;
+const ROW_SLACK = 1.06;
 const LEAST_BAND = 13;
 const RIGHT_MARGIN = 14;
 
@@ -66,15 +66,21 @@ function gutterWidth(tracks: Track[]): number {
   return Math.ceil(Math.max(58, ...longest)) + 14;
 }
 
-/** Rounded up to one of a few counts for each doubling, so that the rows keep their scale through a pan. */
-function steadied(rows: number): number {
-  return Math.ceil(2 ** (Math.ceil(STEPS_PER_DOUBLING * Math.log2(rows)) / STEPS_PER_DOUBLING));
+const rowsShown = new WeakMap<Band, number>();
+
+/** A few more rows than are needed, and as many as last time while that will do, so that a pan keeps their scale. */
+function steadied(band: Band, needed: number): number {
+  const kept = rowsShown.get(band) ?? 0;
+  if (kept >= needed && kept <= needed * ROW_SLACK ** 2) return kept;
+  const count = Math.floor(needed * ROW_SLACK);
+  rowsShown.set(band, count);
+  return count;
 }
 
 function placeBand(band: Band, box: Box, range: TimeRange, [top, bottom]: TimeRange): PlacedBand {
   const readable = Math.max(1, Math.floor(box.height / READABLE_ROW));
   const [from, to] = (band.rows > readable && band.rowsWithin?.(range)) || [0, band.rows];
-  const followed = Math.min(band.rows, Math.max(steadied(to - from), readable));
+  const followed = Math.min(band.rows, Math.max(steadied(band, to - from), readable));
   const origin = Math.max(0, Math.min(band.rows - followed, Math.round((from + to - followed) / 2)));
   const rowCount = Math.max(1, Math.round((bottom - top) * followed));
   const firstRow = origin + Math.min(followed - rowCount, Math.round(top * followed));

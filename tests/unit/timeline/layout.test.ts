@@ -61,6 +61,16 @@ describe('rows', () => {
     fc.assert(property, SEEDED);
   });
 
+  test('follow a pan at one scale', () => {
+    const model = timelineModel(waves(20_000, 16), { layout: BY_ID }, THEMES.light);
+    const bands = Array.from({ length: 50 }, (_, step) => {
+      const range = [0.2 + step / 200, 0.7 + step / 200].map((share) => share * model.extent);
+      return layOut(model, { range }, { width: 900, height: 400 }).main.bands[0];
+    });
+    expect(new Set(bands.map(({ rowCount }) => rowCount)).size).toBe(1);
+    expect(new Set(bands.map(({ firstRow }) => firstRow)).size).toBe(50);
+  });
+
   test('give a second pass of one block a readable bar beside a thousand', () => {
     const scene = sceneOf(twoPasses(), { layout: BY_ID });
     expect(barBox(scene, scene.main, 1024).height).toBeGreaterThan(9);
