@@ -66,6 +66,7 @@ test('memory over many runs', async ({ launch }) => {
   const { page } = gridfold;
   const devtools = await page.context().newCDPSession(page);
   await idle(page);
+  const readings: number[] = [];
   for (let count = 1; count <= RUNS; count++) {
     await run(page);
     if (count % RUNS_A_READING !== 0) continue;
@@ -74,6 +75,10 @@ test('memory over many runs', async ({ launch }) => {
     const { nodes } = await devtools.send('Memory.getDOMCounters');
     const { residentMb } = await usage(gridfold);
     const figure = `${residentMb.toFixed(0)} MB resident, heap ${(usedSize / 1e6).toFixed(1)} MB, ${nodes} nodes`;
-    report(`Memory after ${count} runs`, figure, 'flat');
+    report(`Memory after ${count} runs`, figure);
+    readings.push(residentMb);
   }
+  // By the first reading, the list of earlier runs is full.
+  const growth = (readings.at(-1)! / readings[0] - 1) * 100;
+  report(`Change of resident memory from run ${RUNS_A_READING} to ${RUNS}`, `${growth.toFixed(1)}%`, 'flat');
 });

@@ -8,6 +8,8 @@ import { button, frames, idle } from '../e2e/window';
 interface Picture {
   recording: string;
   theme: 'light' | 'dark';
+  /** Leaves out the toolbar and the sidebar. */
+  cropped?: boolean;
   arrange?(page: Page): Promise<void>;
 }
 
@@ -20,16 +22,25 @@ const PICTURES: Record<string, Picture> = {
       await button(page, 'Next stage').click();
     },
   },
-  waves: { recording: 'memory-waves.csv', theme: 'dark' },
-  ladder: { recording: 'ladder.gridfold', theme: 'light' },
+  waves: { recording: 'memory-waves.csv', theme: 'dark', cropped: true },
+  ladder: {
+    recording: 'ladder.gridfold',
+    theme: 'light',
+    cropped: true,
+    arrange: (page) =>
+      page
+        .getByRole('row', { name: /Sequential addressing/ })
+        .getByRole('button')
+        .focus(),
+  },
 };
 
-for (const [name, { recording, theme, arrange }] of Object.entries(PICTURES)) {
+for (const [name, { recording, theme, cropped, arrange }] of Object.entries(PICTURES)) {
   test(`${name}.png`, async ({ launch }) => {
     const { page } = await launch({
       args: [`example:${recording}`],
       settings: { theme, tourDismissed: true },
-      size: { width: 1520, height: 920 },
+      size: cropped ? { width: 1400, height: 820 } : { width: 1520, height: 920 },
     });
     await page.emulateMedia({ reducedMotion: 'reduce' });
     await idle(page);
@@ -38,6 +49,8 @@ for (const [name, { recording, theme, arrange }] of Object.entries(PICTURES)) {
     await frames(page);
     await idle(page);
     await expect(page.getByRole('alert')).toHaveCount(0);
-    await page.screenshot({ path: join(ROOT, 'docs', 'pictures', `${name}.png`) });
+    await (cropped ? page.getByRole('main') : page).screenshot({
+      path: join(ROOT, 'docs', 'pictures', `${name}.png`),
+    });
   });
 }

@@ -22,6 +22,10 @@ export const SHORTCUTS: Record<string, Record<string, string>> = {
     'Zoom in, out': '+ −',
     'Whole grid': '0',
   },
+  Study: {
+    'Previous, next point': '← →',
+    'Open its profile': 'Enter',
+  },
   Tree: {
     'Previous, next stage': '← →',
     'First, last stage': 'Home End',
@@ -41,5 +45,10 @@ export const SHORTCUTS: Record<string, Record<string, string>> = {
     'Mark a range': 'Shift+arrows Shift+drag',
     'Play or pause': 'Space',
     'Clear the range and playhead': 'Esc',
+  },
+  Editor: {
+    Find: 'Ctrl+F',
+    'Next problem': 'F8',
+    'Leave it, by both keys in turn': 'Esc Tab',
   },
 };
