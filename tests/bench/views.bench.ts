@@ -62,7 +62,7 @@ test('orbiting 5,000 blocks of 1,024 threads', async ({ launch }) => {
   const grid = gridOf(page);
   const keys = Array.from({ length: TURNS }, () => 'd');
   for (const layout of LAYOUTS) {
-    for (const [view, zooms] of Object.entries({ whole: 0, 'zoomed to its threads': 9 })) {
+    for (const [view, zooms] of Object.entries({ whole: 0, 'zoomed to its threads': 10 })) {
       for (const key of '0' + '+'.repeat(zooms)) await grid.press(key);
       await idle(page);
       const turns = await grid.evaluate(press, { keys, holdMs: 0 });

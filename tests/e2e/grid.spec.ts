@@ -55,6 +55,11 @@ test('hover, pick, orbit and zoom, by pointer and by keyboard', async ({ launch 
 
   for (const key of ['ArrowUp', 'ArrowRight', 'Shift+ArrowRight', 'Shift+ArrowDown']) await grid.press(key);
   await expect(region(page, 'Selected thread')).toContainText('Thread 32 global 1,568, warp 1, lane 0');
+
+  for (const key of ['Home', '+', '+', '+', '+']) await grid.press(key);
+  await expect(labelIn(grid, '15')).toHaveCount(0);
+  await grid.press('End');
+  await expect(labelIn(grid, '15')).toHaveCount(1);
 });
 
 test('the playhead moves waves through the grid, in any colouring', async ({ launch }) => {

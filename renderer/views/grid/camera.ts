@@ -12,9 +12,10 @@ const ROW_LABELS = 34;
 /** Only the enlarged block has labels on its right, and only blocks too small for numbers have them on their left. */
 function marginOf({ blocks, threads }: Scene): typeof MARGIN {
   const labelled = blocks.some(({ count, layers }) => count > 16 || layers > 1);
+  const wide = blocks.some(({ count }) => count > 10_000);
   return {
     ...MARGIN,
-    left: MARGIN.left + (labelled ? ROW_LABELS : 0),
+    left: MARGIN.left + (labelled ? ROW_LABELS * (wide ? 1.5 : 1) : 0),
     right: threads ? MARGIN.right : MARGIN.left,
   };
 }

@@ -10,7 +10,7 @@ import { selectionOf } from '../tree/subject';
 import { aspectIn, Viewpoint } from './camera';
 import { drawLabels } from './labels';
 import { paintBlocks, paintThreads } from './paint';
-import { activeAt, meaningOfHeight, type GridPicture } from './picture';
+import { activeAt, type GridPicture } from './picture';
 import { blockCount, layOutScene, MOST_BLOCKS } from './scene';
 import { drawVector, patchSide } from './vector';
 
@@ -50,13 +50,10 @@ export const gridChart: Chart = {
     isProfile(recording) ? whyNoGrid(recording) : 'A sweep has many grids. Open one of its runs.',
 
   caption(subject) {
-    const picture = pictureOf(subject, { width: 1, height: 1, theme: THEMES.light });
-    const { profile, scene } = picture;
-    const height = meaningOfHeight(picture);
+    const { profile, scene } = pictureOf(subject, { width: 1, height: 1, theme: THEMES.light });
     const side = Math.max(...scene.blocks.map(patchSide));
     return [
       'The blocks of the launch, in the order of their ids.',
-      height && `Height is ${height}.`,
       side > 1 && `Each patch shows the highest of ${side} × ${side} blocks.`,
       profile.timeline && describeClock(profile.timeline).summary,
     ]

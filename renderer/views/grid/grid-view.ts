@@ -1,6 +1,7 @@
 /** The grid in the window: a WebGL canvas under SVG labels, a camera to orbit, and a drawing only on change. */
 import { Spherical, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { sameBlock } from '../../profile/launch';
 import type { Selection } from '../chart';
 import { magnification } from '../common/magnify';
 import { Redraw } from '../common/redraw';
@@ -66,15 +67,17 @@ export class GridView {
     this.controls.addEventListener('change', () => this.onMove());
   }
 
-  /** A new launch shape sends the camera home; otherwise it stays where the user put it. */
+  /** A new launch shape sends the camera home; otherwise it moves only to bring a newly picked block into view. */
   show(picture: GridPicture, width: number, height: number): void {
     const shapes = (shown?: GridPicture): string => JSON.stringify(shown?.profile.passes);
     if (shapes(picture) !== shapes(this.picture)) this.moved = false;
+    const picked = !sameBlock(picture.selection, this.picture?.selection);
     this.picture = picture;
     this.view.magnification = magnification({ width, height });
     this.view.resize(width / this.view.magnification, height / this.view.magnification);
-    if (this.moved) this.invalidate();
-    else this.home();
+    if (!this.moved) return this.home();
+    if (picked && !this.view.sees(this.view.project(this.selected))) this.slide(1);
+    this.invalidate();
   }
 
   showHover(hover: Selection | undefined): void {
@@ -104,14 +107,9 @@ export class GridView {
 
   /** Zooms about the selected block. */
   zoom(factor: number): void {
-    const { camera, target } = this.view;
-    const { scene, selection } = this.picture ?? {};
-    const field = selection && scene?.blocks[selection.pass];
+    const { camera } = this.view;
     const zoom = Math.max(this.controls.minZoom, Math.min(this.controls.maxZoom, camera.zoom * factor));
-    const centre = field ? boxOf(field, selection.block, 1).getCenter(new Vector3()) : target.clone();
-    const shift = centre.sub(target).multiplyScalar(1 - camera.zoom / zoom);
-    camera.position.add(shift);
-    target.add(shift);
+    this.slide(1 - camera.zoom / zoom);
     camera.zoom = zoom;
     this.onMove();
   }
@@ -128,6 +126,21 @@ export class GridView {
     this.controls.dispose();
     this.surface?.dispose();
     this.overlay.remove();
+  }
+
+  /** The middle of the selected block. */
+  private get selected(): Vector3 {
+    const { scene, selection } = this.picture ?? {};
+    const field = selection && scene?.blocks[selection.pass];
+    return field ? boxOf(field, selection.block, 1).getCenter(new Vector3()) : this.view.target.clone();
+  }
+
+  /** Moves the camera a share of the way to looking straight at the selected block. */
+  private slide(share: number): void {
+    const { camera, target } = this.view;
+    const shift = this.selected.sub(target).multiplyScalar(share);
+    camera.position.add(shift);
+    target.add(shift);
   }
 
   private onMove(): void {

@@ -1,7 +1,6 @@
 /** What is written over the grid, in SVG: the same on screen and in a file. */
 import { extent, range } from 'd3';
 import { Vector3, type Box3 } from 'three';
-import { formatCount } from '../../profile/format';
 import { unflatten } from '../../profile/launch';
 import { WARP } from '../../profile/stages';
 import { drawLegend, legendWidth } from '../common/legend';
@@ -9,6 +8,7 @@ import type { Box } from '../common/painter';
 import { inkOn } from '../common/ramp';
 import { add, addText, type TextStyle } from '../common/svg';
 import { fitText, textWidth } from '../common/text';
+import { formatPlace } from '../tree/subject';
 import { cornersOf, topOf, type Point, type Viewpoint } from './camera';
 import { drawSelection } from './outlines';
 import { hitAt } from './pick';
@@ -108,7 +108,7 @@ class Labeller {
   private claim(box: Box): boolean {
     if (this.taken.some((other) => overlap(box, other))) return false;
     this.taken.push(box);
-    add(this.parent, 'rect', { ...box, rx: 3, fill: this.picture.theme.surface, opacity: 0.85 });
+    add(this.parent, 'rect', { ...box, rx: 3, fill: this.picture.theme.surface });
     return true;
   }
 
@@ -167,11 +167,15 @@ class Labeller {
   /** Where blocks are too small for numbers of their own, some rows get their first block's. */
   private rows(field: Field): void {
     const { rows, columns, pitch, pass } = field;
-    const flat = this.picture.profile.passes[pass]!.blocks[1] === 1;
+    const { blocks } = this.picture.profile.passes[pass]!;
+    const nameOf = (row: number): string =>
+      blocks[1] > 1 && blocks[0] === columns
+        ? `y = ${row}`
+        : formatPlace(unflatten(row * columns, blocks), blocks);
     const stride = strideFor((pitch.z * this.view.scale * this.view.eye.y) / 1.6);
     const inView = (row: number): boolean => this.view.sees(this.view.project(endOfRow(field, row, -1)));
     for (const row of rows > 1 ? range(0, rows, stride).filter(inView) : [])
-      this.beside(endOfRow(field, row, -1), flat ? formatCount(row * columns) : `y = ${row}`, -1);
+      this.beside(endOfRow(field, row, -1), nameOf(row), -1);
   }
 
   private layers(field: Field): void {

@@ -65,17 +65,22 @@ const LAYERED_DEPTH = 0.45;
 /** The most that an enlarged thread is deeper than wide. */
 const LONGEST_THREAD = 1.7;
 
-/** A shape as it is; a single row is wrapped at a power of two, to be about `stretch` times as wide as deep. */
+/** A flat launch with more blocks than this along one side, and more than 16 times the other's, would be a mere line. */
+const LONGEST_SIDE = 128;
+
+/** A shape as it is; a row or a thin strip is wrapped at a power of two, to be about `stretch` times as wide as deep. */
 function arrange(shape: Dim3, stretch = 1): Arrangement {
   const [x, y, z] = shape;
-  const wrapped = Math.min(x, 2 ** Math.round(Math.log2(x * stretch) / 2));
-  const columns = y > 1 || z > 1 || x <= 8 ? x : wrapped;
-  return { count: volume(shape), columns, rows: Math.ceil(volume(shape) / columns) };
+  const count = volume(shape);
+  const thin = y === 1 ? x > 8 : Math.max(x, y) > Math.max(LONGEST_SIDE, 16 * Math.min(x, y));
+  const columns =
+    thin && z === 1 ? Math.min(count, 2 ** Math.max(0, Math.round(Math.log2(count * stretch) / 2))) : x;
+  return { count, columns, rows: Math.ceil(count / columns) };
 }
 
 /** A block's threads as they are; a single row is wrapped at the end of a warp, or before. */
 function arrangeThreads(shape: Dim3): Arrangement {
-  return arrange(shape, Math.min(4, WARP ** 2 / shape[0]));
+  return arrange(shape, Math.min(4, WARP ** 2 / volume(shape)));
 }
 
 /** The depth of a block over its width: its threads' own proportions, within reason. */

@@ -24,6 +24,7 @@ const LAUNCHES = {
   'ragged rows': launch([37, 1, 1], [100, 1, 1]),
   'two dimensions': launch([6, 3, 1], [16, 16, 1]),
   'three dimensions': launch([4, 3, 3], [4, 4, 4]),
+  'a thin strip': launch([32768, 2, 1], [256, 1, 1]),
   'two passes': twoPasses(),
   '5,000 blocks': launch([5000, 1, 1], [1024, 1, 1]),
   'an imported trace': { ...waves(4096), passes: [{ name: 'main', blocks: [4096, 1, 1] }] },
@@ -67,6 +68,11 @@ describe('the layout', () => {
     }
     for (const pane of PANES.slice(1))
       expect(labelFaults(drawn(gridChart, { recording: LAUNCHES[name] }, pane)), `${pane}`).toEqual([]);
+  });
+
+  test('wraps a launch that would be a mere line', () => {
+    expect(look(LAUNCHES['a thin strip']).blocks[0]).toMatchObject({ columns: 256, rows: 256 });
+    expect(look(launch([64, 2, 1], [32, 1, 1])).blocks[0]).toMatchObject({ columns: 64, rows: 2 });
   });
 
   test('refuses more blocks than it can draw, and says how many', () => {
