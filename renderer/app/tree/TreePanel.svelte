@@ -35,6 +35,12 @@
   let turn = $state(0);
   const pattern = $derived(patterns.find(({ name }) => name === buffer) ?? patterns[0]);
 
+  const source = $derived(profile.source?.code);
+  $effect.pre(() => {
+    void source;
+    [buffer, turn] = ['', 0];
+  });
+
   // A finding that points at a line brings up the accesses made there.
   $effect.pre(() => {
     const onLine = ({ site }: Turn): boolean => site.line === focus.markedLines[0];

@@ -102,7 +102,8 @@ function subgroupDeed({ operation, moves }: Step): Deed {
 
 function reachDeed({ side, distances }: Reach, adds: boolean, alone: boolean): Deed {
   const their = alone ? 'its' : 'their';
-  const slot = `${distances.length > 1 ? 'a' : 'the'} slot ${distances.join(' to ')} to ${their} ${side}`;
+  const [least, most] = distances;
+  const slot = `${most ? `a slot ${least} to ${most} places` : `the slot ${least}`} to ${their} ${side}`;
   return adds ? ['add', slot] : ['combine', `${their} slot with ${slot}`];
 }
 

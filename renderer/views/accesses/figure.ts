@@ -11,11 +11,12 @@ import { GUTTER } from '../tree/layout';
 import { drawGutterLabel } from '../tree/margins';
 import { Page } from '../tree/page';
 import { AccessMap, MAP_MARGIN } from './map-figure';
-import type { Pattern, WarpRequest } from './pattern';
+import { elementOf, type Pattern, type WarpRequest } from './pattern';
 import { drawRequest, laneColumns } from './request-figure';
 
 const LEAST_HEIGHT_FOR_MAP = 190;
 const BETWEEN_MAPS = 36;
+const CLOSE_ELEMENTS = 48;
 const TALLEST_ROW = 40;
 
 function legendOf(theme: Theme): Swatch[] {
@@ -81,10 +82,15 @@ export class AccessesFigure {
     this.page.setLegend(legendOf(theme), thread);
     this.lanes = laneColumns(request, threads, this.box);
     drawRequest(marks, request, this.lanes, this.box, thread, theme);
-    this.warpMap = warpBox && new AccessMap(pattern, [first, Math.min(threads, first + WARP)], warpBox);
-    this.warpMap?.draw(marks, `Warp ${request.warp}'s ${pattern.verb}`, theme);
-    for (const map of [this.warpMap, this.blockMap])
-      map?.mark(marks, [...request.turn.requests.values()].flat(), thread, theme);
+    // A loop's reads lie far apart, so the warp's map looks closely at where this one starts.
+    const start = Math.min(...request.accesses.map(elementOf));
+    const window: [number, number] | undefined =
+      pattern.turns.length > 1 ? [start, start + CLOSE_ELEMENTS] : undefined;
+    this.warpMap =
+      warpBox && new AccessMap(pattern, [first, Math.min(threads, first + WARP)], warpBox, window);
+    this.warpMap?.draw(marks, `Warp ${request.warp}'s ${pattern.verb}${window ? ', close up' : ''}`, theme);
+    const turn = new Set([...request.turn.requests.values()].flat());
+    for (const map of [this.warpMap, this.blockMap]) map?.mark(marks, turn, thread, theme);
   }
 
   threadAt(pointX: number, pointY: number): number | undefined {

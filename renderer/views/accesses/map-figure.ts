@@ -15,6 +15,7 @@ import { accessesIn, elementOf, type Pattern } from './pattern';
 export const MAP_MARGIN = { top: 16, bottom: 18 };
 
 const LABEL_SIZE = 9;
+const LEAST_ELEMENTS = 8;
 
 export class AccessMap {
   private readonly accesses: Access[];
@@ -26,11 +27,15 @@ export class AccessMap {
     /** The first thread, and one past the last. */
     private readonly threads: [number, number],
     private readonly box: Box,
+    /** The first element in view and one past the last; by default, all that these threads touch. */
+    window: [number, number] = [0, Infinity],
   ) {
-    this.accesses = accessesIn(pattern).filter(({ thread }) => this.has(thread));
+    this.accesses = accessesIn(pattern).filter(
+      (access) => this.has(access.thread) && elementOf(access) >= window[0] && elementOf(access) < window[1],
+    );
     const [first = 0, last = 0] = extent(this.accesses, elementOf);
     this.first = first;
-    this.length = last - first + 1;
+    this.length = Number.isFinite(window[1]) ? window[1] - first : Math.max(LEAST_ELEMENTS, last - first + 1);
   }
 
   draw(parent: Element, title: string, theme: Theme): void {
@@ -47,11 +52,11 @@ export class AccessMap {
   }
 
   /** Marks the accesses of one turn, and all those of one thread. */
-  mark(parent: Element, turn: Access[], thread: number | undefined, theme: Theme): void {
+  mark(parent: Element, turn: Set<Access>, thread: number | undefined, theme: Theme): void {
     const own = this.accesses.filter((access) => access.thread === thread);
     add(parent, 'path', {
       d: this.marksOf(
-        turn.filter((access) => this.has(access.thread)),
+        this.accesses.filter((access) => turn.has(access)),
         2.6,
       ),
       fill: theme.accent,

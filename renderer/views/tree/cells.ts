@@ -27,6 +27,16 @@ export function tint(theme: Theme, strength: number): string {
   return interpolateRgb(theme.surface, theme.accent)(strength);
 }
 
+/** A group whose text stays clear of the lines beneath it. */
+export function haloed(parent: Element, { surface }: Theme): SVGGElement {
+  return add(parent, 'g', {
+    stroke: surface,
+    'stroke-width': 2.5,
+    'stroke-linejoin': 'round',
+    'paint-order': 'stroke',
+  });
+}
+
 export function rectPath(x: number, y: number, width: number, height: number): string {
   return `M${rounded(x)},${rounded(y)}h${rounded(width)}v${rounded(height)}h${rounded(-width)}z`;
 }
@@ -37,12 +47,10 @@ export function drawCells(parent: Element, placed: PlacedRow, style: CellStyle):
     return;
   }
   const lists = placed.row.axis.kind === 'memory' ? listsBeside(placed, style) : [];
-  drawStrip(parent, placed, style, lists.length === 0);
-  const { text: fill, surface } = style.theme;
-  for (const { left, text } of lists) {
-    const halo = { stroke: surface, 'stroke-width': 2, 'stroke-linejoin': 'round', 'paint-order': 'stroke' };
-    addText(add(parent, 'g', halo), left, placed.top + placed.height / 2, text, { fill, size: LIST_SIZE });
-  }
+  drawStrip(parent, placed, style, lists.length === 0 && style.listedRuns !== 0);
+  const ink = { fill: style.theme.text, size: LIST_SIZE };
+  for (const { left, text } of lists)
+    addText(haloed(parent, style.theme), left, placed.top + placed.height / 2, text, ink);
 }
 
 export function drawThread(

@@ -7,7 +7,7 @@ import type { Frame } from '../chart';
 import type { Swatch } from '../common/legend';
 import { add, addGroup } from '../common/svg';
 import type { Theme } from '../theme';
-import { drawCells, rectPath, tint } from './cells';
+import { drawCells, haloed, rectPath, tint } from './cells';
 import { ascending, runsOf } from './columns';
 import { drawEdges, hasCircles, type Crossing } from './edges';
 import { fadeIn, slideGhosts, type Direction } from './fold';
@@ -99,7 +99,7 @@ export class TreeFigure {
       this.groups = lines.map(() => addGroup(this.rows)).reverse();
       for (const line of lines.filter(({ ruled }) => ruled))
         drawRuler(
-          this.rulers,
+          haloed(this.rulers, this.frame.theme),
           line,
           line === lines[0] ? RULER_HEIGHT / 2 : line.top - RULER_HEIGHT / 2,
           this.frame.theme,

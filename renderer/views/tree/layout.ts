@@ -112,7 +112,10 @@ export function layOut(stages: Stage[], current: number, width: number, height: 
   const legible = all.every(
     ({ row, columns }) => row.axis.kind === 'partials' || isLegible(row, columns.pitch),
   );
-  const lensHeight = Math.max(LENS_HEIGHT.least, Math.min(LENS_HEIGHT.most, height * 0.28));
+  const lensHeight = Math.max(
+    LENS_HEIGHT.least,
+    Math.min(LENS_HEIGHT.most, height * 0.28, height - (all.length + 3) * TIGHT_STEP),
+  );
   const lens = !legible && height >= LEAST_HEIGHT_FOR_LENS ? lensHeight : 0;
   const room = height - RULER_HEIGHT - THREADS_HEIGHT - lens - 4;
 
