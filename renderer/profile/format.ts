@@ -84,9 +84,9 @@ export function formatRate(bytesPerSecond: number): string {
   return `${formatBytes(bytesPerSecond)}/s`;
 }
 
-/** A share from 0 to 1: `0.0015%`, `4.2%`, `87%`. */
+/** A share from 0 to 1: `0.002%`, `4.2%`, `87%`. */
 export function formatShare(share: number): string {
-  if (Math.abs(share) >= 1e-8 && Math.abs(share) < 0.000995) return `${(share * 100).toPrecision(2)}%`;
+  if (Math.abs(share) >= 1e-8 && Math.abs(share) < 0.00095) return `${(share * 100).toPrecision(1)}%`;
   return `${(share * 100).toFixed(Math.abs(share) < 0.0995 ? 1 : 0)}%`;
 }
 
