@@ -108,7 +108,7 @@ test('the device refuses an allocation, and the next run works', async ({ launch
   await nextRunWorks(page);
 });
 
-test('the renderer ends, and comes back with its runs and unsaved text', async ({ launch, folder }) => {
+test('the renderer ends, and comes back with its runs and unsaved text', async ({ launch }) => {
   const { app, page, menu, configFolder } = await launch({ settings: QUICK });
   await idle(page);
   await button(page, 'Edit a copy').click();

@@ -60,6 +60,16 @@ async function drop(page: Page, path: string) {
   await devtools.detach();
 }
 
+/** Now and then Playwright attaches while the first page is changing processes, and then waits for it for ever. */
+async function startElectron(options: Parameters<typeof _electron.launch>[0]) {
+  try {
+    return await _electron.launch({ ...options, timeout: 30_000 });
+  } catch (error) {
+    if (error.name !== 'TimeoutError') throw error;
+    return _electron.launch({ ...options, timeout: 90_000 });
+  }
+}
+
 /** Needs a built app and a display. The caller closes it; the `launch` fixture does so by itself. */
 export async function launch(options: LaunchOptions = {}): Promise<Gridfold> {
   const configFolder = options.configFolder ?? mkdtempSync(join(tmpdir(), 'gridfold-config-'));
@@ -74,13 +84,12 @@ export async function launch(options: LaunchOptions = {}): Promise<Gridfold> {
     mkdirSync(configFolder, { recursive: true });
     writeFileSync(join(configFolder, 'config.json'), JSON.stringify({ version: 1, settings }));
   }
-  const app = await _electron.launch({
+  const app = await startElectron({
     executablePath: executableIn(runtimeFolder()),
     args: [ROOT, ...(options.args ?? [])],
     env: { ...process.env, GRIDFOLD_CONFIG_DIR: configFolder, ...options.env },
     // Leaves the theme to the app, where Playwright would force a light one.
     colorScheme: null,
-    timeout: 120_000,
   });
 
   const errors: string[] = [];
