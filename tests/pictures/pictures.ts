@@ -31,7 +31,7 @@ const PICTURES: Record<string, Picture> = {
       page
         .getByRole('row', { name: /Sequential addressing/ })
         .getByRole('button')
-        .focus(),
+        .hover(),
   },
 };
 
