@@ -57,7 +57,9 @@ function drawLeaders(parent: Element, picture: GridPicture, view: Viewpoint, top
     .map((ends) => pathThrough(ends).slice(0, -1))
     .join('');
   const ink = { fill: 'none', stroke: picture.theme.selected };
-  add(parent, 'path', { d, ...ink, 'stroke-width': 0.8, 'stroke-dasharray': '2 3', opacity: 0.7 });
+  // Dashes are costly even outside the frame, where a close view would leave thousands.
+  if ([top, frame].every((corners) => corners.some((corner) => view.sees(corner))))
+    add(parent, 'path', { d, ...ink, 'stroke-width': 0.8, 'stroke-dasharray': '2 3', opacity: 0.7 });
   add(parent, 'path', { d: pathThrough(frame), ...ink, 'stroke-width': 1.2, 'stroke-linejoin': 'round' });
 }
 
