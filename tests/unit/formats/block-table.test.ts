@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { profileJson } from '../../../renderer/cli/report/profile-json';
-import { barsOf, open, recorded } from './files';
+import { barsOf, fixture, open, recorded } from './files';
 import { check, checkDamagedBytes, decimal, launches, origins } from './properties';
 
 test.each([
@@ -162,3 +162,17 @@ test('damaged tables', () =>
     'Title\nlaunch;kernel;bx;by;phase;start;dur;unit;grid_x;grid_y;threads\n0;a;0;1;"x";1,5;2;us;2;2;64\n1;b;1;0;y;4;2;us;2;1;32\n',
     'block,sm,start_cycles,end_cycles,clock,resolution,disagreement\n0,0,4294967290,4,,2,1.5\n1,1,4,24,,2,1.5\n',
   ));
+
+test("the CUDA header's file from an H100 has a pass a launch, and blocks that end with their last thread", () => {
+  const profile = open(fixture('launches.csv'));
+  expect(profile.passes).toEqual([
+    { name: 'lastThreadWaits', blocks: [3, 2, 1], threads: [25, 3, 1] },
+    { name: 'empty', blocks: [2, 2, 2], threads: [1024, 1, 1] },
+    { name: 'empty', blocks: [2, 1, 1], threads: [1, 1, 1] },
+    { name: 'empty', blocks: [2, 1, 1], threads: [1, 1, 1] },
+  ]);
+  const waits = barsOf(profile)
+    .slice(0, 6)
+    .map(([, , start, end]) => Math.floor((end - start) / 1000));
+  expect(waits).toEqual([20, 20, 20, 40, 40, 40]);
+});
