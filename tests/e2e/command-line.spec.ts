@@ -176,12 +176,13 @@ test('a file that cannot be made costs neither the report nor the other files', 
   gridfold,
   folder,
 }) => {
+  writeFileSync(join(folder, 'trace.csv'), 'block,start,end\n0,0,600\n1,100,1000\n');
   const { status, stdout, stderr } = await gridfold.run(
-    'show example:uneven --chart tree -o a.svg -o a.csv --json',
+    'show trace.csv --chart tree -o a.svg -o a.csv --json',
   );
   expect(status).toBe(2);
   expect(stderr).toContain('Cannot write a.svg');
-  expect(JSON.parse(stdout).timeline.blocks).toBe(3000);
+  expect(JSON.parse(stdout).timeline.blocks).toBe(2);
   expect(existsSync(join(folder, 'a.csv'))).toBe(true);
 });
 
