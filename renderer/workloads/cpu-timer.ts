@@ -14,7 +14,7 @@ function elapsedMs(work: () => void, repeats: number): number {
 }
 
 /** The median time of `work` in ns, once it is warm. Short work is repeated within each sample. */
-export function timeWarmed(work: () => void): number {
+function timeWarmed(work: () => void): number {
   let repeats = 1;
   for (let warm = 0; warm < WARM_UP_MS;) {
     const ms = elapsedMs(work, repeats);
@@ -31,9 +31,14 @@ export class PieceTimer {
   ns = 0;
   private warm = false;
 
-  time(work: () => void): void {
+  time<Args extends unknown[], Result>(loop: (...args: Args) => Result, ...args: Args): Result {
+    // V8 cannot inline through a proxy. Inlined into its caller, a loop can stay half optimised, at a third of its speed.
+    const call = new Proxy(loop, {});
+    let result!: Result;
+    const work = (): void => void (result = call(...args));
     this.ns += this.warm ? elapsedMs(work, 1) * 1e6 : timeWarmed(work);
     this.warm = true;
+    return result;
   }
 }
 

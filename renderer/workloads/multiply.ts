@@ -34,7 +34,7 @@ async function inspect(parts: Part[], read: ReadBuffer): Promise<Outcome> {
     for (const a of counting(part)) {
       // Both are copies, so that their pages are mapped before the loop is timed.
       const [b, c] = [a.slice(), a.slice()];
-      timer.time(() => multiplyInto(c, a, b));
+      timer.time(multiplyInto, c, a, b);
       elements.compare(new Float32Array(await read(part.buffer('c'), offset, c.byteLength)), c);
       offset += c.byteLength;
     }

@@ -20,9 +20,7 @@ export function referenceOf(n: number): { area: number; cpuNs: number } {
     const timer = new PieceTimer();
     let sum = 0;
     for (let from = 0; from < n; from += RUN) {
-      let run = 0;
-      timer.time(() => (run = heights(from, Math.min(from + RUN, n), 1 / n)));
-      sum += run;
+      sum += timer.time(heights, from, Math.min(from + RUN, n), 1 / n);
     }
     return { area: sum / n, cpuNs: timer.ns };
   });

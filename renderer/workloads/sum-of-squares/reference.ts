@@ -40,9 +40,7 @@ function compute(input: Input): Reference {
   let sum = 0n;
   for (const piece of input.pieces({ from: 0, count: input.n })) {
     const loop = input.largest ** 2 * piece.length < 2 ** 53 ? plainSum : wideSum;
-    let pieceSum: number | bigint = 0;
-    timer.time(() => (pieceSum = loop(piece)));
-    sum += BigInt(pieceSum);
+    sum += BigInt(timer.time<[Int32Array], number | bigint>(loop, piece));
   }
   return { sum, cpuNs: timer.ns };
 }
