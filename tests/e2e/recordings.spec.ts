@@ -56,7 +56,7 @@ test('a trace named at launch opens in place of a run, and its unit can be corre
 test('H100 recordings are a click away, labelled, with findings that show their evidence', async ({
   launch,
 }) => {
-  const { page } = await launch({ settings: QUICK, args: ['--device', 'software'] });
+  const { page, menu } = await launch({ settings: QUICK, args: ['--device', 'software'] });
   await idle(page);
   await button(page, 'See an H100’s timeline').click();
   await expect(metric(page, 'span')).toContainText('119 µs');
@@ -71,4 +71,11 @@ test('H100 recordings are a click away, labelled, with findings that show their 
   await expect(region(page, 'Timeline').getByLabel('Sort by')).toHaveValue('duration');
   await expect(page.locator('.pointed').getByRole('region', { name: 'Timeline' })).toBeVisible();
   await expect(region(page, 'Grid')).toContainText('Block 969');
+
+  await menu('example:chunked.gridfold');
+  await expect(metric(page, 'result')).toContainText('GPU 29,887,816');
+  await expect(region(page, 'Findings').getByRole('button', { name: 'Show me' })).toHaveCount(1);
+  await page.locator('[data-finding=uncoalesced] summary').click();
+  await button(page, 'Show me').click();
+  await expect(page.locator('.pointed').getByRole('region', { name: 'Tree' })).toContainText('4,096 apart');
 });

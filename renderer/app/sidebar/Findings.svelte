@@ -20,8 +20,10 @@
 {#if focus.profile}
   <Section title="Findings" remark={found.length > 0 ? String(found.length) : undefined}>
     {#key viewer.entry}
+      <!-- A name of their own, or the last profile's open finding would close the first as it arrives. -->
+      {const group = crypto.randomUUID()}
       {#each found as finding, index (finding.id)}
-        <details name="finding" data-finding={finding.id} open={index === 0}>
+        <details name={group} data-finding={finding.id} open={index === 0}>
           <summary>
             <span class={finding.level === 'info' ? 'muted' : finding.level}>
               <Icon name={ICONS[finding.level]} size={14} />
