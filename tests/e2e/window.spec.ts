@@ -10,7 +10,7 @@ test('a first launch shows example 16, to be stepped, picked from and exported',
   const { page, answerDialog } = await launch({ size: { width: 1440, height: 900 } });
   await idle(page);
   await expect(metric(page, 'result')).toContainText(/OK.*GPU 3,730,780\s*CPU 3,730,780/s);
-  await expect(metric(page, 'kernel')).toContainText(/\d .?s\s+± [\d.]+%.*samples.*warm cache/s);
+  await expect(metric(page, 'kernel')).toContainText(/\d .?s\s+± [\d.]+%.*40 samples.*warm cache/s);
   await expect(metric(page, 'bandwidth')).toContainText(/B\/s.*% of the ceiling/s);
   await expect(metric(page, 'cpu')).toContainText('than the kernel');
   await expect(metric(page, 'host')).toContainText(/Submit.*Upload.*Read-back/s);
