@@ -4,19 +4,24 @@ type NumberArray =
 /** A typed array that grows, for readers that learn their length only at the end. */
 export class Column<Values extends NumberArray> {
   length = 0;
+  private capacity = 1024;
   private values: Values;
 
   constructor(private readonly type: new (length: number) => Values) {
-    this.values = new type(1024);
+    this.values = new type(this.capacity);
   }
 
   push(value: number): void {
-    if (this.length === this.values.length) {
-      const larger = new this.type(2 * this.length);
-      larger.set(this.values);
-      this.values = larger;
-    }
+    if (this.length === this.capacity) this.grow();
     this.values[this.length++] = value;
+  }
+
+  /** By a large factor, since memory that is never written costs nothing, and a copy does. */
+  private grow(): void {
+    this.capacity *= this.capacity < 2 ** 22 ? 4 : 2;
+    const larger = new this.type(this.capacity);
+    larger.set(this.values);
+    this.values = larger;
   }
 
   /** The values so far, sharing the column's memory. */

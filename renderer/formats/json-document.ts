@@ -7,9 +7,14 @@ import { formatBytes, formatCount } from '../profile/format';
 import { MAX_TEXT_BYTES } from '../profile/text';
 import { LIMITS } from './limits';
 
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [
-  34, 92, 44, 91, 93, 123, 125,
-];
+const QUOTE = 34;
+const COMMA = 44;
+const OPEN_LIST = 91;
+const BACKSLASH = 92;
+const CLOSE_LIST = 93;
+const OPEN_OBJECT = 123;
+const CLOSE_OBJECT = 125;
+
 const BATCH_BYTES = 2 ** 18;
 /** One event of this size is no event. */
 const MAX_BATCH_BYTES = 2 ** 25;
@@ -35,9 +40,9 @@ interface Outline {
 
 const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
-function endOfString(bytes: Uint8Array, open: number): number {
+function endOfString(bytes: Uint8Array, open: number, length: number): number {
   let at = open + 1;
-  while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1;
+  for (let byte; at < length && (byte = bytes[at]) !== QUOTE;) at += byte === BACKSLASH ? 2 : 1;
   return at;
 }
 
@@ -48,9 +53,10 @@ function opensEvents(bytes: Uint8Array, at: number, depth: number): boolean {
 function outline(bytes: Uint8Array): Outline {
   const cuts: number[] = [];
   let [depth, eventsDepth, containers, values, lastCut] = [0, 0, 0, 0, 0];
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at];
-    if (byte === QUOTE) at = endOfString(bytes, at);
+  for (let at = 0, length = bytes.length | 0; at < length; at++) {
+    const byte = bytes[at]!;
+    if (byte === QUOTE) at = endOfString(bytes, at, length);
+    else if (byte > COMMA && byte < OPEN_LIST) continue;
     else if (byte === COMMA) {
       if (eventsDepth === 0) values++;
       else if (depth === eventsDepth && at - lastCut > BATCH_BYTES) cuts.push((lastCut = at));

@@ -15,6 +15,9 @@ export class Tracks {
   private readonly otherIds = new Numbering<Id>();
 
   of(pid: Id, tid: Id): number {
+    // An event is often on the newest track, as an E after its B is.
+    const newest = this.tid.length - 1;
+    if (newest >= 0 && this.tid[newest] === tid && this.pid[newest] === pid) return newest;
     const slot = this.slotOf(pid, tid);
     if (this.slots[slot] !== FREE) return this.slots[slot]!;
     const track = (this.slots[slot] = this.pid.push(pid) - 1);

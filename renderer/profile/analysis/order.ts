@@ -16,7 +16,7 @@ export function gathered<Column extends Float64Array | Uint32Array>(
 ): Column {
   const values =
     column instanceof Float64Array ? new Float64Array(indices.length) : new Uint32Array(indices.length);
-  for (let at = 0; at < indices.length; at++) values[at] = column[indices[at]!]!;
+  for (let at = 0, count = indices.length; at < count; at++) values[at] = column[indices[at]!]!;
   return values as Column;
 }
 
@@ -44,15 +44,16 @@ function wordsOf(keys: Float64Array | Uint32Array): Uint32Array[] {
 
 /** A stable radix sort, which may overwrite `order`. Words move with their indices, so memory is read in sequence. */
 function sortByWord(order: Uint32Array, word: Uint32Array): Uint32Array {
+  const count = order.length | 0;
   let words = gathered(word, order);
-  let nextOrder: Uint32Array = new Uint32Array(order.length);
-  let nextWords: Uint32Array = new Uint32Array(order.length);
+  let nextOrder: Uint32Array = new Uint32Array(count);
+  let nextWords: Uint32Array = new Uint32Array(count);
   for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
     const offsets = new Int32Array(DIGIT_MASK + 2);
-    for (let at = 0; at < words.length; at++) offsets[((words[at]! >>> shift) & DIGIT_MASK) + 1]!++;
-    if (offsets.includes(order.length)) continue;
+    for (let at = 0; at < count; at++) offsets[((words[at]! >>> shift) & DIGIT_MASK) + 1]!++;
+    if (offsets.includes(count)) continue;
     for (let digit = 1; digit <= DIGIT_MASK; digit++) offsets[digit]! += offsets[digit - 1]!;
-    for (let at = 0; at < words.length; at++) {
+    for (let at = 0; at < count; at++) {
       const to = offsets[(words[at]! >>> shift) & DIGIT_MASK]!++;
       nextOrder[to] = order[at]!;
       nextWords[to] = words[at]!;
