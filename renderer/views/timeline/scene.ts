@@ -16,6 +16,7 @@ const TALLEST_ROW = 44;
 /** A band with thinner rows than this shows only those that have a bar in view. */
 const READABLE_ROW = 8;
 const ROW_SLACK = 1.06;
+const PAN_SLACK = 1.5;
 const LEAST_BAND = 13;
 const RIGHT_MARGIN = 14;
 
@@ -66,21 +67,23 @@ function gutterWidth(tracks: Track[]): number {
   return Math.ceil(Math.max(58, ...longest)) + 14;
 }
 
-const rowsShown = new WeakMap<Band, number>();
+const rowsShown = new WeakMap<Band, { count: number; length: number }>();
 
 /** A few more rows than are needed, and as many as last time while that will do, so that a pan keeps their scale. */
-function steadied(band: Band, needed: number): number {
-  const kept = rowsShown.get(band) ?? 0;
-  if (kept >= needed && kept <= needed * ROW_SLACK ** 2) return kept;
-  const count = Math.floor(needed * ROW_SLACK);
-  rowsShown.set(band, count);
+function steadied(band: Band, needed: number, [from, to]: TimeRange): number {
+  const kept = rowsShown.get(band) ?? { count: 0, length: 0 };
+  const length = to - from;
+  const isPan = Math.abs(kept.length - length) <= 1e-6 * length;
+  const suits = kept.count >= needed && kept.count <= needed * (isPan ? PAN_SLACK : ROW_SLACK ** 2);
+  const count = suits ? kept.count : Math.floor(needed * ROW_SLACK);
+  rowsShown.set(band, { count, length });
   return count;
 }
 
 function placeBand(band: Band, box: Box, range: TimeRange, [top, bottom]: TimeRange): PlacedBand {
   const readable = Math.max(1, Math.floor(box.height / READABLE_ROW));
   const [from, to] = (band.rows > readable && band.rowsWithin?.(range)) || [0, band.rows];
-  const followed = Math.min(band.rows, Math.max(steadied(band, to - from), readable));
+  const followed = Math.min(band.rows, Math.max(steadied(band, to - from, range), readable));
   const origin = Math.max(0, Math.min(band.rows - followed, Math.round((from + to - followed) / 2)));
   const rowCount = Math.max(1, Math.round((bottom - top) * followed));
   const firstRow = origin + Math.min(followed - rowCount, Math.round(top * followed));
