@@ -34,7 +34,7 @@ export type DialogId =
 /** A launch beyond these is restored at start-up, but waits for Run. */
 const LIGHT = { n: 2 ** 24, launches: 200 };
 
-/** Until the user has run something, the window opens on these few samples: the usual second delays its picture. */
+/** The window opens example 16 on these few samples: the usual second delays its picture. */
 const OPENING_SAMPLES = 40;
 
 /** The window's state, put together. Make it while a component is being set up, since its parts have effects. */
@@ -126,7 +126,8 @@ export class Session {
     if (notices.some(({ id }) => id === 'window-restarted') && (await this.#rescue.restore())) return;
     const { request } = this.setup;
     if (!request || draft) return;
-    if (!settings.parameters) request.samples = OPENING_SAMPLES;
+    if (request.variant === EXAMPLE_16.variant && request.n === undefined)
+      request.samples ??= OPENING_SAMPLES;
     const size = Math.max(request.n ?? 0, (request.blocks ?? 0) * (request.threads ?? 256));
     const launches = (request.samples ?? 5) * (request.batch ?? 1);
     if (size <= LIGHT.n && launches <= LIGHT.launches) await this.runner.run(request, { unasked: true });
