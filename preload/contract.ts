@@ -46,6 +46,17 @@ export interface OpenedFile extends ChosenFile {
   unit?: ImportUnit;
 }
 
+/** Bytes that wait in the main process for `takePiece`. */
+export interface Parcel {
+  id: string;
+  size: number;
+  /** Of every piece but the last. */
+  pieceSize: number;
+}
+
+/** A file on its way to a page. */
+export type Sent<File = OpenedFile> = Omit<File, 'bytes'> & { parcel: Parcel };
+
 /** On the command line, this marks a recording or a kernel that ships with Gridfold. */
 export const EXAMPLE_PREFIX = 'example:';
 
@@ -69,7 +80,7 @@ export interface Startup {
   examples: Example[];
   draft?: Draft;
   /** The file named on the command line. */
-  file?: OpenedFile;
+  file?: Sent;
 }
 
 /** What the command line's page is to do. */
@@ -113,8 +124,10 @@ const windowCalls = {
   chooseDevice: call<{ needsRestart: boolean }>()(preferenceSchema),
 
   /** A native dialog; nothing if it is cancelled. `any` offers profiles, traces and kernels. */
-  openFile: call<OpenedFile | undefined>()(z.enum(['any', 'kernel', 'data'])),
-  openExample: call<OpenedFile>()(name),
+  openFile: call<Sent | undefined>()(z.enum(['any', 'kernel', 'data'])),
+  openExample: call<Sent>()(name),
+  /** The next piece of a parcel. */
+  takePiece: call<Uint8Array<ArrayBuffer>>()(id),
   /** A native dialog; nothing if it is cancelled. Follow it with `writeFile`. */
   chooseSaveFile: call<ChosenFile | undefined>()(z.object({ name, filters })),
   /** Atomic: the file is either replaced whole or left as it was. */
@@ -139,13 +152,13 @@ const windowCalls = {
   restartGpu: call()(nothing),
 };
 
-/** Answered only for the command line's hidden page, as are `keepTunedShape`, `svgToPdf` and the GPU's calls. */
+/** Answered only for the command line's hidden page, as are `takePiece`, `keepTunedShape`, `svgToPdf` and the GPU's calls. */
 const commandLineCalls = {
   /** Whether this process's switches reached a hardware adapter. */
   reportHardware: call()(z.boolean()),
   takeJob: call<Job>()(nothing),
   /** Only the paths that the job names can be read and written. */
-  readInput: call<Omit<OpenedFile, 'id'>>()(z.string()),
+  readInput: call<Sent<Omit<OpenedFile, 'id'>>>()(z.string()),
   writeOutput: call()(z.object({ path: z.string(), bytes })),
   print: call()(z.object({ stream: z.enum(['stdout', 'stderr']), text: z.string() })),
   showProgress: call()(z.object({ label: z.string(), fraction: z.number() })),
@@ -154,13 +167,13 @@ const commandLineCalls = {
 
 /** Called by the preload script alone, which turns a dropped `File` into its path. */
 const privateCalls = {
-  openPath: call<OpenedFile>()(z.string().min(1)),
+  openPath: call<Sent>()(z.string().min(1)),
 };
 
 export interface Events {
   command: MenuCommand;
   /** From Open, Open Recent, Examples, or another program. */
-  open: OpenedFile;
+  open: Sent;
   /** The id of an example kernel chosen in the Examples menu. */
   kernel: string;
   /** The watched file, as it now is. */
@@ -180,7 +193,7 @@ export type Output<Name extends keyof Calls> = Calls[Name]['output'];
 export type Reply<Value> = { value: Value } | { failure: string };
 
 export type Bridge = { [Name in keyof typeof bridgeCalls]: (input: Input<Name>) => Promise<Output<Name>> } & {
-  openDropped(file: File): Promise<OpenedFile>;
+  openDropped(file: File): Promise<Sent>;
   /** Gives a function that ends the subscription. */
   on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void;
 };

@@ -8,6 +8,7 @@ import { startChromium } from '../chromium';
 import { keepTunedShape, openConfig } from '../config/config';
 import { readBytes, writeBytes } from '../files/disk';
 import { locate } from '../files/examples';
+import { send, takePiece } from '../files/parcels';
 import { restartGpu } from '../gpu-process';
 import { serve } from '../ipc';
 import { CONFIG_FOLDER, PRELOAD } from '../paths';
@@ -40,8 +41,9 @@ function openPage(probe: boolean): void {
     takeJob: () => job,
     readInput: async (typed) => {
       const { path, label } = locate(named(typed, (await job).line.paths));
-      return { name: basename(path), bytes: await readBytes(label ? path : typed), example: label };
+      return send({ name: basename(path), bytes: await readBytes(label ? path : typed), example: label });
     },
+    takePiece,
     writeOutput: async ({ path, bytes }) => writeBytes(named(path, (await job).line.outputs), bytes),
     print: (output) => tell({ type: 'print', ...output }),
     showProgress: (progress) => tell({ type: 'progress', ...progress }),

@@ -1,5 +1,5 @@
 import { app, BrowserWindow, dialog, nativeTheme } from 'electron';
-import type { Events, MenuCommand, OpenedFile, Startup, WindowCall } from '../../preload/contract';
+import type { Events, MenuCommand, OpenedFile, Sent, Startup, WindowCall } from '../../preload/contract';
 import type { Settings } from '../../preload/settings';
 import type { CommandLine } from '../../renderer/options';
 import { messageOf } from '../../renderer/profile/errors';
@@ -7,6 +7,7 @@ import type { ImportUnit } from '../../renderer/profile/units';
 import { keepTunedShape, type Config, type DraftFile } from '../config/config';
 import { forgetSoftware } from '../devices/discover';
 import { cardSwitches } from '../devices/switches';
+import { send, takePiece } from '../files/parcels';
 import { EXAMPLES } from '../files/examples';
 import { restartGpu } from '../gpu-process';
 import { emit, serve, type Handlers } from '../ipc';
@@ -104,9 +105,10 @@ export class MainWindow {
         if (outOfReach) forgetSoftware(config);
         return { needsRestart: outOfReach || card() !== cardAtStart };
       },
-      openFile: (kind) => documents.openByDialog(kind),
-      openPath: (path) => documents.open(path),
-      openExample: (name) => documents.openExample(name),
+      openFile: (kind) => documents.openByDialog(kind).then((file) => file && send(file)),
+      openPath: (path) => documents.open(path).then(send),
+      openExample: (name) => documents.openExample(name).then(send),
+      takePiece,
       chooseSaveFile: (suggestion) => documents.chooseSaveFile(suggestion),
       writeFile: (file) => documents.write(file),
       saveToFolder: (files) => documents.saveToFolder(files),
@@ -215,9 +217,10 @@ export class MainWindow {
     if (file) this.#emit('open', file);
   }
 
-  async #orNotice(opening: Promise<OpenedFile | undefined>): Promise<OpenedFile | undefined> {
+  async #orNotice(opening: Promise<OpenedFile | undefined>): Promise<Sent | undefined> {
     try {
-      return await opening;
+      const file = await opening;
+      return file && send(file);
     } catch (error) {
       this.options.notices.add({ id: 'open-failed', level: 'warning', message: messageOf(error) });
       return undefined;

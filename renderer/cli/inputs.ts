@@ -1,4 +1,5 @@
 import { EXAMPLE_PREFIX, type OpenedFile } from '../../preload/contract';
+import { collect } from '../host/parcels';
 import type { CommandLine } from '../options';
 import type { BytesOf } from '../options/requests';
 import { badInput, messageOf } from '../profile/errors';
@@ -13,7 +14,10 @@ export function kernelPath({ id }: Example): string {
 async function read(path: string): Promise<Omit<OpenedFile, 'id'>> {
   const kernel = EXAMPLES.find((example) => kernelPath(example) === path)?.source;
   if (kernel) return { name: kernel.name, bytes: new TextEncoder().encode(kernel.code) };
-  return window.gridfold.readInput(path).catch((error) => Promise.reject(badInput(messageOf(error))));
+  const { parcel, ...file } = await window.gridfold
+    .readInput(path)
+    .catch((error) => Promise.reject(badInput(messageOf(error))));
+  return { ...file, bytes: await collect(parcel) };
 }
 
 export async function readInputs({ paths }: CommandLine): Promise<BytesOf> {

@@ -79,3 +79,13 @@ test('H100 recordings are a click away, labelled, with findings that show their 
   await button(page, 'Show me').click();
   await expect(page.locator('.pointed').getByRole('region', { name: 'Tree' })).toContainText('4,096 apart');
 });
+
+test('a file of several megabytes arrives whole', async ({ launch, folder }) => {
+  const path = join(folder, 'large.csv');
+  const rows = Array.from({ length: 150_000 }, (_, block) => `${block},${10 * block},${10 * block + 25}`);
+  writeFileSync(path, `block,start_ns,end_ns\n${rows.join('\n')}`);
+  const { page } = await launch({ args: [path], settings: QUICK });
+  await expect(metric(page, 'blocks')).toContainText('150,000');
+  await expect(metric(page, 'blocks')).toContainText('at most 3 in flight');
+  await expect(metric(page, 'span')).toContainText('1.50 ms');
+});

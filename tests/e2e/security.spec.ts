@@ -100,6 +100,7 @@ test('the page reaches no file that the user did not choose', async ({ launch, f
         write: () => gridfold.writeFile({ id: path, bytes }),
         watch: () => gridfold.watchFile(path),
         example: () => gridfold.openExample(path),
+        piece: () => gridfold.takePiece(path),
         drop: () => gridfold.openDropped(new File([], path)),
         privateCall: () => gridfold.openPath(path),
         commandLineRead: () => gridfold.readInput(path),

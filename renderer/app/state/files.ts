@@ -1,4 +1,5 @@
-import type { OpenedFile } from '../../../preload/contract';
+import type { OpenedFile, Sent } from '../../../preload/contract';
+import { collect } from '../../host/parcels';
 import { traceEveryBlock } from '../../engine/every-block';
 import { messageOf } from '../../profile/errors';
 import { asExample } from '../../profile/example';
@@ -13,6 +14,11 @@ const PROFILE_FILTERS = [{ name: 'Gridfold profile', extensions: ['gridfold'] }]
 const ONLY_DATA = /\.(npy|bin)$/i;
 const PERHAPS_DATA = /\.(csv|tsv|txt)$/i;
 
+async function received(coming: Sent | Promise<Sent | undefined>): Promise<OpenedFile | undefined> {
+  const sent = await coming;
+  return sent && { ...sent, bytes: await collect(sent.parcel) };
+}
+
 /** Opens and saves recordings. Nothing here runs a shader that came from a file. */
 export class Files {
   readonly #session: Session;
@@ -22,10 +28,10 @@ export class Files {
   }
 
   /** Takes a file as it comes from a dialog, a drop, a menu or the command line. */
-  async open(coming: OpenedFile | Promise<OpenedFile | undefined>): Promise<void> {
+  async open(coming: Sent | Promise<Sent | undefined>): Promise<void> {
     const { notices, editor, viewer, setup } = this.#session;
     await notices.attempt('open', async () => {
-      const file = await coming;
+      const file = await received(coming);
       if (!file) return;
       const { name, bytes, example, unit } = file;
       if (/\.wgsl$/i.test(name)) return editor.openFile(file);
@@ -56,7 +62,9 @@ export class Files {
   }
 
   async pickData(): Promise<DataFile | undefined> {
-    const file = await this.#session.notices.attempt('open', () => window.gridfold.openFile('data'));
+    const file = await this.#session.notices.attempt('open', () =>
+      received(window.gridfold.openFile('data')),
+    );
     return file && { name: file.name, bytes: file.bytes };
   }
 

@@ -4,7 +4,8 @@ import { NONE } from './slices';
 
 /** The indices of times from earliest to latest; equal times keep the file's order. */
 export function inTimeOrder(times: Float64Array): Uint32Array {
-  const earliest = times.reduce((a, b) => Math.min(a, b), Infinity);
+  let earliest = 0;
+  for (let at = 0, count = times.length; at < count; at++) earliest = Math.min(earliest, times[at]!);
   return orderBy(earliest < 0 ? times.map((time) => time - earliest) : times);
 }
 
@@ -24,15 +25,16 @@ export function pairEvents(
     events.closes.after.view(),
   ];
   if (closeTime.length === 0) return 0;
-  const opens = inTimeOrder(start).filter((slice) => Number.isNaN(end[slice]));
+  const slices = inTimeOrder(start);
   // A stack for each track, as a linked list.
   const top = new Uint32Array(events.tracks.pid.length).fill(NONE);
   const below = new Uint32Array(start.length);
   let [opened, strays] = [0, 0];
   for (const close of inTimeOrder(closeTime)) {
     const time = closeTime[close]!;
-    for (; opened < opens.length; opened++) {
-      const slice = opens[opened]!;
+    for (; opened < slices.length; opened++) {
+      const slice = slices[opened]!;
+      if (!Number.isNaN(end[slice])) continue;
       if (start[slice]! > time || (start[slice] === time && slice >= after[close]!)) break;
       below[slice] = top[track[slice]!]!;
       top[track[slice]!] = slice;
