@@ -17,6 +17,8 @@ export type Delimiter = '\t' | ';' | '|' | ',' | ' ';
 const DELIMITERS: Delimiter[] = ['\t', ';', '|', ',', ' '];
 const SAMPLE_ROWS = 200;
 const SAMPLE_CHARACTERS = 2 ** 18;
+/** White space before a row's last character, which may be a carriage return. */
+const PADDING = /\s./s;
 const QUOTED_CELL = /(?<=^|[\s;|,])("[^"]*")+/g;
 const SPREADSHEET_ERROR = /^#(N\/?[AV]|[A-Z/0]+[!?]|#{3,})$/;
 const PRINTED_LIST = /^\s*(?:array\(|tensor\()?\[(?=\s*"?[-+.]?\d)([^[\]]*)(\][^[\]\n]*)?\s*$/;
@@ -33,10 +35,12 @@ export function isComment({ cells }: Row): boolean {
 function split(row: string, delimiter: Delimiter): string[] {
   if (delimiter === ' ') return row.trim().split(/\s+/);
   const cells: string[] = [];
+  const padded = PADDING.test(row);
   for (let from = 0, to = 0; to < row.length; from = to + 1) {
     to = row.indexOf(delimiter, from);
     if (to < 0) to = row.length;
-    cells.push(row.slice(from, to).trim());
+    const cell = row.slice(from, to);
+    cells.push(padded || to === row.length ? cell.trim() : cell);
   }
   return cells;
 }

@@ -2,6 +2,7 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatBytes } from '../../renderer/profile/format';
+import { median } from '../../renderer/profile/statistics';
 import { expect } from '../e2e/harness';
 import { descendantsOf, statusOf } from '../e2e/processes';
 import { test } from '../e2e/terminal';
@@ -13,6 +14,7 @@ import { WRITERS } from './traces';
 const BLOCKS = 1e6;
 const ROWS = 1e7;
 const POLL_MS = 100;
+const TIMED_RUNS = 3;
 
 /** What Gridfold's processes hold now, leaving out the program's own file, which all of them share. */
 function heldBytes() {
@@ -31,14 +33,26 @@ async function measure(work) {
 
 const figureOf = ({ seconds, peak }) => `${seconds.toFixed(2)} s${peak ? `, ${formatBytes(peak)}` : ''}`;
 
+/** Watching the memory slows the work, so the time is the median of further runs. */
+async function measureApart(work) {
+  const { peak } = await measure(work);
+  const times = [];
+  while (times.length < TIMED_RUNS) {
+    const start = performance.now();
+    await work();
+    times.push((performance.now() - start) / 1e3);
+  }
+  return { seconds: median(times), peak };
+}
+
 /** Measures a tiny file, which gives the fixed cost, then a quarter of the size, then the whole. */
 async function reportGrowth(what, target, path, size, write, run) {
   const figures = [];
-  for (const count of [16, 16, size / 4, size]) {
+  for (const count of [16, size / 4, size]) {
     writeFileSync(path, write(count));
     figures.push(await run(count));
   }
-  const [, fixed, quarter, whole] = figures;
+  const [fixed, quarter, whole] = figures;
   const growth = (whole.seconds - fixed.seconds) / (quarter.seconds - fixed.seconds);
   report(
     `${what}, ${formatBytes(statSync(path).size)}`,
@@ -50,7 +64,7 @@ async function reportGrowth(what, target, path, size, write, run) {
 for (const [format, write] of Object.entries(WRITERS)) {
   test(`show: ${format}`, async ({ gridfold, folder }) => {
     const show = (blocks) =>
-      measure(async () => expect((await gridfold.json('show trace')).timeline.blocks).toBe(blocks));
+      measureApart(async () => expect((await gridfold.json('show trace')).timeline.blocks).toBe(blocks));
     const what = `gridfold show, a million blocks as ${format}`;
     await reportGrowth(
       what,
@@ -74,7 +88,8 @@ const DATA = {
 for (const [format, [options, write]] of Object.entries(DATA)) {
   test(`data: ${format}`, async ({ gridfold, folder }) => {
     const line = `run sum-of-squares --data data.csv ${options} --timing-only --samples 1`;
-    const run = (n) => measure(async () => expect(await gridfold.json(line)).toMatchObject({ n, ok: true }));
+    const run = (n) =>
+      measureApart(async () => expect(await gridfold.json(line)).toMatchObject({ n, ok: true }));
     await reportGrowth(
       `gridfold run, ten million rows as ${format}`,
       'about 4×',

@@ -13,16 +13,22 @@ export class Tracks {
   readonly tid: Id[] = [];
   private slots = new Int32Array(1024).fill(FREE);
   private readonly otherIds = new Numbering<Id>();
+  /** The tracks below this are in `slots`. A file whose `tid`s only rise never needs them there. */
+  private indexed = 0;
+  private largestTid = -Infinity;
 
   of(pid: Id, tid: Id): number {
     // An event is often on the newest track, as an E after its B is.
     const newest = this.tid.length - 1;
     if (newest >= 0 && this.tid[newest] === tid && this.pid[newest] === pid) return newest;
-    const slot = this.slotOf(pid, tid);
-    if (this.slots[slot] !== FREE) return this.slots[slot]!;
-    const track = (this.slots[slot] = this.pid.push(pid) - 1);
-    if (2 * this.tid.push(tid) > this.slots.length) this.grow();
-    return track;
+    if (typeof tid === 'number' && tid > this.largestTid) this.largestTid = tid;
+    else {
+      this.index();
+      const track = this.slots[this.slotOf(pid, tid)]!;
+      if (track !== FREE) return track;
+    }
+    this.pid.push(pid);
+    return this.tid.push(tid) - 1;
   }
 
   private asInteger(id: Id): number {
@@ -38,8 +44,15 @@ export class Tracks {
     }
   }
 
-  private grow(): void {
-    this.slots = new Int32Array(4 * this.slots.length).fill(FREE);
-    this.pid.forEach((pid, track) => (this.slots[this.slotOf(pid, this.tid[track]!)] = track));
+  private index(): void {
+    const count = this.tid.length;
+    if (2 * count > this.slots.length) {
+      this.slots = new Int32Array(2 ** Math.ceil(Math.log2(4 * count))).fill(FREE);
+      this.indexed = 0;
+    }
+    for (let track = this.indexed; track < count; track++) {
+      this.slots[this.slotOf(this.pid[track]!, this.tid[track]!)] = track;
+    }
+    this.indexed = count;
   }
 }
