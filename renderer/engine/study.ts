@@ -1,7 +1,7 @@
 import { badInput, Failure } from '../profile/errors';
 import { formatCount } from '../profile/format';
 import type { RunRequest } from '../profile/request';
-import type { Study, StudyPoint, StudyRequest } from '../profile/study';
+import { pointCount, type Study, type StudyPoint, type StudyRequest } from '../profile/study';
 import { findVariant, findWorkload } from '../workloads/catalogue';
 import { runRequest, type Job } from './run';
 import { DESIGNS } from './study-designs';
@@ -23,7 +23,7 @@ function checkNames({ workload, variant }: RunRequest): void {
 
 export async function runStudy(job: Job<Study>, request: StudyRequest): Promise<Study> {
   const { title, base, axes, budgetMs, annotate } = DESIGNS[request.kind](request, job.session.capabilities);
-  const count = axes.reduce((product, { values }) => product * values.length, 1);
+  const count = pointCount(axes);
   if (count > MOST_POINTS) {
     throw badInput(
       `That is ${formatCount(count)} runs, and a study takes up to ${formatCount(MOST_POINTS)}. Give fewer values.`,

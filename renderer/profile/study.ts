@@ -50,3 +50,8 @@ export type Recording = Profile | Study;
 export function isProfile(recording: Recording): recording is Profile {
   return recording.kind === 'profile';
 }
+
+/** The runs of a study along these axes: one for each combination of their values. */
+export function pointCount(axes: Axis[]): number {
+  return axes.reduce((product, { values }) => product * values.length, 1);
+}

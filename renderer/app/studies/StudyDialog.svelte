@@ -8,7 +8,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { countOf } from '../../profile/format';
-  import type { Axis } from '../../profile/study';
+  import { pointCount, type Axis } from '../../profile/study';
   import { getSession } from '../state/session.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Field from '../ui/Field.svelte';
@@ -54,7 +54,7 @@
     ...reading.axes,
     ...(byVariant ? [{ name: 'variant' as const, values: [...variants] }] : []),
   ]);
-  const runs = $derived(axes.reduce((product, { values }) => product * values.length, 1));
+  const runs = $derived(pointCount(axes));
   const ready = $derived(
     Object.keys(reading.errors).length === 0 && runs > 0 && (kind !== 'sweep' || axes.length > 0),
   );

@@ -2,7 +2,7 @@
 import { spanOf } from '../../profile/analysis';
 import { countOf, formatCount, formatDim, formatNs, formatTime } from '../../profile/format';
 import { volume, type Pass } from '../../profile/launch';
-import { isProfile, type Recording, type Study } from '../../profile/study';
+import { isProfile, pointCount, type Recording, type Study } from '../../profile/study';
 
 const LISTED_PASSES = 2;
 
@@ -20,7 +20,7 @@ function sizeText(n: number): string {
 
 /** `12 runs`, or `5 of 12 runs` for a study that is growing or was cancelled. */
 function runsText({ points, axes }: Study): string {
-  const planned = axes.reduce((product, { values }) => product * values.length, 1);
+  const planned = pointCount(axes);
   return `${points.length < planned ? `${formatCount(points.length)} of ` : ''}${countOf(planned, 'run')}`;
 }
 

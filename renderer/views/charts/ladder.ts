@@ -2,7 +2,7 @@
 import { max, median } from 'd3';
 import { formatFigure, formatNs, formatRate } from '../../profile/format';
 import { bytesPerSecond } from '../../profile/profile';
-import type { Study, StudyPoint } from '../../profile/study';
+import { pointCount, type Study, type StudyPoint } from '../../profile/study';
 import type { Frame } from '../chart';
 import { painterOn, type Box, type Painter } from '../common/painter';
 import { fitText, widestText } from '../common/text';
@@ -121,10 +121,7 @@ function rowLabel(study: Study, point: StudyPoint): string {
 function draw(root: SVGGElement, study: Study, { width, height, theme }: Frame): Mark[] {
   const painter = painterOn(root);
   const { points } = study;
-  const expected = Math.max(
-    points.length,
-    study.axes.reduce((count, { values }) => count * values.length, 1),
-  );
+  const expected = Math.max(points.length, pointCount(study.axes));
   const pitch = Math.min(TALLEST_ROW, (height - HEADING_HEIGHT - FOOT_HEIGHT) / expected);
   const size = Math.min(width < NARROW ? 10.5 : 12, pitch - 2);
   const labels = points.map((point) => rowLabel(study, point));
