@@ -1,5 +1,6 @@
 /** Which row each bar is drawn in. This depends on the layout alone, so panning never repeats it. */
 import {
+  byDuration,
   byStart,
   durationsOf,
   packLanes,
@@ -7,7 +8,7 @@ import {
   passTimelines,
   showsOverlap,
 } from '../../profile/analysis';
-import { firstWhere, orderBy } from '../../profile/analysis/order';
+import { firstWhere } from '../../profile/analysis/order';
 import { formatCount } from '../../profile/format';
 import type { Timeline } from '../../profile/timeline';
 import type { TimelineLayout, TimeRange } from '../chart';
@@ -68,7 +69,7 @@ function blockRows(part: Timeline, sort: TimelineLayout['sort'], namePass: boole
       ? block.map((_, bar) => bar)
       : sort === 'start'
         ? byStart(part)
-        : orderBy(durationsOf(part)).reverse();
+        : byDuration(part).toReversed();
   const rowOf = new Uint32Array(rows);
   const latestEndAbove = new Float64Array(rows);
   const earliestStartBelow = new Float64Array(rows);

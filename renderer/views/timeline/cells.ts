@@ -1,6 +1,7 @@
 /** The level of detail for more bars than pixels: each cell of a grid shows the longest bar that touches it. */
 import type { Box } from '../common/painter';
 import { entriesNear, type Bars, type Region } from './bars';
+import { sameScale } from './range';
 
 /** The value of a cell that no bar touches. */
 export const EMPTY = 255;
@@ -78,8 +79,6 @@ function slide(sheet: Sheet, bars: Bars, left: number, top: number): void {
   paint(sheet, bars, { ...whole, y: down > 0 ? rows - down : 0, height: Math.abs(down) });
 }
 
-/** Rounding changes the length of a panned range by less than this share. */
-const SAME_SCALE = 1e-6;
 const latest = new WeakMap<Bars, Sheet>();
 
 /** After a pan only the uncovered cells are painted, so the result holds only until the next call for these bars. */
@@ -93,7 +92,7 @@ export function rasterise(
   const shape = { colours, columns, rows, perRow: rows / rowCount };
   const perTime = columns / (to - from);
   const suits = (kept: Sheet): boolean =>
-    Math.abs(kept.perTime / perTime - 1) < SAME_SCALE &&
+    sameScale(kept.perTime, perTime) &&
     Object.entries(shape).every(([key, value]) => kept[key as keyof Sheet] === value);
   let sheet = latest.get(bars);
   if (!sheet || !suits(sheet)) {

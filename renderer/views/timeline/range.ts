@@ -27,3 +27,8 @@ export function zoomed(
   const start = from + (to - from - length) * anchor;
   return confine([start, start + length], extent);
 }
+
+/** Whether two lengths, or two scales, differ by no more than the rounding that a pan causes. */
+export function sameScale(a: number, b: number): boolean {
+  return Math.abs(a / b - 1) < 1e-6;
+}

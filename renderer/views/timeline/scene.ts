@@ -7,7 +7,7 @@ import type { Box } from '../common/painter';
 import { textWidth } from '../common/text';
 import type { Band } from './bands';
 import type { TimelineModel, Track } from './model';
-import { confine } from './range';
+import { confine, sameScale } from './range';
 
 export const RULER_HEIGHT = 23;
 export const PASS_STRIP_HEIGHT = 20;
@@ -73,7 +73,7 @@ const rowsShown = new WeakMap<Band, { count: number; length: number }>();
 function steadied(band: Band, needed: number, [from, to]: TimeRange): number {
   const kept = rowsShown.get(band) ?? { count: 0, length: 0 };
   const length = to - from;
-  const isPan = Math.abs(kept.length - length) <= 1e-6 * length;
+  const isPan = sameScale(kept.length, length);
   const suits = kept.count >= needed && kept.count <= needed * (isPan ? PAN_SLACK : ROW_SLACK ** 2);
   const count = suits ? kept.count : Math.floor(needed * ROW_SLACK);
   rowsShown.set(band, { count, length });
