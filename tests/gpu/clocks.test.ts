@@ -4,6 +4,7 @@ import { TickedKernel } from '../../renderer/engine/clocks/ticked-kernel';
 import { Launch } from '../../renderer/engine/launch';
 import { planOf } from '../../renderer/engine/planning';
 import { Session } from '../../renderer/engine/session';
+import { withTicker } from '../../renderer/wgsl/clocks';
 import { correlation } from '../correlation.js';
 import { gpu } from './dawn';
 import { engineWith, run } from './runner';
@@ -76,6 +77,16 @@ test.each([
     session.gpu.device.destroy();
   },
 );
+
+test('a relayed ticker compiles beside a function of the kernel that is named atomicMax', async () => {
+  const source = `fn atomicMax(a: u32, b: u32) -> u32 { return max(a, b); }
+    @compute @workgroup_size(8) fn main() { _ = atomicMax(1, 2); }`;
+  const { code } = withTicker(source, 'main', [2, 1, 1], { relaySpacing: 4 });
+  const { device } = (await Session.open(gpu, { preference: 'high-performance' })).gpu;
+  const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
+  device.destroy();
+  expect(messages.map(({ message }) => message)).toEqual([]);
+});
 
 test('coarse timestamps lead to batches, and to the order clock', async () => {
   const profile = await run({ ...example16, n: 64, threads: 4 }, engineWith('coarse-timestamps'));
