@@ -2,6 +2,7 @@
  * Makes a call of printf mean what it means on x64, where each argument has a register of its own and so may be wider
  * or narrower than its conversion says. The host's own C library then does the formatting, for kernels too.
  */
+import type { OutputRecord } from '../abi';
 import type { HostProcess } from './process';
 
 export interface PrintedValue {
@@ -17,6 +18,29 @@ const INTEGER = /[diouxX]/;
 
 /** `struct __gridfold_call`: pointers to a format and to its list of arguments, which follow it. */
 const CALL_BYTES = 8;
+
+/** The format of a record that holds the next eight bytes of a string. */
+const STRING_PIECE = 1;
+
+export type RecordWithStrings = OutputRecord & { strings: Uint8Array[] };
+
+/** A thread copies out each string that it prints, in records before the call's own. This gives each call its strings. */
+export function withStrings(records: OutputRecord[]): RecordWithStrings[] {
+  const copied = new Map<string, number[][]>();
+  return records.flatMap((record) => {
+    const thread = `${record.block} ${record.thread}`;
+    const strings = copied.get(thread) ?? [[]];
+    if (record.format !== STRING_PIECE) {
+      copied.delete(thread);
+      return { ...record, strings: strings.slice(0, -1).map((bytes) => Uint8Array.from(bytes)) };
+    }
+    const piece = new Uint8Array(BigUint64Array.of(record.values[0]!.bits).buffer);
+    strings.at(-1)!.push(...piece.filter(Boolean));
+    if (piece.includes(0)) strings.push([]);
+    copied.set(thread, strings);
+    return [];
+  });
+}
 
 export class Repacker {
   private scratch = 0;

@@ -111,6 +111,16 @@ export function valuesOf({ value }: DeviceProperty, device: DeviceReport): numbe
   return typeof value === 'function' ? [value(device)] : value;
 }
 
+/** A `size_t` as it lies in the host's memory. */
+export function sizeWords(size: number): number[] {
+  return [size];
+}
+
+/** The fields of `cudaDeviceProp` that follow its name, as they lie in the host's memory. */
+export function propertyWords(device: DeviceReport): number[] {
+  return DEVICE_PROPERTIES.flatMap((property) => valuesOf(property, device));
+}
+
 /** An attribute's number is its place among all the fields' numbers. */
 export function propertyDeclarations(): string {
   const fields = DEVICE_PROPERTIES.map(
