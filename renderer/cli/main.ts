@@ -1,6 +1,7 @@
 /** The page of a hidden process: it takes one command from the main process, carries it out and reports. */
 import type { CommandLineJob } from '../../preload/contract';
 import { EXIT, exitStatusOf } from '../../preload/exit-status';
+import { failureJson } from '../../preload/failure-json';
 import { listAdapters } from '../engine/adapters';
 import { Failure, messageOf } from '../../core/profile/errors';
 import type { Subcommand } from './command';
@@ -51,7 +52,9 @@ if (location.search === '?probe') {
   await window.gridfold.reportHardware(adapters.some(({ report }) => !report.software));
 }
 
-const status = await perform(await window.gridfold.takeJob()).catch(async (error) => {
+const job = await window.gridfold.takeJob();
+const status = await perform(job).catch(async (error) => {
+  if (job.line.json) await print(failureJson(error, job.line.launch?.sourcePath?.split(/[\\/]/).at(-1)));
   await printError(`Error: ${messageOf(error)}`);
   const fix = error instanceof Failure && error.diagnostics.find((diagnostic) => diagnostic.fix)?.fix;
   if (fix) await printError(`\nTo begin with, add this at the end of the file:\n\n${fix.append.trim()}`);

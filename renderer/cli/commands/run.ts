@@ -62,12 +62,8 @@ export const check: Subcommand = async (job): Promise<CommandResult> => {
   );
   const errors = errorsOf(profile).length;
   const outcome = profileOutcome(profile, job.line, { echoed: request.kind === 'cuda' });
-  const { stopped } = profile.survey?.output ?? {};
-  return {
-    ...outcome,
-    warnings: [...(stopped ? [stopped] : []), ...outcome.warnings!],
-    failure: errors > 0 ? `Wrong: the check found ${countOf(errors, 'error')}.` : undefined,
-  };
+  const found = errors > 0 ? `Wrong: the check found ${countOf(errors, 'error')}.` : undefined;
+  return { ...outcome, failure: found ?? hostFailure(profile) ?? outcome.failure };
 };
 
 /** A capture may be hard to make again, so it is saved even where this device cannot replay it. */

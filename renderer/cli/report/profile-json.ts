@@ -89,7 +89,10 @@ function programJson(survey: Survey): object {
   return { ...survey.output, launches, kernels: kernelTotals(survey) };
 }
 
-function findingJson({ id, kind, launch, lines, source, message, level, modelled }: Finding): object {
+/** Its `source` is left out only for the file that was run, which need not be the profiled kernel's. */
+function findingJson(finding: Finding, { source: profiled, survey }: Profile): object {
+  const { id, kind, launch, lines, source: file = profiled?.name, message, level, modelled } = finding;
+  const source = lines.length === 0 || file === (survey?.sources?.[0] ?? profiled)?.name ? undefined : file;
   return { id, kind, launch, lines, source, message, level, modelled };
 }
 
@@ -123,7 +126,7 @@ export function profileJson(profile: Profile, trace?: BlockTrace): object {
     lines: counts?.lines,
     counts: counts?.passes,
     checked,
-    findings: findings(profile).map(findingJson),
+    findings: findings(profile).map((finding) => findingJson(finding, profile)),
     notes,
   };
 }
