@@ -54,7 +54,8 @@ if (location.search === '?probe') {
 
 const job = await window.gridfold.takeJob();
 const status = await perform(job).catch(async (error) => {
-  if (job.line.json) await print(failureJson(error, job.line.launch?.sourcePath?.split(/[\\/]/).at(-1)));
+  if (job.line.json)
+    await print(failureJson(error, job.line.launch?.sourcePath?.split(/[\\/]|^example:/).at(-1)));
   await printError(`Error: ${messageOf(error)}`);
   const fix = error instanceof Failure && error.diagnostics.find((diagnostic) => diagnostic.fix)?.fix;
   if (fix) await printError(`\nTo begin with, add this at the end of the file:\n\n${fix.append.trim()}`);

@@ -143,7 +143,7 @@ test('a program from an old Windows course runs, with its headers, options and n
       FILE *file = fopen("out.txt", "w"); fprintf(file, "%d", 12); fclose(file);
       int back = 0; fscanf(fopen("out.txt", "r"), "%d", &back);
       volatile size_t side = 1 << 16;
-      printf("%ld %d %d %s %s %d %d %zu", got, rand(), RAND_MAX, argv[1], WHERE, back, !fopen("/etc/passwd", "r"), side * side);
+      printf("%ld %d %d %s %s %d %d %u", got, rand(), RAND_MAX, argv[1], WHERE, back, !fopen("/etc/passwd", "r"), side * side);
       system("pause"); getch();
     }`.replaceAll('\n', '\r\n');
   const headers = [
@@ -158,7 +158,6 @@ test('a program from an old Windows course runs, with its headers, options and n
     'old-thread-call': 9,
     'old-warp-call': 5,
     'signed-atomic': 5,
-    'narrow-size': 14,
     'no-commands': 15,
     'no-input': 15,
   };

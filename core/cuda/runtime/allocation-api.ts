@@ -3,6 +3,7 @@ import { DEVICE_BIT } from '../abi';
 import type { CudaContext } from './context';
 import { CudaError } from './error-codes';
 import type { HostImports } from './process';
+import { sizeWords } from './properties';
 
 const PITCH_STEP = 512;
 const PAGE_BYTES = 4096;
@@ -51,7 +52,7 @@ export function allocationApi(context: CudaContext): HostImports {
     cudaMalloc: malloc,
     cudaMallocPitch(to, pitchAt, width, height) {
       const pitch = Math.ceil(width / PITCH_STEP) * PITCH_STEP;
-      host.setWords(pitchAt, pitch);
+      host.setWords(pitchAt, ...sizeWords(pitch));
       malloc(to, pitch * height);
     },
     cudaMallocManaged(to, byteLength) {
@@ -107,8 +108,8 @@ export function allocationApi(context: CudaContext): HostImports {
       host.exports.free(pointer);
     },
     cudaMemGetInfo(freeAt, totalAt) {
-      host.setWords(freeAt, heap.freeBytes);
-      host.setWords(totalAt, heap.limit);
+      host.setWords(freeAt, ...sizeWords(heap.freeBytes));
+      host.setWords(totalAt, ...sizeWords(heap.limit));
       const message =
         "WebGPU does not reveal the device's memory. cudaMemGetInfo gives the most that one buffer may have.";
       host.note('assumed-memory', 'info', message);

@@ -5,6 +5,7 @@ import type { CudaContext } from './context';
 import { CudaError } from './error-codes';
 import type { HeapBlock } from './heap';
 import type { HostImports } from './process';
+import { sizeWords } from './properties';
 
 /** `cudaMemcpyKind`, with whether it says that the target and the source are on the device. */
 const KINDS = [
@@ -161,7 +162,7 @@ export function copyApi(context: CudaContext): HostImports {
         });
       },
       cudaGetSymbolAddress: (to, standIn) => host.setWords(to, symbolAt(standIn).address),
-      cudaGetSymbolSize: (to, standIn) => host.setWords(to, symbolAt(standIn).byteLength),
+      cudaGetSymbolSize: (to, standIn) => host.setWords(to, ...sizeWords(symbolAt(standIn).byteLength)),
       cudaMemcpyToSymbol: (standIn, from, byteLength, offset, kind) =>
         copy(symbolAt(standIn, offset, byteLength).address + offset, from, byteLength, kind),
       cudaMemcpyFromSymbol: (to, standIn, byteLength, offset, kind) =>

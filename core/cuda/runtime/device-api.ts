@@ -4,7 +4,14 @@ import { codeOnly } from '../headers';
 import type { CudaContext } from './context';
 import { codeOf, CudaError, describeCode } from './error-codes';
 import type { HostImports } from './process';
-import { DEVICE_PROPERTIES, NAME_BYTES, valuesOf, type DeviceProperty } from './properties';
+import {
+  DEVICE_PROPERTIES,
+  NAME_BYTES,
+  propertyWords,
+  sizeWords,
+  valuesOf,
+  type DeviceProperty,
+} from './properties';
 
 export function deviceApi(context: CudaContext): HostImports {
   const { host } = context;
@@ -78,10 +85,7 @@ export function deviceApi(context: CudaContext): HostImports {
       cudaGetDeviceProperties(to, ordinal) {
         checkDevice(ordinal);
         new TextEncoder().encodeInto(device.name, host.bytes(to, NAME_BYTES).fill(0).subarray(0, -1));
-        host.setWords(
-          to + NAME_BYTES,
-          ...DEVICE_PROPERTIES.flatMap((property) => valuesOf(property, device)),
-        );
+        host.setWords(to + NAME_BYTES, ...propertyWords(device));
         noteAssumed();
       },
       cudaDeviceGetAttribute(to, attribute, ordinal) {
@@ -93,7 +97,7 @@ export function deviceApi(context: CudaContext): HostImports {
         noteAssumed();
       },
       cudaDeviceSetLimit: (limit, value) => void (limits[limit] = value),
-      cudaDeviceGetLimit: (to, limit) => host.setWords(to, limits[limit] ?? 0),
+      cudaDeviceGetLimit: (to, limit) => host.setWords(to, ...sizeWords(limits[limit] ?? 0)),
     }),
   };
 }

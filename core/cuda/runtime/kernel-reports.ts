@@ -6,7 +6,7 @@ import { DEVICE_FAULTS, heapOffset, OUTPUT_WORDS, RESERVED, type OutputRecord } 
 import { readOutput } from '../lowering/output';
 import type { CudaErrorName } from './error-codes';
 import type { Heap } from './heap';
-import type { Repacker } from './printf';
+import { withStrings, type RecordWithStrings, type Repacker } from './printf';
 import type { HostProcess } from './process';
 
 export interface ReportingLaunch {
@@ -26,7 +26,7 @@ export class KernelReports {
   private unread?: ReportingLaunch;
   /** The last launch that may have followed a null pointer. */
   private suspect?: ReportingLaunch;
-  private unprinted: { launch: ReportingLaunch; records: OutputRecord[] }[] = [];
+  private unprinted: { launch: ReportingLaunch; records: RecordWithStrings[] }[] = [];
   /** The output before this word has been read. */
   private cursor = 0;
   /** Copies of the compiler's strings, by their blocks' addresses. */
@@ -60,7 +60,9 @@ export class KernelReports {
     if (fault) this.fault ??= fault === DEVICE_FAULTS.assert ? 'cudaErrorAssert' : 'cudaErrorLaunchFailure';
     const end = Math.min(length, OUTPUT_WORDS);
     if (end > this.cursor) {
-      const records = readOutput(this.words(RESERVED.output + 4 * this.cursor, end - this.cursor));
+      const records = withStrings(
+        readOutput(this.words(RESERVED.output + 4 * this.cursor, end - this.cursor)),
+      );
       this.unprinted.push({ launch, records });
     }
     if (length > OUTPUT_WORDS) {
@@ -116,11 +118,11 @@ export class KernelReports {
     return bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes;
   }
 
-  private printRecord({ format, values }: OutputRecord): void {
+  private printRecord({ format, values, strings }: RecordWithStrings): void {
     const { host } = this;
     const copies: number[] = [];
     const call = this.repacker.repack(this.stringAt(format), values, (pointer) => {
-      copies.push(host.newString(this.stringAt(pointer)));
+      copies.push(host.newString((pointer && strings.shift()) || this.stringAt(pointer)));
       return copies.at(-1)!;
     });
     host.exports.vdprintf(1, host.word(call), host.word(call + 4));

@@ -6,7 +6,7 @@ import { WARP_SIZE, type DeviceKernel } from '../abi';
 import type { CudaContext } from './context';
 import { CudaError, type CudaErrorName } from './error-codes';
 import type { HostImports } from './process';
-import { ASSUMED, MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS } from './properties';
+import { ASSUMED, MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS, sizeWords } from './properties';
 import { reachOf } from './reach';
 import type { Streams } from './stream-api';
 
@@ -192,7 +192,15 @@ export function launchApi(context: CudaContext, streams: Streams): HostImports {
       cudaLaunchKernel: launch,
       cudaFuncGetAttributes(to, stub) {
         const { staticSharedBytes, maxThreads = MAX_THREADS, maxDynamicBytes } = kernelAt(stub);
-        host.setWords(to, staticSharedBytes, 0, 0, maxThreads, ASSUMED_REGISTERS, 75, 75, maxDynamicBytes);
+        host.setWords(
+          to,
+          ...[staticSharedBytes, 0, 0].flatMap(sizeWords),
+          maxThreads,
+          ASSUMED_REGISTERS,
+          75,
+          75,
+          maxDynamicBytes,
+        );
         const assumed = `${ASSUMED_REGISTERS} registers, and no local or constant memory`;
         host.note(
           'assumed-attributes',

@@ -15,9 +15,9 @@ const MANAGED_END = 1 << 30;
 const STACK_FRAMES = 40;
 
 /** WebAssembly passes every 32-bit integer as signed, and a device's pointer has its top bit set. */
-function unsigned(imports: HostImports): WebAssembly.ModuleImports {
+function unsigned(imports: HostImports, wide: (arg: bigint) => number | bigint): WebAssembly.ModuleImports {
   const adapt = (work: HostImports[string], args: (number | bigint)[]): unknown =>
-    work(...(args.map((arg) => (typeof arg === 'number' ? arg >>> 0 : arg)) as number[]));
+    work(...(args.map((arg) => (typeof arg === 'number' ? arg >>> 0 : wide(arg))) as number[]));
   return Object.fromEntries(
     Object.entries(imports).map(([name, work]) => [name, (...args: number[]) => adapt(work, args)]),
   );
@@ -54,8 +54,8 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
     ...libraryImports(context),
   };
   const instance = new WebAssembly.Instance(module, {
-    wasi_snapshot_preview1: unsigned(system.wasiImport),
-    env: unsigned(runtime),
+    wasi_snapshot_preview1: unsigned(system.wasiImport, (arg) => arg),
+    env: unsigned(runtime, (size) => Number(BigInt.asUintN(64, size))),
   });
   host.exports = instance.exports as unknown as HostExports;
 
