@@ -198,6 +198,10 @@ fn f64_from_i64(a: vec2u) -> vec2u {
   return f64_round(a.y & F64_SIGN, i64_abs(a), 0);
 }
 
+fn f64_from_u32(a: u32) -> vec2u {
+  return f64_from_u64(vec2u(a, 0u));
+}
+
 fn f64_from_i32(a: i32) -> vec2u {
   return f64_from_i64(vec2u(u32(a), u32(a >> 31u)));
 }

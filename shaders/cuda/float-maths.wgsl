@@ -56,13 +56,22 @@ fn f32_round(sign: u32, significand: vec2u, exponent: i32) -> f32 {
   return bitcast<f32>(select(select(packed, F32_INFINITY, biased >= 255), 0u, lead == 64u) | sign);
 }
 
-fn u64_to_f32(a: vec2u) -> f32 {
+fn f32_from_u32(a: u32) -> f32 { return f32(a); }
+
+fn f32_from_i32(a: i32) -> f32 { return f32(a); }
+
+fn f32_from_u64(a: vec2u) -> f32 {
   return f32_round(0u, a, 0);
 }
 
-fn i64_to_f32(a: vec2u) -> f32 {
+fn f32_from_i64(a: vec2u) -> f32 {
   return f32_round(a.y & F32_SIGN, i64_abs(a), 0);
 }
+
+// WGSL's own conversions stop short of the largest integer, where CUDA's reach it.
+fn f32_to_u32(x: f32) -> u32 { return select(u32(x), 0xffffffffu, x >= 4294967296.0); }
+
+fn f32_to_i32(x: f32) -> i32 { return select(i32(x), 0x7fffffff, x >= 2147483648.0); }
 
 fn f32_to_u64(x: f32) -> vec2u {
   return f64_to_u64(f64_from_f32(x));

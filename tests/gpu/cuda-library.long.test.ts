@@ -92,7 +92,7 @@ describe('64-bit integers', () => {
     ['i64_shl', 'i64 u32 i64', shifts, (a, n) => i64(a << BigInt(n))],
     ['i64_shr', 'i64 u32 i64', shifts, (a, n) => a >> BigInt(n)],
     ['f64_from_i64', 'i64 f64', signed.map(([a]) => [a]), Number],
-    ['i64_to_f32', 'i64 f32', signed.map(([a]) => [a >> 11n]), Number],
+    ['f32_from_i64', 'i64 f32', signed.map(([a]) => [a >> 11n]), Number],
   ])('%s', (...args) => agrees(...args));
 });
 

@@ -55,7 +55,7 @@ export class AccessLowering {
     const used = new Set(values.flatMap(({ args }) => args));
     this.carries = values
       .filter(({ op, number }) => op === 'atomic' && (number === 'i64' || number === 'u64'))
-      .every((value) => value.text === 'add' && !used.has(value));
+      .every((value) => value.atomic === 'add' && !used.has(value));
     const shadows = new PointerShadows(graph);
     for (const value of values.filter(isAccess)) {
       const pointer = value.args[0]!;
@@ -140,7 +140,7 @@ export class AccessLowering {
     // An index that varies would take a local array out of registers.
     const predicable = !volatile && !target.spaces.includes('local');
     const read = (index: number): SsaValue =>
-      code.add('read', 'i32', [this.wordOf(code, target, index)], { text, volatile, predicable });
+      code.add('read', 'i32', [this.wordOf(code, target, index)], { wgsl: text, volatile, predicable });
     if (sizeOf(type) >= 4)
       return code.join(
         (type === 'i64' ? [0, 1] : [0]).map((index) => watched(read(index))),
@@ -178,7 +178,7 @@ export class AccessLowering {
   private atomic(code: CodeBuilder, access: SsaValue, target: Target, isWatched: boolean): SsaValue {
     const { memory, sites, subgroups } = this.context;
     const type = access.type === 'i64' ? 'i64' : 'i32';
-    const kind: AtomicKind = { operation: access.text!, number: access.number!, subgroups };
+    const kind: AtomicKind = { operation: access.atomic!, number: access.number!, subgroups };
     if (this.carries && type === 'i64' && kind.number !== 'f64')
       kind.unlocked = isWatched ? 'probed' : 'plain';
     const operands = access.args.slice(1).map((operand) => code.convert(operand, type));
@@ -194,7 +194,7 @@ export class AccessLowering {
     const before = code.effect(text, type, this.wordOf(code, target, 0), ...operands);
     if (memory.fenced) code.effect('unfenced ^= $0', 'void', code.convert(before, 'i32'));
     if (isWatched) {
-      const after = code.call(atomicResult(kind), type, before, ...operands);
+      const after = code.effect(atomicResult(kind), type, before, ...operands);
       const bits = [before, operands.at(-1)!, after].map((each) => code.convert(each, 'i64'));
       code.effect('probe_atomic', 'void', sites.number(access.site!), ...bits);
     }

@@ -1,6 +1,5 @@
-/** LLVM's operations on numbers, as the graph's own or as calls of WGSL and the number library. */
+/** LLVM's operations on numbers, as the graph's own. */
 import type { CodeBuilder } from './builder';
-import { REAL_OPS } from './fold';
 import { BITS, constant, word, type PureOp, type SsaType, type SsaValue } from './graph';
 
 const SSA_TYPES: Record<string, SsaType> = {
@@ -16,16 +15,6 @@ export const UNSUPPORTED_TYPES: Record<string, string> = {
 
 export function ssaTypeOf(scalar: string): SsaType | undefined {
   return SSA_TYPES[scalar];
-}
-
-export function realOperation(
-  code: CodeBuilder,
-  name: keyof typeof REAL_OPS,
-  a: SsaValue,
-  b: SsaValue,
-): SsaValue {
-  const type = name === 'lt' || name === 'le' || name === 'eq' ? 'i1' : a.type;
-  return code.call(a.type === 'f32' ? REAL_OPS[name].text : `f64_${name}`, type, a, b);
 }
 
 /** C leaves a shift by the whole width undefined. NVIDIA's shifts every bit out, which masks like `(1u << n) - 1` rely on. */
@@ -58,23 +47,15 @@ function compareReals(code: CodeBuilder, predicate: string, a: SsaValue, b: SsaV
   if (predicate === 'one') return code.binary('or', compare('olt'), compare('ogt'));
   if (predicate === 'ord') return code.binary('and', compare('oeq', a, a), compare('oeq', b, b));
   if (predicate[1] === 'g') return compare(predicate.replace('g', 'l'), b, a);
-  return realOperation(code, predicate.slice(1) as 'lt' | 'le' | 'eq', a, b);
+  return code.pure(`f${predicate.slice(1) as 'lt' | 'le' | 'eq'}`, 'i1', [a, b]);
 }
 
-function fromInteger(code: CodeBuilder, value: SsaValue, type: SsaType, signed: boolean): SsaValue {
-  const from = signed ? 'i64' : 'u64';
-  if (type === 'i64') return code.call(`f64_from_${from}`, type, code.convert(value, 'i64', signed));
-  if (value.type === 'i64') return code.call(`${from}_to_f32`, type, value);
-  return code.call(signed ? 'f32(i32($0))' : 'f32($0)', type, code.convert(value, 'i32', signed));
+function fromInteger(code: CodeBuilder, op: 'sitofp' | 'uitofp', value: SsaValue, type: SsaType): SsaValue {
+  return code.pure(op, type, [value.type === 'i64' ? value : code.convert(value, 'i32', op === 'sitofp')]);
 }
 
-function toInteger(code: CodeBuilder, value: SsaValue, type: SsaType, signed: boolean): SsaValue {
-  const wide = type === 'i64';
-  const name = `${value.type === 'f32' ? 'f32' : 'f64'}_to_${signed ? 'i' : 'u'}${wide ? 64 : 32}`;
-  return code.convert(
-    code.call(name === 'f64_to_i32' ? `u32(${name}($0))` : name, wide ? type : 'i32', value),
-    type,
-  );
+function toInteger(code: CodeBuilder, op: 'fptosi' | 'fptoui', value: SsaValue, type: SsaType): SsaValue {
+  return code.convert(code.pure(op, type === 'i64' ? type : 'i32', [value]), type);
 }
 
 /** `llvm.is.fpclass`. Its bits ask for two kinds of NaN, then -∞, a normal, a subnormal and -0, then their mirrors. */
@@ -106,20 +87,17 @@ export function arithmetic(
   [a, b]: [SsaValue, SsaValue],
 ): SsaValue {
   if (opcode === 'shl' || opcode === 'lshr' || opcode === 'ashr') return shift(code, opcode, a, b);
-  if (/^(?:add|sub|mul|[us]div|[us]rem|and|or|xor)$/.test(opcode)) return code.binary(opcode as PureOp, a, b);
-  if (/^f(?:add|sub|mul|div)$/.test(opcode))
-    return realOperation(code, opcode.slice(1) as keyof typeof REAL_OPS, a, b);
+  if (/^(?:f?add|f?sub|f?mul|[usf]div|[us]rem|and|or|xor)$/.test(opcode))
+    return code.binary(opcode as PureOp, a, b);
 
   // prettier-ignore
   switch (opcode) {
     case 'icmp': return compareIntegers(code, predicate, a, b);
     case 'fcmp': return compareReals(code, predicate, a, b);
-    case 'fneg': return code.call(type === 'f32' ? '-$0' : 'f64_neg', type, a);
+    case 'fneg': case 'fpext': case 'fptrunc': return code.pure(opcode, type, [a]);
     case 'frem': return code.call(type === 'f32' ? 'libm_fmodf' : 'libm_fmod', type, a, b);
-    case 'fpext': return code.call('f64_from_f32', type, a);
-    case 'fptrunc': return code.call('f64_to_f32', type, a);
-    case 'sitofp': case 'uitofp': return fromInteger(code, a, type, opcode === 'sitofp');
-    case 'fptosi': case 'fptoui': return toInteger(code, a, type, opcode === 'fptosi');
+    case 'sitofp': case 'uitofp': return fromInteger(code, opcode, a, type);
+    case 'fptosi': case 'fptoui': return toInteger(code, opcode, a, type);
     default: return code.convert(a, type, opcode === 'sext');
   }
 }

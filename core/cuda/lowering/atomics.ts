@@ -1,11 +1,11 @@
 /** CUDA's atomics on WGSL's, which are for 32-bit integers alone. Each gives the bits that were there before. */
 import type { NumberType } from '../../program/probes';
 import { LOCK_COUNT, RESERVED } from '../abi';
-import type { MemorySpace } from './graph';
+import type { AtomicOperation, MemorySpace } from './graph';
 import { filled, type KernelMemory } from './memory';
 
 export interface AtomicKind {
-  operation: string;
+  operation: AtomicOperation;
   number: NumberType;
   /** A 64-bit addition whose result may be torn, as nothing reads it. `probed` still gives its high word. */
   unlocked?: 'plain' | 'probed';
@@ -13,7 +13,7 @@ export interface AtomicKind {
   subgroups: boolean;
 }
 
-const NATIVE: Record<string, string> = {
+const NATIVE: Partial<Record<AtomicOperation, string>> = {
   ...{ add: 'atomicAdd', subtract: 'atomicSub', exchange: 'atomicExchange' },
   ...{ and: 'atomicAnd', or: 'atomicOr', xor: 'atomicXor', min: 'atomicMin', max: 'atomicMax' },
 };
@@ -38,7 +38,7 @@ export function atomicResult({ operation, number }: AtomicKind): string {
     increment: 'select(0u, $0 + 1u, ($0 < $1))',
     decrement: 'select($1, $0 - 1u, ($0 - 1u < $1))',
     'compare-exchange': 'select($0, $2, all($0 == $1))',
-  }[operation]!;
+  }[operation];
 }
 
 /** Without a pause, each retry that succeeds waits behind those of every other thread, which all fail. */

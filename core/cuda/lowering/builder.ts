@@ -1,7 +1,8 @@
 /** Appends operations to a list of code, folding the pure ones as it goes. */
 import type { CodePlace } from '../ir/debug';
-import { fold, type MakeValue } from './fold';
+import { fold } from './fold';
 import {
+  applyReplacements,
   BITS,
   constant,
   integerOfSize,
@@ -9,7 +10,9 @@ import {
   resolved,
   sizeOf,
   word,
+  type MakeValue,
   type PureOp,
+  type SsaGraph,
   type SsaOp,
   type SsaType,
   type SsaValue,
@@ -27,8 +30,8 @@ export class CodeBuilder {
     return value;
   }
 
-  readonly pure: MakeValue = (op, type, args, text) => {
-    const value = newValue(op, type, args.map(resolved), { place: this.place, text });
+  readonly pure: MakeValue = (op, type, args, callee) => {
+    const value = newValue(op, type, args.map(resolved), { place: this.place, callee });
     const simpler = fold(value, this.pure);
     if (!simpler) this.code.push(value);
     return simpler ?? value;
@@ -39,12 +42,12 @@ export class CodeBuilder {
     return this.pure(op, a.type, [a, typeof b === 'number' ? constant(a.type, b) : b]);
   }
 
-  call(text: string, type: SsaType, ...args: SsaValue[]): SsaValue {
-    return this.pure('call', type, args, text);
+  call(callee: string, type: SsaType, ...args: SsaValue[]): SsaValue {
+    return this.pure('call', type, args, callee);
   }
 
-  effect(text: string, type: SsaType, ...args: SsaValue[]): SsaValue {
-    return this.add('effect', type, args, { text });
+  effect(wgsl: string, type: SsaType, ...args: SsaValue[]): SsaValue {
+    return this.add('effect', type, args, { wgsl });
   }
 
   not(condition: SsaValue): SsaValue {
@@ -81,4 +84,25 @@ export class CodeBuilder {
     });
     return type === 'i64' ? this.pure('pair', type, words) : this.convert(words[0]!, type);
   }
+}
+
+/** Puts what `lower` adds in each value's place. It gives what stands for the value: itself to keep it, or nothing. */
+export function rewrite(
+  graph: SsaGraph,
+  lower: (code: CodeBuilder, value: SsaValue) => SsaValue | undefined,
+): void {
+  for (const block of graph) {
+    const code = new CodeBuilder();
+    for (const value of block.code) {
+      code.place = value.place;
+      const result = lower(code, value);
+      if (result === value) code.code.push(value);
+      else if (result) {
+        value.replacement = result;
+        if (result.op !== 'constant') result.name ??= value.name;
+      }
+    }
+    block.code = code.code;
+  }
+  applyReplacements(graph);
 }

@@ -1,6 +1,6 @@
 /** Writes structured statements as the body of a WGSL function, each line with the user's line that it came from. */
 import type { CodePlace } from '../ir/debug';
-import { expressionOf, literal, wgslType } from './expressions';
+import { expressionOf, leafExpression, wgslType } from './expressions';
 import { usesOf } from './flow';
 import { isLeaf, isPure, type SsaValue } from './graph';
 import { STATE } from './scheduler';
@@ -69,10 +69,8 @@ export class FunctionWriter {
     return this.names.get(value)!;
   }
 
-  private readonly operand = (value: SsaValue): string => {
-    if (value.op === 'constant') return literal(value);
-    return value.op === 'input' ? value.text! : (this.inlined.get(value) ?? this.nameOf(value));
-  };
+  private readonly operand = (value: SsaValue): string =>
+    isLeaf(value) ? leafExpression(value) : (this.inlined.get(value) ?? this.nameOf(value));
 
   private line(depth: number, text: string, place?: CodePlace): void {
     this.lines.push({ text: '  '.repeat(depth) + text, place });

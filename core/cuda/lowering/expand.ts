@@ -17,10 +17,12 @@ import {
 } from '../ir/syntax';
 import { arithmetic, ssaTypeOf, UNSUPPORTED_TYPES } from './arithmetic';
 import { Expansion, type AccessOptions } from './expansion';
-import { addressSteps, BUILTIN_VARIABLES, type ModuleGlobals } from './globals';
+import { addressSteps, type ModuleGlobals } from './globals';
 import {
+  argument,
+  builtin,
+  BUILTIN_VARIABLES,
   constant,
-  input,
   newValue,
   word,
   type Region,
@@ -83,10 +85,8 @@ export class KernelExpander {
         roundUp(type.size, 4),
         Math.max(4, type.align),
       );
-      for (let at = 0; at < type.size; at += 4) {
-        const position = (offset + at) / 4;
-        this.code.store(this.code.at(slot, at), input(`args[${position >> 2}].${'xyzw'[position & 3]}`));
-      }
+      for (let at = 0; at < type.size; at += 4)
+        this.code.store(this.code.at(slot, at), argument((offset + at) / 4));
       return kernel.parameters[index]!.byValue ? [slot] : this.load(slot, type);
     });
     this.inline(kernel, args);
@@ -104,18 +104,18 @@ export class KernelExpander {
   /** A block's shape is unknown until a launch. */
   private defineBuiltins(threads: Dim3 | undefined): void {
     const { code } = this;
-    const axes = (name: string): SsaValue[] => ['x', 'y', 'z'].map((axis) => input(`${name}.${axis}`));
     const ids = threads?.map((length, axis) => {
       const stride = threads.slice(0, axis).reduce((a, b) => a * b, 1);
-      const id = length === 1 ? word(0) : code.binary('udiv', input('thread'), stride);
+      const id = length === 1 ? word(0) : code.binary('udiv', builtin('thread'), stride);
       return threads.slice(axis + 1).some((above) => above > 1) ? code.binary('urem', id, length) : id;
     });
-    const values = [ids ?? axes('id'), axes('block'), threads?.map(word) ?? axes('size'), axes('blocks')];
-    BUILTIN_VARIABLES.forEach((name, index) => {
+    for (const name of BUILTIN_VARIABLES) {
       const slot = code.slot(name, 12);
-      values[index]!.forEach((value, axis) => code.store(code.at(slot, 4 * axis), value));
+      const known = name === 'threadIdx' ? ids : name === 'blockDim' ? threads?.map(word) : undefined;
+      const values = known ?? (['x', 'y', 'z'] as const).map((axis) => builtin(`${name}.${axis}`));
+      values.forEach((value, axis) => code.store(code.at(slot, 4 * axis), value));
       this.addresses.set(name, slot);
-    });
+    }
   }
 
   private addressOf(name: string): SsaValue {

@@ -1,17 +1,12 @@
 /** A value's WGSL. An integer of up to 32 bits is a `u32` with zeros above it, and one of 64 is a `vec2u`. */
-import { realOf } from './fold';
-import { BITS, type SsaType, type SsaValue } from './graph';
+import { isRealOp, realOf } from './fold-reals';
+import { BITS, type Builtin, type RealCast, type RealOp, type SsaType, type SsaValue } from './graph';
 import { hex } from './memory';
+import { FLAT_BLOCK, STATE } from './scheduler';
 
 export function wgslType(type: SsaType): string {
   return type === 'i1' ? 'bool' : type === 'f32' ? 'f32' : type === 'i64' ? 'vec2u' : 'u32';
 }
-
-/** WGSL's own conversions stop short of the largest integer, where CUDA's reach it. */
-export const CONVERSIONS: Record<string, string> = {
-  f32_to_i32: 'fn f32_to_i32(x: f32) -> u32 { return select(u32(i32(x)), 0x7fffffffu, x >= 2147483648.0); }',
-  f32_to_u32: 'fn f32_to_u32(x: f32) -> u32 { return select(u32(x), 0xffffffffu, x >= 4294967296.0); }',
-};
 
 function wordLiteral(bits: bigint): string {
   return bits < 0x100_0000n ? `${bits}u` : hex(Number(bits));
@@ -22,7 +17,7 @@ function opaqueFloat({ bits }: SsaValue): string {
   return `f32_from_bits(${hex(Number(bits))})`;
 }
 
-export function literal(value: SsaValue): string {
+function literal(value: SsaValue): string {
   const { type, bits } = value as Required<SsaValue>;
   if (type === 'i1') return String(bits === 1n);
   if (type === 'i64') return `vec2u(${wordLiteral(bits & 0xffff_ffffn)}, ${wordLiteral(bits >> 32n)})`;
@@ -35,6 +30,17 @@ export function literal(value: SsaValue): string {
   return `${Number(real.toPrecision(digits))
     .toString()
     .replace(/^-?\d{16,}$/, '$&.0')}f`;
+}
+
+function builtinExpression(name: Builtin): string {
+  const own: Partial<Record<Builtin, string>> = { block: `(${FLAT_BLOCK})`, resumePoint: `${STATE}.next` };
+  return own[name] ?? name.replace('blockIdx', 'block').replace('gridDim', 'blocks');
+}
+
+export function leafExpression(leaf: SsaValue): string {
+  const { builtin, position } = leaf;
+  if (position !== undefined) return `args[${position >> 2}].${'xyzw'[position & 3]}`;
+  return builtin ? builtinExpression(builtin) : literal(leaf);
 }
 
 const OPERATORS: Partial<Record<string, string>> = {
@@ -91,12 +97,35 @@ function castTemplate({ op, type, args }: SsaValue): string {
   return type === 'i64' ? `vec2u(${extended}, 0u)` : extended;
 }
 
+const FLOAT_TEMPLATES: Record<RealOp, string> = {
+  ...{ fadd: '$0 + $1', fsub: '$0 - $1', fmul: '$0 * $1', fdiv: 'f32_div', fneg: '-$0' },
+  ...{ flt: '$0 < $1', fle: '$0 <= $1', feq: '$0 == $1' },
+};
+
+function realTemplate(op: RealOp | RealCast, { type, args: [a, b] }: SsaValue): string {
+  const real = (of: SsaType): string => (of === 'f32' ? 'f32' : 'f64');
+  const integer = (of: SsaType): string => `${op.includes('si') ? 'i' : 'u'}${BITS[of]}`;
+  if (op === 'fpext') return 'f64_from_f32';
+  if (op === 'fptrunc') return 'f64_to_f32';
+  if (op === 'sitofp' || op === 'uitofp')
+    return `${real(type)}_from_${integer(a!.type)}${integer(a!.type) === 'i32' ? '(i32($0))' : ''}`;
+  if (op === 'fptosi' || op === 'fptoui') {
+    const name = `${real(a!.type)}_to_${integer(type)}`;
+    return integer(type) === 'i32' ? `u32(${name}($0))` : name;
+  }
+  if (a!.type === 'i64') return `f64_${op.slice(1)}`;
+  // A shader compiler may assume that no float is NaN, and so that any equals itself.
+  return op === 'feq' && a === b ? '!f32_is_nan($0)' : FLOAT_TEMPLATES[op];
+}
+
 function templateOf(value: SsaValue): string {
-  const { op, type, args, text } = value;
-  if (text !== undefined) return text;
+  const { op, type, args, callee, wgsl } = value;
+  if (wgsl) return wgsl;
+  if (callee) return /^libm_(?:ldexp|scalbn)/.test(callee) ? `${callee}($0, i32($1))` : callee;
+  if (isRealOp(op)) return realTemplate(op, value);
   if (op === 'select') return 'select($2, $1, $0)';
   if (op === 'pair') return 'vec2u';
-  if (op === 'index') return '$0';
+  if (op === 'index' || op === 'copy') return '$0';
   if (args.length === 1) return castTemplate(value);
   const [{ type: of }, { bits }] = args as [SsaValue, SsaValue];
   const operator = OPERATORS[op]!;
@@ -123,7 +152,7 @@ export function expressionOf(value: SsaValue, operand: (arg: SsaValue) => string
   const { op, args } = value;
   let template = templateOf(value);
   if (/^\w+$/.test(template)) template += `(${args.map((_, i) => `$${i}`).join(', ')})`;
-  const isConstant = op === 'call' && args.every((arg) => arg.op === 'constant');
+  const isConstant = (op === 'call' || isRealOp(op)) && args.every((arg) => arg.op === 'constant');
   return template.replace(/\$(\d)/g, (_, index: string, at: number) => {
     const arg = args[Number(index)]!;
     const text = isConstant && arg.type === 'f32' ? opaqueFloat(arg) : operand(arg);

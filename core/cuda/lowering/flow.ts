@@ -1,7 +1,7 @@
 /** Takes a graph out of SSA form, and makes it resumable where it has `yield`s. What is left is statements and gotos. */
 import type { CodePlace } from '../ir/debug';
 import {
-  input,
+  builtin,
   isLeaf,
   newValue,
   reversePostorder,
@@ -71,7 +71,7 @@ function phiMoves(from: SsaBlock, to: SsaBlock): FlowStatement[] {
     let value = target.args[index]!;
     if (value === target) return [];
     if (to.phis.includes(value)) {
-      value = newValue('read', value.type, [value], { text: '$0' });
+      value = newValue('copy', value.type, [value]);
       copies.push({ kind: 'value', value });
     }
     return [{ kind: 'assign', target, value, place: value.place }];
@@ -123,7 +123,7 @@ function resumable(entry: FlowNode, waits: FlowNode[]): FlowNode {
       if (changed.has(value)) wait.statements.push({ kind: 'save', value });
     wait.statements.push({
       kind: 'value',
-      value: newValue('effect', 'void', [word(index + 1)], { text: `${STATE}.next = $0` }),
+      value: newValue('effect', 'void', [word(index + 1)], { wgsl: `${STATE}.next = $0` }),
     });
   });
   const targets = resumes.map((to): FlowEdge => {
@@ -139,7 +139,7 @@ function resumable(entry: FlowNode, waits: FlowNode[]): FlowNode {
         .map((value) => ({ kind: 'restore', value })),
     };
   });
-  return dispatcher(input(`${STATE}.next`), [{ to: entry, statements: [] }, ...targets]).to;
+  return dispatcher(builtin('resumePoint'), [{ to: entry, statements: [] }, ...targets]).to;
 }
 
 /** Gives the entry node. */

@@ -1,30 +1,6 @@
 /** Computes what is constant, and drops operations that change nothing. Every rule is exact. */
-import { BITS, constant, resolved, word, type PureOp, type SsaType, type SsaValue } from './graph';
-
-/** Adds an operation, itself folded, before the one in hand. */
-export type MakeValue = (op: PureOp, type: SsaType, args: SsaValue[], text?: string) => SsaValue;
-
-const view = new DataView(new ArrayBuffer(8));
-
-export function floatConstant(value: number): SsaValue {
-  view.setFloat32(0, value);
-  return constant('f32', view.getUint32(0));
-}
-
-function doubleConstant(value: number): SsaValue {
-  view.setFloat64(0, value);
-  return constant('i64', view.getBigUint64(0));
-}
-
-/** The number that a constant float or double stands for. */
-export function realOf({ type, bits }: SsaValue): number {
-  view.setBigUint64(0, bits!);
-  return type === 'f32' ? view.getFloat32(4) : view.getFloat64(0);
-}
-
-function signed({ type, bits }: SsaValue): bigint {
-  return BigInt.asIntN(BITS[type], bits!);
-}
+import { foldReal, isRealOp } from './fold-reals';
+import { BITS, constant, resolved, signed, word, type MakeValue, type PureOp, type SsaValue } from './graph';
 
 function compute(op: PureOp, [a, b]: SsaValue[]): bigint | boolean | undefined {
   const [x, y] = [a!.bits!, b?.bits ?? 0n];
@@ -59,68 +35,6 @@ function compute(op: PureOp, [a, b]: SsaValue[]): bigint | boolean | undefined {
   }
 }
 
-/** The float form of each operation that also has a double's, and what both compute. */
-export const REAL_OPS = {
-  add: { text: '$0 + $1', of: (a: number, b: number) => a + b },
-  sub: { text: '$0 - $1', of: (a: number, b: number) => a - b },
-  mul: { text: '$0 * $1', of: (a: number, b: number) => a * b },
-  div: { text: 'f32_div', of: (a: number, b: number) => a / b },
-  lt: { text: '$0 < $1', of: (a: number, b: number) => a < b },
-  le: { text: '$0 <= $1', of: (a: number, b: number) => a <= b },
-  eq: { text: '$0 == $1', of: (a: number, b: number) => a === b },
-};
-
-function realOp(text: string | undefined): (typeof REAL_OPS)[keyof typeof REAL_OPS] | undefined {
-  return Object.entries(REAL_OPS).find(([name, op]) => text === op.text || text === `f64_${name}`)?.[1];
-}
-
-const CONSTANT_CALLS: Record<string, (a: SsaValue) => SsaValue> = {
-  'f32(i32($0))': (a) => floatConstant(Number(signed(a))),
-  'f32($0)': (a) => floatConstant(Number(a.bits)),
-  '-$0': (a) => floatConstant(-realOf(a)),
-  f64_from_i64: (a) => doubleConstant(Number(signed(a))),
-  f64_from_u64: (a) => doubleConstant(Number(a.bits)),
-  f64_from_f32: (a) => doubleConstant(realOf(a)),
-  f64_to_f32: (a) => floatConstant(realOf(a)),
-  f64_neg: (a) => doubleConstant(-realOf(a)),
-  libm_sqrt: (a) => doubleConstant(Math.sqrt(realOf(a))),
-  countOneBits: (a) => word(a.bits!.toString(2).replaceAll('0', '').length),
-};
-
-/** The float that a double was widened from, or is equal to. */
-function asFloat(double: SsaValue): SsaValue | undefined {
-  if (double.text === 'f64_from_f32') return resolved(double.args[0]!);
-  const isExact = double.op === 'constant' && Math.fround(realOf(double)) === realOf(double);
-  return isExact ? floatConstant(realOf(double)) : undefined;
-}
-
-/** A double has over twice a float's digits, so one operation on floats gives the same float by either way. */
-function inFloats({ text, args }: SsaValue, type: SsaType, make: MakeValue): SsaValue | undefined {
-  const op = text === 'libm_sqrt' ? 'libm_sqrtf' : text?.startsWith('f64_') && realOp(text)?.text;
-  const floats = op ? args.map((arg) => asFloat(resolved(arg))) : [];
-  return op && floats.every((each) => each !== undefined) ? make('call', type, floats, op) : undefined;
-}
-
-function foldCall(value: SsaValue, make: MakeValue): SsaValue | undefined {
-  const { text, type, args } = value;
-  const [a, b] = args as [SsaValue, SsaValue];
-  if (args.length > 0 && args.every((arg) => arg.op === 'constant')) {
-    const result = realOp(text)?.of(realOf(a), realOf(b));
-    if (typeof result === 'boolean') return constant('i1', result);
-    if (result !== undefined) return type === 'f32' ? floatConstant(result) : doubleConstant(result);
-    return CONSTANT_CALLS[text!]?.(a);
-  }
-  // A shader compiler may assume that no float is NaN, and so that any equals itself.
-  if (text === REAL_OPS.eq.text && a === b) return make('call', type, [a], '!f32_is_nan($0)');
-  if (text === 'f64_to_f32') return asFloat(a) ?? inFloats(a, 'f32', make);
-  if (text === 'f32_div' && b.op === 'constant') {
-    const power = Math.log2(Math.abs(realOf(b)));
-    const isExact = Number.isInteger(power) && Math.abs(power) < 126;
-    if (isExact) return make('call', type, [a, floatConstant(1 / realOf(b))], REAL_OPS.mul.text);
-  }
-  return type === 'i1' ? inFloats(value, 'i1', make) : undefined;
-}
-
 function foldCast({ op, type, args }: SsaValue, make: MakeValue): SsaValue | undefined {
   const from = args[0]!;
   const [inner, second] = from.args.map(resolved) as [SsaValue, SsaValue];
@@ -153,9 +67,9 @@ function foldSelect({ type, args }: SsaValue, make: MakeValue): SsaValue | undef
 }
 
 function isNonNegative(value: SsaValue): boolean {
-  const { op, text, args } = resolved(value);
+  const { op, builtin, args } = resolved(value);
   if (op === 'udiv' || op === 'urem') return isNonNegative(args[0]!);
-  return op === 'constant' ? signed(resolved(value)) >= 0n : op === 'input' && text === 'thread';
+  return op === 'constant' ? signed(resolved(value)) >= 0n : builtin === 'thread';
 }
 
 function foldBinary(value: SsaValue, make: MakeValue): SsaValue | undefined {
@@ -194,7 +108,9 @@ function foldBinary(value: SsaValue, make: MakeValue): SsaValue | undefined {
 /** A simpler value that equals a pure one, whose arguments must be resolved. */
 export function fold(value: SsaValue, make: MakeValue): SsaValue | undefined {
   const { op, type, args } = value;
-  if (op === 'call') return foldCall(value, make);
+  if (value.callee === 'countOneBits' && args[0]!.op === 'constant')
+    return word(args[0]!.bits!.toString(2).replaceAll('0', '').length);
+  if (op === 'call' || isRealOp(op)) return foldReal(value, make);
   if (op === 'select') return foldSelect(value, make);
   // C leaves a division by zero undefined, and WGSL refuses one by a constant. NVIDIA's gives all ones.
   if (/^[us](?:div|rem)$/.test(op) && args[1]!.bits === 0n) return constant(type, -1);

@@ -13,8 +13,6 @@ import {
 } from '../ir/syntax';
 import { unmangled } from './primitives';
 
-export const BUILTIN_VARIABLES = ['threadIdx', 'blockIdx', 'blockDim', 'gridDim'];
-
 /** The names of globals and functions in an operand. */
 function namesIn(operand: IrOperand | undefined): string[] {
   if (operand?.kind === 'global') return [operand.name];

@@ -1,6 +1,9 @@
 /**
  * A kernel as one function in SSA form, with every call inlined. A pointer is an `i32`, a struct is its scalars, and a
  * double is the `i64` of its bits, so that every value has a type in WGSL.
+ *
+ * A value is computed where it stands in its block, and may be used wherever that place dominates. Leaves stand in no
+ * block and may be used anywhere. `verify.ts` has each operation's types, and `print.ts` writes a graph as text.
  */
 import type { NumberType, ProbeSite } from '../../program/probes';
 import type { CodePlace } from '../ir/debug';
@@ -25,26 +28,46 @@ export type IntegerOp = 'add' | 'sub' | 'mul' | 'udiv' | 'sdiv' | 'urem' | 'srem
 export type BitwiseOp = 'and' | 'or' | 'xor';
 export type CompareOp = 'eq' | 'ne' | 'ult' | 'ule' | 'slt' | 'sle';
 
+/** On floats, or on doubles where the first argument is an `i64`. A comparison with a NaN is false. */
+export type RealOp = 'fadd' | 'fsub' | 'fmul' | 'fdiv' | 'fneg' | 'flt' | 'fle' | 'feq';
+
+/** As LLVM names them. The integer has 32 or 64 bits. */
+export type RealCast = 'sitofp' | 'uitofp' | 'fptosi' | 'fptoui' | 'fpext' | 'fptrunc';
+
+export type AtomicOperation =
+  | ('add' | 'subtract' | 'increment' | 'decrement' | 'exchange' | 'compare-exchange')
+  | ('and' | 'or' | 'xor' | 'min' | 'max');
+
+export const BUILTIN_VARIABLES = ['threadIdx', 'blockIdx', 'blockDim', 'gridDim'] as const;
+
+/** `thread` and `block` are flat ids. `resumePoint` is where a thread of the resumable form goes on. */
+export type Builtin =
+  'thread' | 'block' | 'resumePoint' | `${(typeof BUILTIN_VARIABLES)[number]}.${'x' | 'y' | 'z'}`;
+
 /** Operations that only give a value. `pair` joins two words, and `high` gives back the second. */
 export type PureOp =
   | IntegerOp
   | BitwiseOp
   | CompareOp
+  | RealOp
+  | RealCast
   | ('select' | 'zext' | 'sext' | 'trunc' | 'bitcast' | 'pair' | 'high')
   /** A pointer plus bytes. */
   | 'offset'
   /** An index and its array's length. WGSL refuses a constant index that is out of range, so that is clamped. */
   | 'index'
-  /** `text` is a function's name, or WGSL in which `$0` stands for the first argument. */
+  /** Of a function of WGSL or of the number library. */
   | 'call';
 
 export type SsaOp =
   | PureOp
-  /** These stand in no block. An input's `text` is its WGSL. */
-  | ('constant' | 'input' | 'address')
+  /** The leaves. An argument is one word of the kernel's. */
+  | ('constant' | 'builtin' | 'argument' | 'address')
   /** A phi's arguments are in the order of its block's predecessors. A variable is a phi that has left SSA form. */
   | ('phi' | 'variable')
-  /** The pointer comes first. `text` names an atomic's operation. */
+  /** What a variable holds now, before it is assigned again. */
+  | 'copy'
+  /** The pointer comes first. */
   | ('load' | 'store' | 'atomic')
   /** A shuffle takes a mask, a value and a lane; a ballot a mask and a predicate; a sync a mask. */
   | ('barrier' | 'shuffle' | 'ballot' | 'sync' | 'fence')
@@ -53,11 +76,10 @@ export type SsaOp =
   | ('clock' | 'print' | 'fault')
   /** A statement begins. Only the probed form has these. */
   | 'line'
-  /** WGSL like a call's that reads memory, or that must run whether or not its value is used. */
+  /** `wgsl` that reads memory, or that must run whether or not its value is used. */
   | ('read' | 'effect');
 
 export interface SsaValue {
-  /** Ids rise in the order of the source. */
   id: number;
   op: SsaOp;
   type: SsaType;
@@ -65,7 +87,19 @@ export interface SsaValue {
   place?: CodePlace;
   /** The user's variable that holds it. */
   name?: string;
-  text?: string;
+  builtin?: Builtin;
+  /** An argument's, in words. */
+  position?: number;
+  callee?: string;
+  atomic?: AtomicOperation;
+  /** A fence's. */
+  scope?: 'block' | 'device';
+  /** What lanes keep step for, at a `sync` that the user did not write. */
+  step?: 'volatile' | 'loop';
+  /** A function's name, or code in which `$0` stands for the first argument. Only the emitter looks into it. */
+  wgsl?: string;
+  /** A warp operation's or a print's place in the source, where its id does not give that. Lower ones run first. */
+  order?: number;
   /** A constant's, never negative. */
   bits?: bigint;
   region?: Region;
@@ -78,6 +112,9 @@ export interface SsaValue {
   /** What stands for it from now on. `applyReplacements` brings its users up to date. */
   replacement?: SsaValue;
 }
+
+/** Adds an operation, itself folded, before the one in hand. */
+export type MakeValue = (op: PureOp, type: SsaType, args: SsaValue[], callee?: string) => SsaValue;
 
 /** With two successors, it goes to the first where `condition` holds. With none, the thread ends. */
 export interface SsaBlock {
@@ -102,6 +139,7 @@ export function integerOfSize(bytes: number): SsaType {
   return `i${bytes * 8}` as SsaType;
 }
 
+/** Ids rise in the order of the source. */
 let lastId = 0;
 
 export function newValue(op: SsaOp, type: SsaType, args: SsaValue[], rest?: Partial<SsaValue>): SsaValue {
@@ -112,16 +150,35 @@ export function constant(type: SsaType, value: bigint | number | boolean): SsaVa
   return newValue('constant', type, [], { bits: BigInt.asUintN(BITS[type], BigInt(value)) });
 }
 
+/** A constant's value, where its highest bit is a sign. */
+export function signed({ type, bits }: SsaValue): bigint {
+  return BigInt.asIntN(BITS[type], bits!);
+}
+
 export function word(value: number): SsaValue {
   return constant('i32', value);
 }
 
-export function input(text: string, type: SsaType = 'i32'): SsaValue {
-  return newValue('input', type, [], { text });
+export function builtin(name: Builtin): SsaValue {
+  return newValue('builtin', 'i32', [], { builtin: name });
+}
+
+export function argument(position: number): SsaValue {
+  return newValue('argument', 'i32', [], { position });
 }
 
 export function isLeaf({ op }: SsaValue): boolean {
-  return op === 'constant' || op === 'input' || op === 'address';
+  return op === 'constant' || op === 'builtin' || op === 'argument' || op === 'address';
+}
+
+/** Equal keys mean equal values. */
+export function keyOf({ op, type, bits, builtin, position, id }: SsaValue): string {
+  if (op === 'constant') return `${type} ${bits}`;
+  return builtin ?? (op === 'argument' ? `argument ${position}` : `#${id}`);
+}
+
+export function orderOf({ order, id }: SsaValue): number {
+  return order ?? id;
 }
 
 const EFFECTS = new Set<SsaOp>([
@@ -135,7 +192,7 @@ export function hasEffect(value: SsaValue): boolean {
 
 /** Whether it depends on its arguments alone, and so can be computed anywhere after them. */
 export function isPure(value: SsaValue): boolean {
-  return !hasEffect(value) && !['load', 'read', 'phi', 'variable'].includes(value.op);
+  return !hasEffect(value) && !['load', 'read', 'phi', 'variable', 'copy'].includes(value.op);
 }
 
 export function isWarpOp({ op }: SsaValue): boolean {

@@ -1,12 +1,13 @@
 /**
  * CUDA kernels as WGSL. docs/cuda-kernels.md describes the method. In order: `expand` inlines a kernel into one graph,
- * `promote` and `simplify` make SSA values of its variables, `lockstep` marks where threads wait, `effects` rewrites
- * memory and warps as WGSL, `flow` and `structure` make statements, and `emit` and `scheduler` write the module.
+ * `promote` and `simplify` make SSA values of its variables, `lockstep` marks where threads wait, `effects` and
+ * `waits` rewrite memory and warps as WGSL, `flow` and `structure` make statements, and `module` writes them out.
  */
 import type { DeviceKernel, DeviceModule, DeviceRefusal } from '../abi';
 import { parseIr } from '../ir/parse';
 import { roundUp, type IrFunction } from '../ir/syntax';
 import { argumentLayout, KernelExpander } from './expand';
+import type { LoweringJob } from './form';
 import { ModuleGlobals } from './globals';
 import { valuesOf } from './graph';
 import { placeShared } from './layout';
@@ -49,7 +50,7 @@ function describeKernel(globals: ModuleGlobals, of: IrFunction, refusals: Device
 }
 
 /** `ir` is what Clang makes of a program's device half, unoptimised and with debug information. */
-export function readDeviceModule(ir: string): DeviceModule {
+export function readDeviceModule(ir: string, afterPass?: LoweringJob['afterPass']): DeviceModule {
   const globals = new ModuleGlobals(parseIr(ir));
   const refusals: DeviceRefusal[] = [];
   const kernels = [...globals.module.functions.values()].filter(({ kernel }) => kernel);
@@ -60,6 +61,6 @@ export function readDeviceModule(ir: string): DeviceModule {
       ...new Map(refusals.map((each) => [[each.source, each.line, each.message].join(), each])).values(),
     ].sort((a, b) => a.line - b.line),
     initialBytes: (global, addresses) => globals.initialBytes(global, addresses),
-    lower: (kernel, target) => lowerKernel(globals, kernel, target),
+    lower: (kernel, target) => lowerKernel({ globals, kernel, target, afterPass }),
   };
 }

@@ -1,11 +1,16 @@
 /** Gives a kernel's variables their places in memory. */
+import { badInput } from '../../profile/errors';
 import type { SharedVariable, ValueType } from '../../program/probes';
 import { LOCAL_BASE, SHARED_BASE } from '../abi';
 import { roundUp } from '../ir/syntax';
+import type { LoweringJob } from './form';
 import type { ModuleGlobals } from './globals';
 import { valuesOf, type Region, type SsaGraph } from './graph';
+import { KernelMemory } from './memory';
 import { isAccess, regionOf } from './pointers';
 import { unmangled } from './primitives';
+
+const MAX_LOCAL_BYTES = 64 << 10;
 
 /** Lays them end to end from `base`, and gives the bytes that they take. */
 function pack(regions: Region[], base: number): number {
@@ -36,11 +41,31 @@ export function placeShared(shared: Region[], dynamicBytes: number): number {
 }
 
 /** Gives the bytes of those that `promote` left in memory. */
-export function placeLocals(graph: SsaGraph): number {
+function placeLocals(graph: SsaGraph): number {
   const regions = valuesOf(graph).flatMap(({ args }) =>
     args.flatMap(({ region }) => (region?.space === 'local' ? region : [])),
   );
   return pack([...new Set(regions)], LOCAL_BASE);
+}
+
+/** Gives every variable its address. `regions` are the module's variables that the kernel names. */
+export function layOutMemory(
+  graph: SsaGraph,
+  regions: Region[],
+  { globals, kernel, target }: LoweringJob,
+  turns: number,
+): KernelMemory {
+  const { addresses, dynamicSharedBytes } = target;
+  for (const region of regions) region.address = addresses[globals.inHeap.indexOf(region.global!)] ?? 0;
+  const shared = regions.filter(({ space }) => space === 'shared');
+  const sharedBytes = shared.length && placeShared(shared, dynamicSharedBytes) + dynamicSharedBytes;
+  const wordsOf = (bytes: number): number => Math.max(1, Math.ceil(bytes / 4));
+  const words = { shared: shared.length && wordsOf(sharedBytes), local: wordsOf(placeLocals(graph)) };
+  if (words.local * 4 > MAX_LOCAL_BYTES)
+    throw badInput(
+      `${kernel.name} has ${words.local * 4} bytes of local arrays in each thread, and the limit is ${MAX_LOCAL_BYTES}. Allocate them with cudaMalloc.`,
+    );
+  return new KernelMemory(words, sharedBytes, turns);
 }
 
 const C_NAMES: Record<string, string> = {

@@ -6,16 +6,17 @@ import {
   isWarpOp,
   loopsOf,
   newValue,
+  orderOf,
   reversePostorder,
-  valuesOf,
   word,
-  type MemorySpace,
+  type AtomicOperation,
   type SsaBlock,
   type SsaGraph,
   type SsaValue,
 } from './graph';
+import type { SpaceFinder } from './pointers';
 
-type SpaceFinder = (pointer: SsaValue) => MemorySpace[];
+const COUNTING: AtomicOperation[] = ['add', 'subtract', 'increment', 'decrement'];
 
 /** The accesses by which a loop waits for another thread: it branches on one address, read again and again. */
 function pollsOf(body: Set<SsaBlock>): SsaValue[] {
@@ -27,13 +28,15 @@ function pollsOf(body: Set<SsaBlock>): SsaValue[] {
   };
   const isFixed = (value: SsaValue): boolean =>
     slice([value]).every((each) => isPure(each) || (each.op === 'load' && !each.volatile));
-  return slice([...body].flatMap((block) => block.condition ?? [])).filter(({ op, text, volatile, args }) => {
-    const [pointer, operand] = args as [SsaValue, SsaValue];
-    if (op === 'load') return volatile && isFixed(pointer);
-    if (op !== 'atomic' || !isFixed(pointer) || !isFixed(operand)) return false;
-    // Counting takes work from a queue, and a swap that expects what it last saw is a retry. Neither waits.
-    return !/^(?:add|subtract|increment|decrement)$/.test(text!) || operand.bits === 0n;
-  });
+  return slice([...body].flatMap((block) => block.condition ?? [])).filter(
+    ({ op, atomic, volatile, args }) => {
+      const [pointer, operand] = args as [SsaValue, SsaValue];
+      if (op === 'load') return volatile && isFixed(pointer);
+      if (op !== 'atomic' || !isFixed(pointer) || !isFixed(operand)) return false;
+      // Counting takes work from a queue, and a swap that expects what it last saw is a retry. Neither waits.
+      return !COUNTING.includes(atomic!) || operand.bits === 0n;
+    },
+  );
 }
 
 /** Whether it involves the lanes that are running together, rather than those of a mask. */
@@ -68,16 +71,8 @@ function isVolatile(value: SsaValue, spacesOf: SpaceFinder): boolean {
   return value.volatile === true && spacesOf(value.args[0]!).join() !== 'local';
 }
 
-/**
- * Whether lanes may hand each other values in memory, across `__syncwarp` or by `volatile`. WGSL has no barrier for a
- * subgroup, and without one NVIDIA's compiler moves a load above the store that another lane makes for it.
- */
-export function ordersMemoryInWarps(graph: SsaGraph, spacesOf: SpaceFinder): boolean {
-  return valuesOf(graph).some((value) => value.op === 'sync' || isVolatile(value, spacesOf));
-}
-
-function step(id: number, { place }: SsaValue, site?: ProbeSite): SsaValue {
-  return newValue('sync', 'void', [word(0)], { id, place, site });
+function step(order: number, { place }: SsaValue, kind: SsaValue['step'], site?: ProbeSite): SsaValue {
+  return newValue('sync', 'void', [word(0)], { order, place, step: kind, site });
 }
 
 /**
@@ -102,12 +97,12 @@ export function markScheduling(graph: SsaGraph, spacesOf: SpaceFinder): void {
       const site = line
         ? ({ kind: 'warp', operation: 'volatile', ordersMemory: true, source, line } as const)
         : undefined;
-      return [step(value.id, value, site), value];
+      return [step(value.id, value, 'volatile', site), value];
     });
   }
   for (const { header, body } of loops.reverse()) {
     const unmasked = [...body].flatMap((block) => block.code.filter(isUnmasked));
-    const last = unmasked.reduce((id, value) => Math.max(id, value.id), 0);
-    if (unmasked[0]) header.code.unshift(step(last + 1 / (loops.length + 1), unmasked[0]));
+    const last = unmasked.reduce((most, value) => Math.max(most, orderOf(value)), 0);
+    if (unmasked[0]) header.code.unshift(step(last + 1 / (loops.length + 1), unmasked[0], 'loop'));
   }
 }

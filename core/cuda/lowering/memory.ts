@@ -38,6 +38,7 @@ export class KernelMemory {
 
   constructor(
     readonly words: Record<'shared' | 'local', number>,
+    readonly sharedBytes: number,
     /** Each thread that an invocation carries has its own row of local memory. */
     private readonly turns: number,
   ) {}

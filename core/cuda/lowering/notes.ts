@@ -1,40 +1,34 @@
 /** What a user should know about how a kernel runs on WebGPU. */
 import type { DeviceKernel, LoweredKernel } from '../abi';
-import { isWarpOp, type SsaValue } from './graph';
+import type { RoundsReason } from './form';
+import type { SsaValue } from './graph';
+import { isOnDoubles } from './simplify';
 
 export interface KernelTraits {
   /** The kernel's operations, before they were rewritten as WGSL. */
   values: SsaValue[];
-  resumable: boolean;
-  /** Lanes of a warp may hand each other values in memory. */
-  ordersMemory: boolean;
+  /** Only the resumable form has one. */
+  reason?: RoundsReason;
   turns: number;
 }
 
 /** Passing a float to `printf` makes a double of it, and that is not worth a note. */
-function computesDoubles({ op, text, type, number }: SsaValue): boolean {
-  if (op === 'atomic') return number === 'f64';
-  return (
-    op === 'call' &&
-    text !== 'f64_from_f32' &&
-    (text!.includes('f64_') || (text!.startsWith('libm_') && type === 'i64'))
-  );
+function computesDoubles(value: SsaValue): boolean {
+  return value.op === 'atomic' ? value.number === 'f64' : value.op !== 'fpext' && isOnDoubles(value);
 }
 
-function whyResumable({ values, ordersMemory, turns }: KernelTraits): string {
-  if (values.some(({ op }) => op === 'yield')) return 'a thread may wait for another in a loop';
-  if (ordersMemory)
-    return 'WebGPU has nothing like __syncwarp() or volatile to keep a warp’s accesses in order';
-  if (turns > 1) return 'its block has more threads than a workgroup of this device';
-  return values.some(isWarpOp)
-    ? 'its warps of 32 cannot be this device’s subgroups'
-    : 'WebGPU cannot tell that all its threads reach each barrier';
-}
+const REASONS: Record<RoundsReason, string> = {
+  spins: 'a thread may wait for another in a loop',
+  'warp-memory': 'WebGPU has nothing like __syncwarp() or volatile to keep a warp’s accesses in order',
+  turns: 'its block has more threads than a workgroup of this device',
+  warps: 'its warps of 32 cannot be this device’s subgroups',
+  barriers: 'WebGPU cannot tell that all its threads reach each barrier',
+};
 
 export function notesOn({ name }: DeviceKernel, traits: KernelTraits): LoweredKernel['notes'] {
-  const { values, resumable, turns } = traits;
+  const { values, reason, turns } = traits;
   const atomics = values.filter(({ op }) => op === 'atomic');
-  const isFloatSum = ({ text, number }: SsaValue): boolean => text === 'add' && number![0] === 'f';
+  const isFloatSum = ({ atomic, number }: SsaValue): boolean => atomic === 'add' && number![0] === 'f';
   const notes: [applies: boolean, id: string, message: string][] = [
     [
       values.some(computesDoubles),
@@ -47,12 +41,12 @@ export function notesOn({ name }: DeviceKernel, traits: KernelTraits): LoweredKe
       'WebGPU has no atomicAdd for float or double, so it is a loop that tries again. Where many threads add to one address, it is far slower than NVIDIA’s.',
     ],
     [
-      resumable,
+      reason !== undefined,
       `resumable:${name}`,
-      `${name} runs in rounds here, since ${whyResumable(traits)}. Its results are the same, but it is slower than on NVIDIA’s own runtime.`,
+      `${name} runs in rounds here, since ${REASONS[reason!]}. Its results are the same, but it is slower than on NVIDIA’s own runtime.`,
     ],
     [
-      !resumable && turns > 1,
+      !reason && turns > 1,
       `turns:${name}`,
       `A block of ${name} has more threads than a workgroup of this device, so they run in ${turns} turns.`,
     ],

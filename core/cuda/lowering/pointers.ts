@@ -3,6 +3,7 @@ import { DEVICE_BIT, LOCAL_BASE, SHARED_BASE } from '../abi';
 import { CodeBuilder } from './builder';
 import {
   isLeaf,
+  keyOf,
   newValue,
   valuesOf,
   word,
@@ -34,8 +35,10 @@ export function regionOf(pointer: SsaValue): Region | undefined {
   return others.every(({ region }) => region === first!.region) ? first?.region : undefined;
 }
 
+export type SpaceFinder = (pointer: SsaValue) => MemorySpace[];
+
 /** A pointer that was loaded or computed may point into the heap, or wherever a stored or computed one did. */
-export function spaceFinder(graph: SsaGraph): (pointer: SsaValue) => MemorySpace[] {
+export function spaceFinder(graph: SsaGraph): SpaceFinder {
   const escaped = new Set<MemorySpace>(['heap']);
   for (const value of valuesOf(graph)) {
     if (value.type === 'i1' && value.op !== 'atomic') continue;
@@ -45,7 +48,7 @@ export function spaceFinder(graph: SsaGraph): (pointer: SsaValue) => MemorySpace
   return (pointer) => {
     const spaces = rootsOf(pointer).flatMap(({ op, region, bits }): MemorySpace[] => {
       if (op === 'constant') return bits ? ['heap'] : [];
-      return region ? [region.space] : op === 'input' ? ['heap'] : [...escaped];
+      return region ? [region.space] : op === 'argument' ? ['heap'] : [...escaped];
     });
     return spaces.length > 0 ? [...new Set(spaces)] : ['heap'];
   };
@@ -97,7 +100,7 @@ export class PointerShadows {
     pointer: SsaValue,
     make: (code: CodeBuilder, value: SsaValue) => SsaValue,
   ): SsaValue {
-    const key = `${kind} ${pointer.op === 'input' ? pointer.text : pointer.id}`;
+    const key = `${kind} ${keyOf(pointer)}`;
     if (this.made.has(key)) return this.made.get(key)!;
     if (pointer.op === 'phi') {
       const phi = newValue('phi', 'i32', [], { name: pointer.name });

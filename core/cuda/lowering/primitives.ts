@@ -2,9 +2,18 @@
 import type { NumberType } from '../../program/probes';
 import { DEVICE_FAULTS } from '../abi';
 import { inLibrary } from '../library';
-import { inClasses, realOperation } from './arithmetic';
+import { inClasses } from './arithmetic';
 import type { Expansion } from './expansion';
-import { BITS, constant, input, sizeOf, word, type SsaType, type SsaValue } from './graph';
+import {
+  BITS,
+  builtin,
+  constant,
+  sizeOf,
+  word,
+  type AtomicOperation,
+  type SsaType,
+  type SsaValue,
+} from './graph';
 
 export interface PrimitiveCall {
   type: SsaType;
@@ -46,7 +55,7 @@ function warpOp(op: 'shuffle' | 'ballot' | 'sync'): Primitive {
 
 function fence(scope: 'block' | 'device'): Primitive {
   return (code) =>
-    code.add('fence', 'void', [], { text: scope, site: code.site({ kind: 'fence', scope } as const) });
+    code.add('fence', 'void', [], { scope, site: code.site({ kind: 'fence', scope } as const) });
 }
 
 /** One of WGSL's counts of bits, on any width. A count of zeros starts `from` one end. */
@@ -78,7 +87,7 @@ const trap: Primitive = (code) => void code.stop(DEVICE_FAULTS.trap);
 
 /** An intrinsic is named without the types at its end. */
 const PRIMITIVES: Record<string, Primitive> = {
-  'gridfold.thread': () => input('thread'),
+  'gridfold.thread': () => builtin('thread'),
   'gridfold.clock': (code) => code.convert(code.add('clock', 'i32', []), 'i64'),
   'gridfold.barrier': (code) => {
     code.store(code.barriers, code.binary('add', code.load(code.barriers, 'i32'), 1));
@@ -102,8 +111,7 @@ const PRIMITIVES: Record<string, Primitive> = {
   'llvm.expect': (_, { args }) => args[0],
   'llvm.is.constant': () => constant('i1', 0),
   'llvm.is.fpclass': (code, { args }) => inClasses(code, args[0]!, Number(args[1]!.bits)),
-  'llvm.fmuladd': (code, { args: [a, b, c] }) =>
-    realOperation(code, 'add', realOperation(code, 'mul', a!, b!), c!),
+  'llvm.fmuladd': (code, { args: [a, b, c] }) => code.binary('fadd', code.binary('fmul', a!, b!), c!),
   'llvm.ctpop': countBits('countOneBits'),
   'llvm.ctlz': countBits('countLeadingZeros', 'high'),
   'llvm.cttz': countBits('countTrailingZeros', 'low'),
@@ -122,10 +130,10 @@ const PRIMITIVES: Record<string, Primitive> = {
 
 const C_NAMES: Record<string, string> = { minnum: 'fmin', maxnum: 'fmax', roundeven: 'rint' };
 
-function atomic(code: Expansion, name: string, { type, args }: PrimitiveCall): SsaValue {
-  const [text, number] = name.split('.').slice(2) as [string, NumberType];
-  const site = code.site({ kind: 'update', byteLength: sizeOf(type), type: number, atomic: text } as const);
-  return code.add('atomic', type, args, { text, number, site });
+function callAtomic(code: Expansion, name: string, { type, args }: PrimitiveCall): SsaValue {
+  const [atomic, number] = name.split('.').slice(2) as [AtomicOperation, NumberType];
+  const site = code.site({ kind: 'update', byteLength: sizeOf(type), type: number, atomic } as const);
+  return code.add('atomic', type, args, { atomic, number, site });
 }
 
 /** Refuses a function that it does not know. */
@@ -135,11 +143,10 @@ export function callPrimitive(code: Expansion, name: string, call: PrimitiveCall
   const primitive = PRIMITIVES[family === 'llvm' ? name.replace(/(?:\.[pif]\d+)+$/, '') : name];
   if (primitive) return primitive(code, call);
   if (IGNORED.test(name)) return undefined;
-  if (name.startsWith('gridfold.atomic.')) return atomic(code, name, call);
+  if (name.startsWith('gridfold.atomic.')) return callAtomic(code, name, call);
   if (family === 'wgsl' || family === 'library') return code.call(rest, type, ...args);
   const inC = family === 'llvm' ? (C_NAMES[rest] ?? rest) + (type === 'f32' ? 'f' : '') : rest || name;
-  if (inLibrary(`libm_${inC}`))
-    return code.call(`libm_${inC}${/^(?:ldexp|scalbn)/.test(inC) ? '($0, i32($1))' : ''}`, type, ...args);
+  if (inLibrary(`libm_${inC}`)) return code.call(`libm_${inC}`, type, ...args);
   const refusal = REFUSED.find(([pattern]) => pattern.test(name))?.[1];
   const missing = name.startsWith('_Z')
     ? `${unmangled(name)} is called in a kernel, but is not defined in this file or its headers.`

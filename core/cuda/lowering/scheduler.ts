@@ -18,6 +18,7 @@ import { filled, type KernelMemory } from './memory';
 export const WAITS = { ready: 0, barrier: 1, ended: 2, masked: 64, unmasked: 1 << 24 } as const;
 
 export const STATE = 'threads[turn]';
+export const FLAT_BLOCK = 'block.x + blocks.x * (block.y + blocks.y * block.z)';
 
 export interface BlockPlan {
   threads: number;
@@ -75,7 +76,7 @@ function eachThread({ threads, invocations, turns }: BlockPlan, ...lines: (strin
   );
 }
 
-function entryPoint(plan: BlockPlan, flatBlock: string, body: string): string {
+function entryPoint(plan: BlockPlan, body: string): string {
   const { invocations, turns, probed } = plan;
   const parameters = [
     '@builtin(workgroup_id) block: vec3u,',
@@ -86,7 +87,7 @@ function entryPoint(plan: BlockPlan, flatBlock: string, body: string): string {
     `@compute @workgroup_size(${invocations})\nfn main(\n${indented(parameters)}\n)`,
     '// A binding counts as the kernel’s only where it is used.\n_ = &heap;\n_ = &args;',
     turns === 1 && 'let thread = invocation;',
-    probed && `probe_start(${flatBlock}, invocation);`,
+    probed && `probe_start(${FLAT_BLOCK}, invocation);`,
     body,
     probed && 'probe_end();',
   );
@@ -95,11 +96,10 @@ function entryPoint(plan: BlockPlan, flatBlock: string, body: string): string {
 
 const RUN = 'run_thread(block, blocks, thread);';
 
-export function directEntry(plan: BlockPlan, flatBlock: string): string {
+export function directEntry(plan: BlockPlan): string {
   const { probed } = plan;
   return entryPoint(
     plan,
-    flatBlock,
     eachThread(plan, probed && 'probe_thread(thread, turn);', RUN, probed && 'probe_exit();'),
   );
 }
@@ -175,12 +175,7 @@ function agree(memory: KernelMemory, { borrows }: RoundPlan): string {
   ].join('\n');
 }
 
-export function resumableEntry(
-  plan: BlockPlan,
-  rounds: RoundPlan,
-  memory: KernelMemory,
-  flatBlock: string,
-): string {
+export function resumableEntry(plan: BlockPlan, rounds: RoundPlan, memory: KernelMemory): string {
   const { probed } = plan;
   const { warps, saved } = rounds;
   const members = [
@@ -223,7 +218,7 @@ export function resumableEntry(
     'struct Rounds { alive: u32, busy: u32 }',
     !rounds.borrows && 'var<workgroup> rounds: Rounds;',
     warps && warpDeclarations(plan, rounds),
-    entryPoint(plan, flatBlock, loop),
+    entryPoint(plan, loop),
   ]
     .filter(Boolean)
     .join('\n');

@@ -4,11 +4,13 @@
  */
 import { CodeBuilder } from './builder';
 import { fold } from './fold';
+import { isRealOp } from './fold-reals';
 import {
   applyReplacements,
   hasEffect,
   isLeaf,
   isPure,
+  keyOf,
   resolved,
   reversePostorder,
   sizeOf,
@@ -22,11 +24,6 @@ import {
 
 /** The most operations that are computed on both sides of a branch, to be rid of it. */
 const MAX_SPECULATED = 6;
-
-function keyOf(value: SsaValue): string {
-  if (value.op === 'constant') return `${value.type} ${value.bits}`;
-  return value.op === 'input' ? value.text! : `#${value.id}`;
-}
 
 function replace(value: SsaValue, by: SsaValue): void {
   value.replacement = by;
@@ -55,7 +52,7 @@ function foldBlock(block: SsaBlock): boolean {
     let simpler: SsaValue | undefined;
     if (isPure(value)) {
       simpler = fold(value, builder.pure);
-      const key = [value.op, value.type, value.text, ...value.args.map(keyOf)].join();
+      const key = [value.op, value.type, value.callee, ...value.args.map(keyOf)].join();
       simpler ??= known.get(key);
       known.set(key, simpler ?? value);
     }
@@ -97,10 +94,22 @@ function absorbSuccessor(block: SsaBlock): boolean {
   return true;
 }
 
-export function isCheap(value: SsaValue): boolean {
-  const { op, type, text = '', args } = value;
+/** Whether it computes with doubles, which WGSL lacks. */
+export function isOnDoubles({ op, type, callee, args }: SsaValue): boolean {
+  if (op === 'sitofp' || op === 'uitofp' || op === 'fpext' || callee?.startsWith('libm_'))
+    return type === 'i64';
+  return isRealOp(op) && args[0]!.type === 'i64';
+}
+
+/** Whether it takes a long function of the number library. */
+export function isLong(value: SsaValue): boolean {
+  return value.op === 'fdiv' || isOnDoubles(value) || value.callee?.startsWith('libm_') === true;
+}
+
+function isCheap(value: SsaValue): boolean {
+  const { op, type, args } = value;
   const isDivision = /div|rem/.test(op) && (type === 'i64' || args[1]!.op !== 'constant');
-  return isPure(value) && !isDivision && !/^(?:f64_|libm_|f32_div)/.test(text);
+  return isPure(value) && !isDivision && !isLong(value);
 }
 
 /** Turns a branch between two short computations with no effects into selects. */
@@ -140,7 +149,7 @@ function selectInstead(block: SsaBlock): boolean {
   return true;
 }
 
-function removeUnused(graph: SsaGraph): void {
+export function removeUnused(graph: SsaGraph): void {
   const used = new Set([
     ...valuesOf(graph).filter(hasEffect),
     ...graph.flatMap((block) => block.condition ?? []),

@@ -11,8 +11,7 @@ function leaves(statement: StructuredStatement): boolean {
 /** Whether WGSL will accept every barrier where it stands. */
 export function barriersAreUniform(body: StructuredStatement[]): boolean {
   const varying = new Set<SsaValue | StructuredStatement>();
-  const varies = (value: SsaValue): boolean =>
-    value.op === 'input' ? value.text === 'thread' : varying.has(value);
+  const varies = (value: SsaValue): boolean => value.builtin === 'thread' || varying.has(value);
   let accepted = true;
 
   // Gives whether control is divergent at the end.
@@ -21,7 +20,7 @@ export function barriersAreUniform(body: StructuredStatement[]): boolean {
       if (statement.kind === 'value') {
         const { value } = statement;
         if (value.op === 'barrier' && divergent) accepted = false;
-        const isOwn = !isPure(value) && value.text !== '$0';
+        const isOwn = !isPure(value) && value.op !== 'copy';
         if (divergent || isOwn || value.args.some(varies)) varying.add(value);
       } else if (statement.kind === 'assign') {
         if (divergent || varies(statement.value)) varying.add(statement.target);

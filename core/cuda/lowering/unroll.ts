@@ -7,16 +7,18 @@ import {
   constant,
   isLeaf,
   isPure,
+  isWarpOp,
   loopsOf,
   newBlock,
   newValue,
+  orderOf,
   type PureOp,
   type SsaBlock,
   type SsaGraph,
   type SsaValue,
 } from './graph';
 import { promote } from './promote';
-import { isCheap } from './simplify';
+import { isLong } from './simplify';
 
 const MAX_TRIPS = 32;
 
@@ -56,7 +58,7 @@ function tripsOf({ header, exiting, entry, stay }: SimpleLoop): number | undefin
     if (!known.has(value) && !isLeaf(value) && isPure(value)) {
       const args = value.args.map(evaluate);
       const folds = args.every(({ op }) => op === 'constant');
-      known.set(value, folds ? code.pure(value.op as PureOp, value.type, args, value.text) : value);
+      known.set(value, folds ? code.pure(value.op as PureOp, value.type, args, value.callee) : value);
     }
     return known.get(value) ?? value;
   };
@@ -101,6 +103,16 @@ function peel({ header, latch, exiting, body, entry, stay }: SimpleLoop): SsaBlo
   return [...blocks.values()];
 }
 
+/** Gives what puts a loop's warp operations in the order of one trip, within the span that the loop has in the source. */
+function tripOrderer(operations: SsaValue[], trips: number): (trip: number) => void {
+  const sorted = operations.toSorted((a, b) => orderOf(a) - orderOf(b));
+  const orders = sorted.map(orderOf);
+  // No other operation lies between the first two, nor within half of the first.
+  const step = Math.min(0.5, (orders[1] ?? Infinity) - orders[0]!) / (sorted.length * (trips + 1));
+  return (trip) =>
+    sorted.forEach((value, i) => (value.order = orders[0]! + step * (trip * sorted.length + i)));
+}
+
 /** Moves what the loop's test computes of fixed values to before the loop, so that WebGPU can see a fixed bound. */
 function hoistBound({ header, body, entry }: SimpleLoop): void {
   const inside = new Set(body.flatMap((block) => [...block.phis, ...block.code]));
@@ -125,15 +137,17 @@ export function unroll(graph: SsaGraph, keeps: (value: SsaValue) => boolean): Ss
       if (!loop) continue;
       hoistBound(loop);
       const code = blocks.flatMap((block) => block.code);
-      const size = code.reduce(
-        (sum, value) => sum + (value.op === 'call' && !isCheap(value) ? CALL_SIZE : 1),
-        0,
-      );
+      const size = code.reduce((sum, value) => sum + (isLong(value) ? CALL_SIZE : 1), 0);
       const holdsLoop = loops.some((other) => other.header !== header && body.has(other.header));
       const trips = holdsLoop || code.some(keeps) ? undefined : tripsOf(loop);
       if (trips === undefined || trips * size > Math.min(room, MAX_LOOP_SIZE)) continue;
       room -= trips * size;
-      for (let trip = 0; trip < trips; trip++) graph.push(...peel(loop));
+      const orderTrip = tripOrderer(code.filter(isWarpOp), trips);
+      for (let trip = 0; trip < trips; trip++) {
+        orderTrip(trip);
+        graph.push(...peel(loop));
+      }
+      orderTrip(trips);
       loop.exiting.condition = constant('i1', loop.stay);
       for (const block of blocks) touched.add(block);
       changed = true;

@@ -5,6 +5,7 @@ import type { DeviceModule, LoweringTarget } from '../../../core/cuda/abi';
 import { deviceIr } from '../../../core/cuda/compiler/clang';
 import { readDeviceModule } from '../../../core/cuda/lowering';
 import { readOutput } from '../../../core/cuda/lowering/output';
+import { verifyGraph } from '../../../core/cuda/lowering/verify';
 import type { Dim3 } from '../../../core/profile/launch';
 import { gpu } from '../dawn';
 
@@ -16,7 +17,7 @@ const OUT = RESERVED.end + 64 * GLOBAL_BYTES;
 const OUT_BYTES = 1 << 16;
 
 export async function compile(code: string, name = 'test.cu'): Promise<DeviceModule> {
-  return readDeviceModule(await deviceIr({ source: { name, code } }));
+  return readDeviceModule(await deviceIr({ source: { name, code } }), verifyGraph);
 }
 
 export function sourceOf(name: string): string {

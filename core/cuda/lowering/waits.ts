@@ -1,0 +1,73 @@
+/** Rewrites barriers, warp operations and yields as WGSL of the direct or the resumable form. It changes no branch. */
+import type { SiteTable } from './accesses';
+import { rewrite, type CodeBuilder } from './builder';
+import { constant, isWarpOp, word, type SsaGraph, type SsaValue } from './graph';
+import { isUnmasked } from './lockstep';
+import { STATE, WAITS } from './scheduler';
+import { removeUnused } from './simplify';
+
+export interface WaitContext {
+  resumable: boolean;
+  sites: SiteTable;
+  /** The barriers that must order the heap too. */
+  heapBarriers: Set<SsaValue>;
+  /** Of warp operations, in the order of the source. */
+  ranks: Map<SsaValue, number>;
+}
+
+function wait(code: CodeBuilder, reason: SsaValue): undefined {
+  code.effect(`${STATE}.wait = $0`, 'void', reason);
+  code.add('yield', 'void', []);
+}
+
+function barrier(
+  code: CodeBuilder,
+  value: SsaValue,
+  { resumable, sites, heapBarriers }: WaitContext,
+): undefined {
+  if (value.site) code.effect('probe_arrive', 'void', sites.number(value.site));
+  if (resumable) return wait(code, word(WAITS.barrier));
+  const calls = ['workgroupBarrier'];
+  if (heapBarriers.has(value) || value.site) calls.push('storageBarrier');
+  if (value.site) calls.push('probe_barrier');
+  for (const wgsl of calls) code.add('barrier', 'void', [], { wgsl });
+  return undefined;
+}
+
+function warpOp(code: CodeBuilder, value: SsaValue, { resumable, sites, ranks }: WaitContext): SsaValue {
+  const { op, args, site } = value;
+  const [given, operand = word(0), lane] = args as [SsaValue, SsaValue?, SsaValue?];
+  const mask = isUnmasked(value) ? word(-1) : given;
+  const bits = code.convert(operand, 'i32');
+  if (resumable) {
+    const priority = isUnmasked(value)
+      ? word(WAITS.unmasked - ranks.get(value)!)
+      : code.binary('sub', word(WAITS.masked), code.call('countOneBits', 'i32', mask));
+    code.effect(`${STATE}.mask = $0`, 'void', given);
+    code.effect(`${STATE}.value = $0`, 'void', bits);
+    if (lane) code.effect(`${STATE}.lane = $0`, 'void', lane);
+    wait(code, priority);
+  }
+  const read = (inRounds: string, direct: string, ...operands: SsaValue[]): SsaValue =>
+    resumable ? code.effect(inRounds, 'i32') : code.effect(direct, 'i32', ...operands);
+  const votes = (inRounds: string, predicate: SsaValue): SsaValue =>
+    code.binary('and', read(inRounds, 'subgroupBallot($0).x', predicate), mask);
+  let result = word(0);
+  if (op === 'shuffle')
+    result = read('shuffled(thread)', 'subgroupShuffle', bits, code.binary('and', lane!, 31));
+  if (op === 'ballot') result = votes('warp_votes(thread)', operand);
+  if (site) {
+    const lanes = votes('warp_lanes(thread)', constant('i1', 1));
+    code.effect('probe_warp', 'void', sites.number(site), lanes, bits, result);
+  }
+  return result;
+}
+
+export function lowerWaits(graph: SsaGraph, context: WaitContext): void {
+  rewrite(graph, (code, value) => {
+    if (value.op === 'barrier') return barrier(code, value, context);
+    if (value.op === 'yield') return wait(code, word(WAITS.ready));
+    return isWarpOp(value) ? warpOp(code, value, context) : value;
+  });
+  removeUnused(graph);
+}
