@@ -1,5 +1,6 @@
 /** What Clang and the linker are told, for the device's half and for the host's. */
 import { HOST_MEMORY_END } from '../abi';
+import { OVERFLOWS } from '../runtime/sanitizers';
 import { OWN_FOLDER, OWN_HEADERS } from './own-headers';
 
 const SYSTEM_FOLDERS = [
@@ -14,7 +15,8 @@ const EMULATED = ['process-clocks', 'signal', 'mman', 'getpid'];
 const TOLERATED =
   `c++11-narrowing register reserved-user-defined-literal writable-strings dynamic-exception-spec
   invalid-source-encoding vla-cxx-extension deprecated-declarations unused-value unknown-cuda-version cuda-compat
-  pass-failed format implicit-const-int-float-conversion nonportable-include-path`.split(/\s+/);
+  pass-failed format implicit-const-int-float-conversion nonportable-include-path
+  duplicate-decl-specifier keyword-macro`.split(/\s+/);
 
 export const BOTH = [
   ...[
@@ -24,6 +26,7 @@ export const BOTH = [
     '-target-sdk-version=12.0',
     '-fgnuc-version=4.2.1',
     '-fno-threadsafe-statics',
+    '-fms-extensions',
   ],
   ...['-fcxx-exceptions', '-fexceptions', '-fcuda-allow-variadic-functions', '-fno-strict-return'],
   ...[
@@ -46,20 +49,37 @@ export const DEVICE = [
   ...['-target-cpu', 'sm_75', '-target-feature', '+ptx75', '-O0', '-debug-info-kind=standalone'],
 ];
 
+const NARROW_CHECKS = ['signed', 'unsigned'].flatMap((sign) => [
+  `${sign}-integer-overflow`,
+  `implicit-${sign}-integer-truncation`,
+]);
+/** As Clang spells them. */
+const NARROW_TYPES = [
+  'long',
+  'unsigned long',
+  '*__narrow_*',
+  '*size_type',
+  '*difference_type',
+  '*streamsize',
+];
+
 /**
  * nvcc leaves the host unoptimised, so programs lean on what an optimiser would take for undefined: overflow,
  * aliasing, and unset variables that happen to be zero. The sanitizers call the runtime where WebAssembly would go on
- * in silence: at a null pointer, and at a product that needs a 64-bit `size_t`.
+ * in silence: at a null pointer, and where a value does not fit a library's 32-bit `long` or `size_t`.
  */
-const SANITIZERS = 'null,unsigned-integer-overflow';
+const SANITIZERS = ['null', ...NARROW_CHECKS].join(',');
 export const HOST = [
   ...['-triple', 'wasm32-unknown-wasip1', '-aux-triple', 'nvptx-nvidia-cuda', '-fvisibility=hidden'],
   ...['-O1', '-fwrapv', '-relaxed-aliasing', '-fno-finite-loops', '-ftrivial-auto-var-init=zero'],
-  ...[`-fsanitize=${SANITIZERS}`, `-fsanitize-recover=${SANITIZERS}`, '-fsanitize-minimal-runtime'],
+  ...[`-fsanitize=${SANITIZERS}`, `-fsanitize-recover=${SANITIZERS}`],
   ...['-fsanitize-ignorelist=/src/unchecked', '-fcuda-include-gpubinary', '/src/unchecked'],
   ...['-debug-info-kind=line-tables-only', '-dwarf-version=4'],
 ];
-export const UNCHECKED = `src:/usr/*\nsrc:${OWN_FOLDER}/*\n[unsigned-integer-overflow]\ntype:*\ntype:size_t=sanitize\ntype:unsigned long=sanitize\n`;
+export const UNCHECKED = [
+  ...['src:/usr/*', `src:${OWN_FOLDER}/*`, `[{${NARROW_CHECKS.join(',')}}]`, 'type:*'],
+  ...NARROW_TYPES.map((type) => `type:${type}=sanitize`),
+].join('\n');
 
 const STACK_BYTES = 16 << 20;
 
@@ -70,9 +90,7 @@ export const IMPORTS = [
   ...['FatBinary', 'FatBinaryEnd', 'Function', 'Var'].map((name) => `__cudaRegister${name}`),
   ...['__cudaUnregisterFatBinary', '__cudaPopCallConfiguration', 'system'],
   ...['__cxa_allocate_exception', '__cxa_throw', '__cxa_rethrow'],
-  ...['type_mismatch', 'add_overflow', 'sub_overflow', 'mul_overflow', 'negate_overflow'].map(
-    (name) => `__ubsan_handle_${name}_minimal`,
-  ),
+  ...['type_mismatch_v1', 'implicit_conversion', ...OVERFLOWS].map((name) => `__ubsan_handle_${name}`),
 ];
 
 export const LINK = [

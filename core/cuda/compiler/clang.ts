@@ -6,7 +6,7 @@ import { includesOf } from '../headers';
 import { BOTH, DEVICE, HOST, IMPORTS, LINK, UNCHECKED } from './arguments';
 import { CompileCache } from './cache';
 import { compileFailure, readDiagnostics, readLinkErrors } from './diagnostics';
-import { including, OWN_HEADERS, STANDARD_HEADERS } from './own-headers';
+import { asLibrary, including, OWN_HEADERS, STANDARD_HEADERS } from './own-headers';
 import { MAIN_FILE, sourcesOf, unitFiles, type CudaUnit } from './unit';
 
 type Files = Record<string, string | Uint8Array>;
@@ -69,7 +69,7 @@ export const compileCache = new CompileCache([
 async function precompiledHeader(side: string[], unit: CudaUnit): Promise<Files> {
   const named = sourcesOf(unit).flatMap(({ code }) => includesOf(code).map(({ path }) => path));
   const standard = STANDARD_HEADERS.filter((name) => named.includes(name) || named.includes('bits/stdc++.h'));
-  const text = including(['cuda_runtime.h', ...standard]);
+  const text = including(['cuda_runtime.h']) + asLibrary(including(standard));
   const files = { '/gridfold/first.h': text };
   const header = await compileCache.get([side, text], async () => {
     const args = [

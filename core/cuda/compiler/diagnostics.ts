@@ -1,7 +1,7 @@
 /** Clang's messages, put at the user's own lines. What Gridfold does not support is refused by its name. */
 import { Failure, type Diagnostic } from '../../profile/errors';
 import { isUsersFile } from './own-headers';
-import { findInCode, sourcesOf, type CudaUnit } from './unit';
+import { findInCode, PreparedUnit, type CudaUnit } from './unit';
 
 /** Each feature, with the headers and the names by which a program shows that it uses it. */
 const UNSUPPORTED: [feature: string, sign: RegExp][] = [
@@ -59,7 +59,7 @@ function reworded(message: string): string {
 interface Message {
   file: string;
   line: number;
-  /** In bytes. */
+  /** In bytes from 1, or 0 where it is unknown. */
   column: number;
   kind: string;
   text: string;
@@ -72,11 +72,17 @@ function groupMessages(log: string): Message[][] {
   for (const row of log.split('\n')) {
     const includer = /^In file included from (.*):(\d+):$/.exec(row);
     if (includer)
-      includers.unshift({ file: includer[1]!, line: +includer[2]!, column: 1, kind: 'note', text: '' });
+      includers.unshift({ file: includer[1]!, line: +includer[2]!, column: 0, kind: 'note', text: '' });
     const [, file, line, column, kind, text] =
       /^(.*?):(\d+):(\d+): (?:fatal )?(error|warning|note): (.*)/.exec(row) ?? [];
     if (!kind) continue;
-    const message = { file: file!, line: +line!, column: +column!, kind, text: text! };
+    const message = {
+      file: file!,
+      line: +line!,
+      column: +column!,
+      kind,
+      text: text!.replaceAll('__narrow_', ''),
+    };
     if (kind === 'note')
       groups.at(-1)?.splice(1 + groups.at(-1)!.filter((m) => m.text && m.kind === 'note').length, 0, message);
     else groups.push([message, ...includers]);
@@ -85,15 +91,29 @@ function groupMessages(log: string): Message[][] {
   return groups;
 }
 
-function placeOf({ file, line, column }: Message, unit: CudaUnit): Omit<Diagnostic, 'severity' | 'message'> {
-  const source = sourcesOf(unit).find(({ name }) => name === file) ?? unit.source;
-  const text = source.code.split(/\r\n?|\n/)[line - 1] ?? '';
-  const before = new TextDecoder().decode(new TextEncoder().encode(text).subarray(0, column - 1)).length;
+function placeOf(
+  { file, line, column }: Message,
+  prepared: PreparedUnit,
+): Omit<Diagnostic, 'severity' | 'message'> {
+  const { text, before: start } = prepared.locate(file, line, column);
+  // Of a line that includes a file Clang gives no column.
+  const before = column > 0 ? start : Math.max(0, text.search(/["<]/));
   const length = /^(?:\w+|"[^"]*"|<[\w./]+>)/.exec(text.slice(before))?.[0].length ?? 1;
-  return { ...(source !== unit.source && { source: file }), line, column: before + 1, length };
+  return { ...(file !== prepared.unit.source.name && { source: file }), line, column: before + 1, length };
+}
+
+/** The two are one type here, so a function or template that the user declares for each is declared twice. */
+function refusalOfTwins(group: Message[], prepared: PreparedUnit): string | undefined {
+  if (!/redefinition|redeclared|differ only/.test(group[0]!.text)) return undefined;
+  const lines = group.filter(({ file, text }) => text && isUsersFile(file));
+  const text = lines.map(({ file, line }) => prepared.locate(file, line, 1).text).join('\n');
+  const rest = text.replace(/\blong\s+long\b/g, '');
+  if (rest === text || !/\b(?:long|s?size_t|u?int64_t|ptrdiff_t)\b/.test(rest)) return undefined;
+  return 'Gridfold does not support overloads on both long and long long, which are one 64-bit type here. Keep one of the two.';
 }
 
 export function readDiagnostics(log: string, unit: CudaUnit): Diagnostic[] {
+  const prepared = new PreparedUnit(unit);
   const diagnostics: Diagnostic[] = [];
   const refusals: Diagnostic[] = [];
   for (const group of groupMessages(log)) {
@@ -109,11 +129,11 @@ export function readDiagnostics(log: string, unit: CudaUnit): Diagnostic[] {
       callee && caller && group.length <= 3
         ? `reference to __host__ function '${callee}' in ${caller} function`
         : text;
-    const refusal = refusalOf(said);
+    const refusal = refusalOf(said) ?? refusalOfTwins(group, prepared);
     (refusal ? refusals : diagnostics).push({
       severity: kind === 'error' ? 'error' : 'warning',
       message: refusal ?? (file === '-D' ? `In a -D option: ${said}` : reworded(said)),
-      ...(at ? placeOf(at, unit) : { line: 1, column: 1, length: 1 }),
+      ...(at ? placeOf(at, prepared) : { line: 1, column: 1, length: 1 }),
     });
   }
   // The other errors mostly follow from what is missing.

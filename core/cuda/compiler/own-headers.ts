@@ -1,6 +1,7 @@
 /** The headers that stand in for CUDA's, by their paths for Clang. */
 import { errorDeclarations } from '../runtime/error-codes';
 import { propertyDeclarations } from '../runtime/properties';
+import { LIBRARY_BEGIN, LIBRARY_END } from './wide-integers';
 
 export const OWN_FOLDER = '/gridfold';
 
@@ -25,14 +26,19 @@ export function including(headers: string[]): string {
   return headers.map((name) => `#include <${name}>\n`).join('');
 }
 
+/** Directives that include headers which are not the user's. */
+export function asLibrary(directives: string): string {
+  return including(['gridfold_library_begin.h']) + directives + including(['gridfold_library_end.h']);
+}
+
 const MADE: Record<string, string> = {
   ...Object.fromEntries(EMPTY.split(/\s+/).map((name) => [`${name}.h`, ''])),
   'gridfold_tables.h': errorDeclarations() + propertyDeclarations(),
+  'gridfold_library_begin.h': LIBRARY_BEGIN,
+  'gridfold_library_end.h': LIBRARY_END,
   'Windows.h': including(['windows.h']),
   'nvtx3/nvToolsExt.h': including(['nvToolsExt.h']),
   'bits/stdc++.h': including(STANDARD_HEADERS),
-  'cooperative_groups/reduce.h': including(['cooperative_groups.h']),
-  'cooperative_groups/scan.h': including(['cooperative_groups.h']),
 };
 
 export const OWN_HEADERS: Record<string, string> = Object.fromEntries(

@@ -33,14 +33,8 @@ const RULES: TextRule[] = [
       `${name} (${where}) runs here, but nvcc refuses it for compute capability 7.0 and later. Write ${name}_sync, with a mask of lanes.`,
   },
   {
-    id: 'narrow-long',
-    pattern: /(?<!\b(?:long|double)\s+)\blong\b(?!\s+(?:int\s+|unsigned\s+)*(?:long|double)\b)/g,
-    message: (_, where) =>
-      `long (${where}) has 32 bits here, as on Windows, and 64 on Linux. A value past that range gives another result: write long long for it.`,
-  },
-  {
     id: 'narrow-pointer',
-    pattern: /\bsizeof\s*\(\s*(?:size_t|void\s*\*)\s*\)/g,
+    pattern: /\bsizeof\s*\(\s*void\s*\*\s*\)/g,
     message: (name, where) => `${name} (${where}) is 4 here, and 8 in nvcc's build.`,
   },
   {

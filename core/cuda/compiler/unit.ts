@@ -2,6 +2,9 @@
 import type { CudaRequest } from '../../profile/request';
 import type { Source } from '../../profile/source';
 import { codeOnly, includesOf, resolveInclude } from '../headers';
+import { applyEdits, offsetBefore, type Edit } from './edits';
+import { asLibrary } from './own-headers';
+import { QuotingMacros, wideningEdits } from './wide-integers';
 
 /** All that decides what the compiler makes. */
 export type CudaUnit = Pick<CudaRequest, 'source' | 'headers' | 'cuda'>;
@@ -28,25 +31,21 @@ export function findInCode(
     );
 }
 
-/** Replaces what a pattern finds outside comments and literals. */
-function replaceCode(code: string, pattern: RegExp, replace: (text: string) => string): string {
-  let result = '';
-  let done = 0;
-  for (const { 0: text, index } of codeOnly(code).matchAll(pattern)) {
-    result += code.slice(done, index) + replace(text);
-    done = index + text.length;
-  }
-  return result + code.slice(done);
-}
-
 export const VOID_MAIN = /\bvoid(?=\s+main\s*\()/g;
+const LAUNCH = /(?<!operator\s*)(<\s*<\s*<)[^;]*?(>\s*>\s*>)(?=\s*\()/dg;
+const COMPUTED_INCLUDE = /^[ \t]*#[ \t]*include[ \t]+(\w+)[ \t]*$/dgm;
 
 /** Spellings that nvcc or Microsoft's compiler takes and Clang does not. Each keeps its length. */
-function respell(code: string): string {
-  const close = (text: string): string => text.replace(/\s/g, '') + text.replace(/\S/g, '');
-  const launch = /(?<!operator\s*)<\s*<\s*<[^;]*?>\s*>\s*>(?=\s*\()/g;
-  const launches = replaceCode(code, launch, (text) => text.replace(/^<\s*<\s*<|>\s*>\s*>$/g, close));
-  return replaceCode(launches, VOID_MAIN, () => 'int ');
+function respellings(code: string): Edit[] {
+  const bare = codeOnly(code);
+  const brackets = [...bare.matchAll(LAUNCH)].flatMap(({ indices }) => indices!.slice(1));
+  return [
+    ...brackets.map((span) => {
+      const text = bare.slice(...span!);
+      return { at: span![0], removed: text.length, text: text.replace(/\s/g, '') + text.replace(/\S/g, '') };
+    }),
+    ...[...bare.matchAll(VOID_MAIN)].map(({ index }) => ({ at: index, removed: 4, text: 'int ' })),
+  ];
 }
 
 function defineLine(define: string): string {
@@ -54,24 +53,75 @@ function defineLine(define: string): string {
   return `#define ${name} ${value}`.replace(/[\r\n]/g, ' ') + '\n';
 }
 
+/** One of the user's files, with plain line ends, and what is changed in it for Clang. */
+interface PreparedFile {
+  name: string;
+  code: string;
+  edits: Edit[];
+}
+
 /**
- * The files by their paths for Clang. Its file system has no `..`, so they lie side by side under numbers, each
+ * A unit as Clang is given it. Its file system has no `..`, so the files lie side by side under numbers, each
  * `#include` is pointed at its file, and a `#line` gives each its own name back.
  */
-export function unitFiles({ source, headers = [], cuda }: CudaUnit): Record<string, string> {
-  const pathOf = (header: Source): string => `/src/${headers.indexOf(header) + 1}.h`;
-  const prepare = (file: Source): string => {
-    let code = respell(file.code.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
-    for (const include of includesOf(code).reverse()) {
-      const header = resolveInclude(file === source ? '' : file.name, include, headers);
-      if (header) code = `${code.slice(0, include.start)}"${pathOf(header)}"${code.slice(include.end)}`;
-    }
-    return `#line 1 ${JSON.stringify(file.name)}\n${code}\n`;
-  };
-  const randMax = cuda?.rand === 'msvc' ? '#undef RAND_MAX\n#define RAND_MAX 0x7fff\n' : '';
-  const options = randMax + (cuda?.defines ?? []).map(defineLine).join('');
-  return Object.fromEntries([
-    [MAIN_FILE, `#line 1 "-D"\n${options}${prepare(source)}`],
-    ...headers.map((header) => [pathOf(header), prepare(header)]),
-  ]);
+export class PreparedUnit {
+  /** By their paths for Clang. */
+  readonly files: Record<string, string> = {};
+  private readonly prepared: PreparedFile[];
+
+  constructor(readonly unit: CudaUnit) {
+    const { cuda } = unit;
+    const texts = sourcesOf(unit).map(({ code }) => code.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
+    const quoting = new QuotingMacros(texts);
+    this.prepared = sourcesOf(unit).map((file, index) => {
+      const code = texts[index]!;
+      const includes = this.includeEdits(file, code);
+      const isInclude = ({ at }: Edit): boolean =>
+        includes.some((each) => at > each.at && at <= each.at + each.removed!);
+      const others = [...respellings(code), ...quoting.edits(code), ...wideningEdits(code)];
+      return { name: file.name, code, edits: [...includes, ...others.filter((edit) => !isInclude(edit))] };
+    });
+    const [main, ...others] = this.prepared.map(
+      ({ name, code, edits }) => `#line 1 ${JSON.stringify(name)}\n${applyEdits(code, edits)}\n`,
+    );
+    const randMax = cuda?.rand === 'msvc' ? '#undef RAND_MAX\n#define RAND_MAX 0x7fff\n' : '';
+    const options = randMax + (cuda?.defines ?? []).map(defineLine).join('');
+    this.files[MAIN_FILE] =
+      `${quoting.copies}#line 1 "-D"\n${applyEdits(options, wideningEdits(options))}${main}`;
+    for (const [index, text] of others.entries()) this.files[`/src/${index + 1}.h`] = text;
+  }
+
+  /** A header that is not the user's is reached through a file that includes it as a library. */
+  private includeEdits(file: Source, code: string): Edit[] {
+    const { source, headers = [] } = this.unit;
+    const point = (start: number, end: number, header?: Source): Edit => {
+      const path = header
+        ? `/src/${headers.indexOf(header) + 1}.h`
+        : `/src/library-${Object.keys(this.files).length}.h`;
+      if (!header) this.files[path] = asLibrary(`#include ${code.slice(start, end)}\n`);
+      return { at: start, removed: end - start, text: `"${path}"` };
+    };
+    const includer = file === source ? '' : file.name;
+    return [
+      ...includesOf(code).map((each) => point(each.start, each.end, resolveInclude(includer, each, headers))),
+      ...[...codeOnly(code).matchAll(COMPUTED_INCLUDE)].map(({ indices }) => point(...indices![1]!)),
+    ];
+  }
+
+  /** The user's line, and the characters before a place in it. Clang counts bytes from 1, in the edited text. */
+  locate(name: string, line: number, column: number): { text: string; before: number } {
+    const { code, edits } = this.prepared.find((file) => file.name === name) ?? this.prepared[0]!;
+    const lines = code.split('\n', line);
+    const text = lines[line - 1] ?? '';
+    const start = lines.join('\n').length - text.length;
+    const own = edits
+      .map((edit) => ({ ...edit, at: edit.at - start }))
+      .filter(({ at }) => at >= 0 && at <= text.length);
+    const bytes = new TextEncoder().encode(applyEdits(text, own)).subarray(0, column - 1);
+    return { text, before: offsetBefore(new TextDecoder().decode(bytes).length, own) };
+  }
+}
+
+export function unitFiles(unit: CudaUnit): Record<string, string> {
+  return new PreparedUnit(unit).files;
 }

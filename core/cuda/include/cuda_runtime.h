@@ -36,11 +36,16 @@
 #define __GRIDFOLD_HOST __forceinline__ __attribute__((nodebug))
 #define __GRIDFOLD_INLINE __host__ __device__ __GRIDFOLD_HOST
 
+#include <gridfold_library_begin.h>
+
 #include <device/before-libc.h>
+#include <device/printf.h>
 
 #include <gridfold_libc.h>
 #include <vector_types.h>
 
 #include <device/device.h>
+
+#include <gridfold_library_end.h>
 
 #include <cuda_runtime_api.h>

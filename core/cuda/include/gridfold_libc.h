@@ -5,11 +5,11 @@
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
 #include <sys/types.h>
 #include <time.h>
 
@@ -27,6 +27,9 @@
 extern "C" int pthread_cancel(pthread_t);
 extern "C" __attribute__((noreturn)) void pthread_exit(void *);
 
+// Gives a format whose %ld and %zu take 64 bits.
+extern "C" const char *__gridfold_widen(const char *format);
+
 #ifndef __CUDA_ARCH__
 
 extern "C" {
@@ -39,7 +42,6 @@ void *__gridfold_sbrk(intptr_t);
 
 // A function that calls one that "returns twice" is never inlined. So where a helper reads the clock, the line that
 // called the helper is still on the stack.
-__attribute__((returns_twice)) int gettimeofday(struct timeval *__restrict, void *__restrict);
 __attribute__((returns_twice)) int clock_gettime(clockid_t, struct timespec *);
 __attribute__((returns_twice, noinline)) clock_t clock() { return __gridfold_clock(); }
 
@@ -124,6 +126,8 @@ template <> struct __gridfold_printable<true> { typedef int type; };
 __GRIDFOLD_PRINTF(printf, (const char *format, T... values))
 __GRIDFOLD_PRINTF(fprintf, (FILE *file, const char *format, T... values), file)
 __GRIDFOLD_PRINTF(sprintf, (char *text, const char *format, T... values), text)
+__GRIDFOLD_PRINTF(asprintf, (char **text, const char *format, T... values), text)
+__GRIDFOLD_PRINTF(dprintf, (int file, const char *format, T... values), file)
 __GRIDFOLD_PRINTF(snprintf, (char *text, size_t size, const char *format, T... values), text, size)
 
 #endif

@@ -6,7 +6,7 @@
 typedef int BOOL;
 typedef unsigned char BYTE;
 typedef unsigned DWORD, UINT;
-typedef long long LONGLONG, __int64;
+typedef long long LONGLONG;
 union LARGE_INTEGER { LONGLONG QuadPart; };
 
 __GRIDFOLD_HOST BOOL QueryPerformanceFrequency(LARGE_INTEGER *rate) { return rate->QuadPart = CLOCKS_PER_SEC, 1; }

@@ -19,7 +19,12 @@ const INTEGER = /[diouxX]/;
 /** `struct __gridfold_call`: pointers to a format and to its list of arguments, which follow it. */
 const CALL_BYTES = 8;
 
-/** The format of a record that holds the next eight bytes of a string. */
+/** A character for each byte, so that text in any encoding passes through. */
+function byteText(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+}
+
+/** The format of a record that holds the next bytes of a string, at the top of its one value. */
 const STRING_PIECE = 1;
 
 export type RecordWithStrings = OutputRecord & { strings: Uint8Array[] };
@@ -36,7 +41,7 @@ export function withStrings(records: OutputRecord[]): RecordWithStrings[] {
     }
     const piece = new Uint8Array(BigUint64Array.of(record.values[0]!.bits).buffer);
     strings.at(-1)!.push(...piece.filter(Boolean));
-    if (piece.includes(0)) strings.push([]);
+    if (piece.at(-1) === 0) strings.push([]);
     copied.set(thread, strings);
     return [];
   });
@@ -64,31 +69,44 @@ export class Repacker {
     };
 
     const slots: { bits: bigint; byteLength: number }[] = [];
-    // A character for each byte, so that text in any encoding passes through.
-    const text = Array.from(format, (byte) => String.fromCharCode(byte)).join('');
-    const rewritten = text.replace(CONVERSION, (whole: string, ...parts: (string | undefined)[]) => {
-      const [, width, precision, size = '', kind = ''] = parts;
-      if (kind === '%' || kind === 'm') return whole;
-      for (const part of [width, precision])
-        if (part === '*') slots.push({ bits: take(false).bits, byteLength: 4 });
-      const { bits, byteLength } = take(REAL.test(kind));
-      const stem = whole.slice(0, -1 - size.length);
-      if (REAL.test(kind)) {
-        slots.push({ bits, byteLength: 8 });
-        return stem + kind;
-      }
-      if (INTEGER.test(kind) && !/^(?:h*|I32)$/.test(size)) {
-        const widened = /[di]/.test(kind)
-          ? BigInt.asIntN(8 * byteLength, bits)
-          : BigInt.asUintN(8 * byteLength, bits);
-        slots.push({ bits: widened, byteLength: 8 });
-        return `${stem}ll${kind}`;
-      }
-      const word = Number(BigInt.asUintN(32, bits));
-      slots.push({ bits: BigInt(kind === 's' ? stringAt(word) : word), byteLength: 4 });
-      return size === 'I32' ? stem + kind : whole;
-    });
+    const rewritten = byteText(format).replace(
+      CONVERSION,
+      (whole: string, ...parts: (string | undefined)[]) => {
+        const [, width, precision, size = '', kind = ''] = parts;
+        if (kind === '%' || kind === 'm') return whole;
+        for (const part of [width, precision])
+          if (part === '*') slots.push({ bits: take(false).bits, byteLength: 4 });
+        const { bits, byteLength } = take(REAL.test(kind));
+        const stem = whole.slice(0, -1 - size.length);
+        if (REAL.test(kind)) {
+          slots.push({ bits, byteLength: 8 });
+          return stem + kind;
+        }
+        if (INTEGER.test(kind) && !/^(?:h*|I32)$/.test(size)) {
+          const widened = /[di]/.test(kind)
+            ? BigInt.asIntN(8 * byteLength, bits)
+            : BigInt.asUintN(8 * byteLength, bits);
+          slots.push({ bits: widened, byteLength: 8 });
+          return `${stem}ll${kind}`;
+        }
+        const word = Number(BigInt.asUintN(32, bits));
+        // glibc prints a null pointer as a word.
+        if (kind === 'p' && word === 0)
+          return '(nil)'[stem.includes('-') ? 'padEnd' : 'padStart'](Number(width) || 0);
+        slots.push({ bits: BigInt(kind === 's' ? stringAt(word) : word), byteLength: 4 });
+        return size === 'I32' ? stem + kind : whole;
+      },
+    );
     return this.store(rewritten, slots);
+  }
+
+  /** For `scanf` and `vprintf`, whose arguments' types are unknown: a copy of a format, valid until the next call. */
+  widen(format: number): number {
+    const text = byteText(this.host.stringBytes(format)).replace(
+      /%%|(%[-+ #'*.\d]*)(?:[lzt]|I64)(?=[diouxXn])/g,
+      (whole, stem?: string) => (stem ? `${stem}ll` : whole),
+    );
+    return this.host.word(this.store(text, []));
   }
 
   private store(format: string, slots: PrintedValue[]): number {

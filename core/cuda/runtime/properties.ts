@@ -57,7 +57,7 @@ const ABSENT = `concurrentKernels asyncEngineCount cooperativeLaunch cooperative
   accessPolicyMaxWindowSize persistingL2CacheMaxSize hostNativeAtomicSupported directManagedMemAccessFromHost
   multiGpuBoardGroupID memoryPoolsSupported tccDriver maxTexture1D maxTexture1DLinear maxSurface1D`;
 
-/** Every field has 4 bytes a number, and follows the 256 of `name`. */
+/** In their order in `cudaDeviceProp`, after `name`. */
 export const DEVICE_PROPERTIES: DeviceProperty[] = [
   known('warpSize', WARP_SIZE),
   known('maxThreadsPerBlock', MAX_THREADS),
@@ -113,12 +113,18 @@ export function valuesOf({ value }: DeviceProperty, device: DeviceReport): numbe
 
 /** A `size_t` as it lies in the host's memory. */
 export function sizeWords(size: number): number[] {
-  return [size];
+  return [size % 2 ** 32, Math.floor(size / 2 ** 32)];
 }
 
 /** The fields of `cudaDeviceProp` that follow its name, as they lie in the host's memory. */
 export function propertyWords(device: DeviceReport): number[] {
-  return DEVICE_PROPERTIES.flatMap((property) => valuesOf(property, device));
+  const words: number[] = [];
+  for (const property of DEVICE_PROPERTIES) {
+    const values = valuesOf(property, device);
+    if (!SIZES.test(property.field)) words.push(...values);
+    else words.push(...(words.length % 2 ? [0] : []), ...sizeWords(values[0]!));
+  }
+  return words;
 }
 
 /** An attribute's number is its place among all the fields' numbers. */

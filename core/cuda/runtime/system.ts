@@ -6,6 +6,7 @@ import { codeOnly } from '../headers';
 import type { CudaContext } from './context';
 import { MAX_OUTPUT_BYTES } from './link';
 import { HostStop, type HostImports } from './process';
+import { sanitizerImports } from './sanitizers';
 
 const MAX_FILE_BYTES = 256 << 20;
 export const WASM_PAGE_BYTES = 1 << 16;
@@ -119,9 +120,9 @@ export function libraryImports({ host, faults, repacker }: CudaContext): HostImp
     );
   };
   const thrown = (): never => refuse('throwing C++ exceptions');
-  let overflowNoted = false;
   return {
     __gridfold_repack: (format, list, count) => repacker.repackHostCall(format, list, count),
+    __gridfold_widen: (format) => repacker.widen(format),
     __gridfold_is_microsofts_rand: () => host.program.options.rand === 'msvc',
     __gridfold_clock() {
       faults.clockRead();
@@ -152,18 +153,6 @@ export function libraryImports({ host, faults, repacker }: CudaContext): HostImp
     __cxa_allocate_exception: (byteLength) => host.allocate(byteLength),
     __cxa_throw: thrown,
     __cxa_rethrow: thrown,
-    __ubsan_handle_type_mismatch_minimal() {
-      throw new HostStop(`The host crashed${host.where()}: it followed a null pointer.`);
-    },
-    __ubsan_handle_mul_overflow_minimal() {
-      if (overflowNoted) return;
-      overflowNoted = true;
-      const message = `A product${host.where()} overflowed a size_t or unsigned long. Those have 32 bits here and 64 on Linux, so the result may differ.`;
-      host.note('narrow-size', 'warning', message);
-    },
-    // Sums and differences wrap on purpose, as in `i-- > 0`, and come out the same at either width.
-    ...Object.fromEntries(
-      ['add', 'sub', 'negate'].map((name) => [`__ubsan_handle_${name}_overflow_minimal`, () => undefined]),
-    ),
+    ...sanitizerImports(host),
   };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { unitFiles } from '../../../core/cuda/compiler/unit';
-import { sourceNotes } from '../../../core/cuda/compiler/source-notes';
+import { applyEdits } from '../../../core/cuda/compiler/edits';
+import { wideningEdits } from '../../../core/cuda/compiler/wide-integers';
 import { collectHeaders, includesOf } from '../../../core/cuda/headers';
 
 const collect = (code: string, files: Record<string, string>, folders: string[] = []) =>
@@ -55,11 +56,11 @@ test('old spellings are mended in place, and only in code', () => {
   );
 });
 
-test('a plain long is noted, and a long long or long double is not', () => {
-  const notesOf = (code: string) =>
-    sourceNotes({ source: { name: 'a.cu', code } }, '', []).map(({ message }) => message);
-  expect(notesOf('long long a; long double b; unsigned long long int c; // long')).toEqual([]);
-  expect(notesOf('long a;\nint b;\nunsigned long int c;')[0]).toMatch(/^long \(lines 1 and 3\) has 32 bits/);
+test('a long literal is widened, and a long long or a long double is not', () => {
+  const code = 'f(1L, 2ul, 0xFLU, 3LL, 4ull, 1.5L, 1e5L, x1L, "5L");';
+  expect(applyEdits(code, wideningEdits(code))).toBe(
+    'f(1LL, 2ull, 0xFLLU, 3LL, 4ull, 1.5L, 1e5L, x1L, "5L");',
+  );
 });
 
 test.each(['\n', '\r\n', '\r'])('a comment ends with its line, which ends in %j', (end) => {

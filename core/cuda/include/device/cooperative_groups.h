@@ -146,36 +146,7 @@ template <class Group> __device__ void sync(const Group &group) { group.sync(); 
 template <class Group> __device__ auto thread_rank(const Group &group) { return group.thread_rank(); }
 template <class Group> __device__ auto group_size(const Group &group) { return group.size(); }
 
-template <class T> struct plus { __device__ T operator()(T a, T b) const { return a + b; } };
-template <class T> struct less { __device__ T operator()(T a, T b) const { return b < a ? b : a; } };
-template <class T> struct greater { __device__ T operator()(T a, T b) const { return a < b ? b : a; } };
-template <class T> struct bit_and { __device__ T operator()(T a, T b) const { return a & b; } };
-template <class T> struct bit_or { __device__ T operator()(T a, T b) const { return a | b; } };
-template <class T> struct bit_xor { __device__ T operator()(T a, T b) const { return a ^ b; } };
-
-template <class T, class Operation> __device__ T reduce(const coalesced_group &group, T value, Operation operation) {
-  return __gridfold_fold(group.__mask, value, operation);
-}
-
-template <unsigned Size, class Parent, class T, class Operation>
-__device__ T reduce(const thread_block_tile<Size, Parent> &tile, T value, Operation operation) {
-  for (unsigned bit = Size / 2; bit; bit /= 2) value = operation(value, tile.shfl_xor(value, bit));
-  return value;
-}
-
-template <class Group, class T, class Operation = plus<T>>
-__device__ T inclusive_scan(const Group &group, T value, Operation operation = {}) {
-  for (unsigned delta = 1; delta < group.size(); delta *= 2) {
-    T before = group.shfl_up(value, delta);
-    if (group.thread_rank() >= delta) value = operation(before, value);
-  }
-  return value;
-}
-
-template <class Group, class T, class Operation = plus<T>>
-__device__ T exclusive_scan(const Group &group, T value, Operation operation = {}) {
-  T before = group.shfl_up(inclusive_scan(group, value, operation), 1);
-  return group.thread_rank() ? before : T();
-}
-
 }  // namespace cooperative_groups
+
+#include "cooperative_groups/reduce.h"
+#include "cooperative_groups/scan.h"

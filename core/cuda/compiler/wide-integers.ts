@@ -1,0 +1,171 @@
+/**
+ * Gives `long`, `size_t` and their kin the 64 bits that they have on x64 Linux. Clang's libraries are built for
+ * wasm32, where they have 32, so the two meanings take turns: each library header is read between `LIBRARY_BEGIN` and
+ * `LIBRARY_END`. Macros do most of the work, and `wideningEdits` what no macro can. Where a library's narrow value
+ * still overflows, a sanitizer stops the host.
+ */
+import { codeOnly } from '../headers';
+import { applyEdits, type Edit } from './edits';
+
+const words = (text: string): string[] => text.split(/\s+/);
+
+/** A library knows each of these as `__narrow_NAME`. */
+const WIDE_TYPES = [
+  ...words('size_t uintptr_t uint_fast16_t uint_fast32_t ulong u_long').map((name) => [name, 'uint64_t']),
+  ...words('ssize_t ptrdiff_t intptr_t int_fast16_t int_fast32_t').map((name) => [name, 'int64_t']),
+  ['ldiv_t', 'lldiv_t'],
+];
+
+/** Each has a twin with `ll` for its `l`. */
+const LONG_FUNCTIONS = words(`atol strtol strtoul stol stoul labs ldiv lrint lrintf lround lroundf ffsl
+  __builtin_clzl __builtin_ctzl __builtin_ffsl __builtin_popcountl __builtin_parityl`);
+
+const USER_MACROS = [
+  // This keyword means `long long`, and may stand twice.
+  ['long', '__int64'],
+  ...words('sizeof alignof').map((name) => [name, `(unsigned __int64)${name}`]),
+  ...LONG_FUNCTIONS.map((name) => [name, name.replace(/l(?!.*l)/, 'll')]),
+  ['to_ulong', 'to_ullong'],
+  ...words('scanf vscanf vprintf').map((name) => [
+    `${name}(format, ...)`,
+    `${name}(__gridfold_widen(format), ##__VA_ARGS__)`,
+  ]),
+  ...words('sscanf fscanf vsscanf vfscanf vsprintf vfprintf vasprintf vdprintf').map((name) => [
+    `${name}(first, format, ...)`,
+    `${name}(first, __gridfold_widen(format), ##__VA_ARGS__)`,
+  ]),
+  ['vsnprintf(text, size, format, list)', 'vsnprintf(text, size, __gridfold_widen(format), list)'],
+];
+
+/** No library header depends on these, so they are never changed back. */
+const CONSTANTS = [
+  ...words('LONG SSIZE PTRDIFF INTPTR INT_FAST16 INT_FAST32').map((name) => [`${name}_MAX`, 'LLONG_MAX']),
+  ...words('LONG PTRDIFF INTPTR INT_FAST16 INT_FAST32').map((name) => [`${name}_MIN`, 'LLONG_MIN']),
+  ...words('ULONG SIZE UINTPTR UINT_FAST16 UINT_FAST32').map((name) => [`${name}_MAX`, 'ULLONG_MAX']),
+  ...words('PTR FAST16 FAST32').flatMap((type) =>
+    [...'diouxX'].flatMap((kind) => words('PRI SCN').map((use) => [use + kind + type, `"l${kind}"`])),
+  ),
+  ['offsetof(type, member)', '((unsigned __int64)__builtin_offsetof(type, member))'],
+];
+
+const undefine = (macros: string[][]): string =>
+  macros.map(([head]) => `#undef ${/\w+/.exec(head!)![0]}\n`).join('');
+const define = (macros: string[][]): string =>
+  undefine(macros) + macros.map(([head, body]) => `#define ${head} ${body}\n`).join('');
+
+export const LIBRARY_BEGIN =
+  undefine(USER_MACROS) + define(WIDE_TYPES.map(([name]) => [name!, `__narrow_${name}`]));
+
+export const LIBRARY_END = `#include <gridfold_wide.h>
+${undefine(WIDE_TYPES)}
+#ifndef __GRIDFOLD_WIDE_TYPES
+#define __GRIDFOLD_WIDE_TYPES
+${WIDE_TYPES.map(([name, type]) => `typedef ${type} ${name}; namespace std { using ::${name}; }`).join('\n')}
+#endif
+${define([...USER_MACROS, ...CONSTANTS])}`;
+
+const LONG_LITERAL = /(?<![\w.']|[\d.]e[-+])(?:0x[\da-f']+|0b[01']+|\d[\d']*)u?l(?=u?\b)/gi;
+const LONG_DOUBLE = /\blong[ \t]+double\b|\bdouble[ \t]+long\b/g;
+
+/** Calls that give a library's `size_t` or `long`, up to their opening bracket. */
+const NARROW_CALL = new RegExp(
+  [
+    /(?:\.|->)\s*(?:size|length|capacity|count|r?find|find_(?:first|last)(?:_not)?_of)/,
+    /\bstd::(?:size|count|count_if|distance|strlen)/,
+    // After a type's name, such a function is being declared.
+    /\b(?=[a-z])(?<!::|(?<!\breturn)\b(?<=\w)\s+)(?:strlen|ftell|[lm]rand48|random(?=\s*\(\s*\)))/,
+  ]
+    .map(({ source }) => `${source}\\s*\\(`)
+    .join('|'),
+  'g',
+);
+const STATEMENT_START = /(?:[;{})]|\belse\b)\s*(?!return\b)(?:\w[\w.>[\]-]*)$|[;{}]\s*$/;
+const NO_POSITION = /(?:\bw?string(?:_view)?::|\.)npos\b/g;
+const CONTAINER_SIZE =
+  /(?:\btypename\s+)?(?:(?:::)?\bstd::\w+|(?<!::)\b(?:string|vector))\s*(?:<(?:[^<>;]|<[^<>;]*>){1,200}>)?::(?:size|difference)_type\b/g;
+
+/** Where C++ or its library allows no other type: in `operator new`, and for a length that is to be deduced. */
+const NARROW_SIZE =
+  /\bsize_t\b(?:(?<=\boperator\s*(?:new|delete|_\w+)[\s[\]]*\([^()]*)|(?=\s*(?:\.\.\.)?\s*(\w+)\s*[,>][^{;]{0,400}\b(?:array|bitset|index_sequence)\s*<[^;{]{0,100}\b\1\b))/g;
+
+/** For each opening bracket, the offsets of the commas directly in it, and then of its closing one. */
+function bracketStops(bare: string): Map<number, number[]> {
+  const stops = new Map<number, number[]>();
+  const open: number[][] = [];
+  for (const { 0: sign, index } of bare.matchAll(/[(,)]/g)) {
+    open.at(-1)?.push(...(sign === '(' ? [] : [index]));
+    if (sign === '(') open.push([index]);
+    if (sign === ')' && open.length > 0) stops.set(open.at(-1)![0]!, open.pop()!.slice(1));
+  }
+  return stops;
+}
+
+export function wideningEdits(code: string): Edit[] {
+  const bare = codeOnly(code);
+  const stops = bracketStops(bare);
+  const spans = (pattern: RegExp): [start: number, end: number][] =>
+    Array.from(bare.matchAll(pattern), ({ 0: text, index }) => [index, index + text.length]);
+  const results = spans(NARROW_CALL).flatMap(([start, end]) => {
+    const after = (stops.get(end - 1)?.at(-1) ?? NaN) + 1;
+    const next = bare.slice(after, after + 40).trimStart();
+    // A whole statement may be a call of the user's own function, which gives nothing.
+    const isUnused = next.startsWith(';') && STATEMENT_START.test(bare.slice(Math.max(0, start - 80), start));
+    return !after || isUnused || /^(?:[.[({]|->|\+\+|--)/.test(next) ? [] : [after];
+  });
+  return [
+    ...spans(LONG_LITERAL).map(([, end]) => ({ at: end, text: bare[end - 1]! })),
+    ...spans(LONG_DOUBLE).map(([at, end]) => ({ at, removed: end - at, text: '__long_double' })),
+    ...[...results, ...spans(NO_POSITION).map(([, end]) => end)].map((at) => ({ at, text: '->*__wide' })),
+    ...spans(CONTAINER_SIZE).flatMap(([start, end]) => [
+      { at: start, text: '__wide_type<' },
+      { at: end, text: '> ' },
+    ]),
+    ...spans(NARROW_SIZE).map(([at]) => ({ at, text: '__narrow_' })),
+  ];
+}
+
+const ASSERT = '#define assert(...) __gridfold_assert(#__VA_ARGS__, __VA_ARGS__)';
+const MACRO = /^[ \t]*#[ \t]*define[ \t]+(\w+)\(([^)]*)\)(?:\\\n|.)*/gm;
+const QUOTED = /(?<!#)#\s*(\w+)/g;
+
+/**
+ * A macro that quotes its argument, as `assert` does, must show what the user wrote. So where an argument is edited,
+ * the call goes to a copy of the macro that has the quotation in it already.
+ */
+export class QuotingMacros {
+  /** The copies' definitions. */
+  copies = '';
+  /** One with two definitions has no entry that can be trusted. */
+  private readonly macros = new Map<string, { parameters: string; body: string } | undefined>();
+
+  constructor(files: string[]) {
+    for (const code of [ASSERT, ...files])
+      for (const { 0: whole, 1: name, 2: parameters, index } of codeOnly(code).matchAll(MACRO)) {
+        const body = code.slice(index + whole.indexOf(')') + 1, index + whole.length);
+        const quotes = !this.macros.has(name!) && codeOnly(body).search(QUOTED) >= 0;
+        this.macros.set(name!, quotes ? { parameters: parameters!, body } : undefined);
+      }
+  }
+
+  edits(code: string): Edit[] {
+    const bare = codeOnly(code).replace(MACRO, (text) => ' '.repeat(text.length));
+    const stops = bracketStops(bare);
+    return [...bare.matchAll(/\b(\w+)\s*\(/g)].flatMap(({ 0: head, 1: name, index }) => {
+      const macro = this.macros.get(name!);
+      const open = index + head.length - 1;
+      const bounds = [open, ...(stops.get(open) ?? [])];
+      if (!macro || wideningEdits(code.slice(open + 1, bounds.at(-1))).length === 0) return [];
+      const names = macro.parameters.replace('...', '__VA_ARGS__').match(/\w+/g) ?? ([] as string[]);
+      const quotations = [...codeOnly(macro.body).matchAll(QUOTED)].map((found) => {
+        const nth = names.indexOf(found[1]!);
+        const written = code.slice(bounds[nth]! + 1, bounds.at(nth === names.length - 1 ? -1 : nth + 1));
+        const text = JSON.stringify(written.trim().replace(/\s+/g, ' '));
+        return { at: found.index, removed: found[0].length, text };
+      });
+      const copy = `__${name}_${this.copies.length}`;
+      const body = applyEdits(macro.body, [...quotations, ...wideningEdits(macro.body)]);
+      this.copies += `#define ${copy}(${macro.parameters}) ${body}\n`;
+      return { at: index, removed: name!.length, text: copy };
+    });
+  }
+}
