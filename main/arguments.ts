@@ -24,6 +24,11 @@ export function chromiumSwitches(argv: string[], hasAppPath = Boolean(process.de
   return sortWords(argv, hasAppPath).chromium;
 }
 
+/** It answers even for a command line that cannot be parsed. */
+export function asksForJson(argv: string[], hasAppPath = Boolean(process.defaultApp)): boolean {
+  return sortWords(argv, hasAppPath).gridfold.find((word) => word === '--json' || word === '--') === '--json';
+}
+
 /** `hasAppPath` is true where Electron is told which app to run, as it is until the app is packaged. */
 export function readCommandLine(argv: string[], hasAppPath: boolean): CommandLine {
   return parseCommandLine(sortWords(argv, hasAppPath).gridfold);

@@ -6,7 +6,8 @@ import { app } from 'electron';
 import { helpText } from '../core/options';
 import { messageOf } from '../core/profile/errors';
 import { exitStatusOf } from '../preload/exit-status';
-import { readCommandLine } from './arguments';
+import { failureJson } from '../preload/failure-json';
+import { asksForJson, readCommandLine } from './arguments';
 import { serveCapture } from './capture/serve-capture';
 import { finish, finishOnSignals, isFinishing } from './command-line/finish';
 import { runCommand } from './command-line/run-command';
@@ -32,6 +33,7 @@ if (ROLE === 'capture') {
 } else {
   const leaveSignalsToChromium = finishOnSignals();
   await start().catch((error) => {
+    if (!isFinishing() && asksForJson(process.argv)) print('stdout', failureJson(error));
     if (!isFinishing()) print('stderr', `Error: ${messageOf(error)}\n`);
     return finish(exitStatusOf(error));
   });

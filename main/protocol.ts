@@ -5,6 +5,7 @@
 import { protocol } from 'electron';
 import { readFile } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
+import { limitMemory } from '../core/cuda/compiler/limits';
 import { CompileCache } from './files/compile-cache';
 import { OFFERS_PATH, takeOffer } from './files/offers';
 import { clangFolder, CONFIG_FOLDER, PAGES } from './paths';
@@ -13,6 +14,7 @@ const SCHEME = 'gridfold';
 export const ORIGIN = `${SCHEME}://app`;
 
 const CLANG_PATH = '/clang/';
+const CLANG_MODULE = 'llvm.core.wasm';
 const CACHE_PATH = '/cache/';
 
 const POLICY = [
@@ -68,7 +70,9 @@ async function fileIn(folder: string | undefined, name: string): Promise<Respons
   const path = join(folder ?? '', name);
   const type = TYPES[extname(path)];
   const served = type && folder && path.startsWith(folder + sep);
-  return answer(served ? await readFile(path).catch(() => undefined) : undefined, type);
+  const bytes = served ? await readFile(path).catch(() => undefined) : undefined;
+  if (bytes && name === CLANG_MODULE) limitMemory(bytes);
+  return answer(bytes, type);
 }
 
 /** A miss is answered with 204, since Chromium logs a 404 as an error. */

@@ -36,6 +36,11 @@ function known<Value>(values: Map<number, Value>, id: number, what: string): Val
   return value;
 }
 
+/** TypeGPU labels with a placeholder whatever the page did not name. */
+function nameIn(label: string): string {
+  return label.includes('<unnamed>') ? '' : label;
+}
+
 /** Gives each thing a name of its own: `main`, `main-2`, `main-3`. */
 class Names {
   /** The last suffix that was tried for each name in use. */
@@ -128,11 +133,12 @@ export class ProgramBuilder {
     }
   }
 
-  #kernel({ code, label: shader }: CaptureEventOf<'module'>, event: CaptureEventOf<'kernel'>): number {
+  #kernel({ code, label: moduleLabel }: CaptureEventOf<'module'>, event: CaptureEventOf<'kernel'>): number {
     const { entry, overrides } = event;
     const { modules, sources, kernels } = this.#program;
     // three.js begins every label alike, and in a narrow column nothing else would show.
-    const label = event.label.replace(/^computePipeline_(compute_)?/, '');
+    const label = nameIn(event.label).replace(/^computePipeline_(compute_)?/, '');
+    const shader = nameIn(moduleLabel);
     const wanted = label || (shader && entry === 'main' ? shader : entry);
     let module = this.#moduleByCode.get(code);
     if (module === undefined) {
@@ -227,7 +233,7 @@ export class ProgramBuilder {
 }
 
 function resourceOf(event: CaptureEventOf<'buffer' | 'texture' | 'sampler'>): Resource {
-  const name = event.label;
+  const name = nameIn(event.label);
   if (event.type === 'buffer') return { kind: 'buffer', name, byteLength: event.byteLength };
   if (event.type === 'sampler') return { kind: 'sampler', name, descriptor: event.descriptor };
   const { size, dimension, format, mipLevels } = event;

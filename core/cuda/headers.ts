@@ -54,50 +54,69 @@ function beside(file: string, path: string): string {
   return joinPath(file.slice(0, file.lastIndexOf('/') + 1), path);
 }
 
+/** A local String.h must not take the place of the C library's string.h. */
+function mayDifferInCase(path: string): boolean {
+  return !/^(?:\w+|(?:assert|complex|ctype|cuda|errno|float|limits|math|memory|omp|signal|std\w+|string|time)\.h)$/.test(
+    path,
+  );
+}
+
 /** The header that a directive means. `includer` is a header's name, or empty for the source itself. */
 export function resolveInclude(
   includer: string,
   { path, quoted }: IncludeDirective,
   headers: Source[],
 ): Source | undefined {
-  const named = (name: string): Source | undefined => headers.find((header) => header.name === name);
-  return (quoted ? named(beside(includer, path)) : undefined) ?? named(joinPath('', path));
+  const names = [...(quoted ? [beside(includer, path)] : []), joinPath('', path)];
+  const found = (fold: (name: string) => string): Source | undefined =>
+    names.flatMap((name) => headers.find((header) => fold(header.name) === fold(name)) ?? [])[0];
+  return found(String) ?? (mayDifferInCase(path) ? found((name) => name.toLowerCase()) : undefined);
 }
 
 /**
  * The headers that `source` includes, directly or not: `"x.h"` is sought beside the file that names it and then in
  * `includeFolders`, and `<x.h>` in those folders alone. `read` is given a path from the source's folder, or one that
- * begins with an include folder, and gives nothing where there is no such file. A header that is not found is left to
- * the compiler, which has the standard ones, and knows whether a condition leaves it out.
+ * begins with an include folder, and gives nothing where there is no such file. As on Windows, a name may differ in case. A
+ * header that is still not found is left to the compiler, which has the standard ones, and knows whether a condition leaves it out.
  */
 export async function collectHeaders(
   source: Source,
   includeFolders: string[],
-  read: (path: string) => Promise<string | undefined>,
+  read: (path: string, anyCase: boolean) => Promise<Omit<Source, 'name'> | undefined>,
 ): Promise<Source[]> {
-  const texts = new Map<string, string | undefined>();
-  const files = [{ name: '', path: '', code: source.code }];
+  const texts = new Map<string, Omit<Source, 'name'> | undefined>();
+  const files = [{ path: '', file: { name: '', code: source.code } }];
   for (const includer of files) {
-    for (const { path, quoted } of includesOf(includer.code)) {
-      const candidates = includeFolders.map(
-        (folder) => [joinPath('', path), joinPath(folder, path)] as const,
-      );
-      if (quoted) candidates.unshift([beside(includer.name, path), beside(includer.path, path)]);
-      for (const [name, at] of candidates) {
-        if (!texts.has(at)) texts.set(at, await read(at));
-        const code = texts.get(at);
-        if (code === undefined) continue;
-        const known = files.find((file) => file.name === name);
-        if (!known) files.push({ name, path: at, code });
-        else if (known.code !== code)
+    for (const { path, quoted } of includesOf(includer.file.code)) {
+      const places = includeFolders.map((folder) => ({
+        name: joinPath('', path),
+        at: joinPath(folder, path),
+      }));
+      if (quoted) places.unshift({ name: beside(includer.file.name, path), at: beside(includer.path, path) });
+      const cases = mayDifferInCase(path) ? [false, true] : [false];
+      for (const { name, at, anyCase } of cases.flatMap((anyCase) =>
+        places.map((place) => ({ ...place, anyCase })),
+      )) {
+        const key = `${anyCase} ${at}`;
+        if (!texts.has(key)) texts.set(key, await read(at, anyCase));
+        const text = texts.get(key);
+        if (!text) continue;
+        // One file under two spellings must stay one, for its `#pragma once`.
+        if (
+          files.some(({ file }) => file.name.toLowerCase() === name.toLowerCase() && file.code === text.code)
+        )
+          break;
+        const known = files.find(({ file }) => file.name === name);
+        if (known)
           throw badInput(
             `Two different headers are both called ${name}: ${known.path} and ${at}. Rename one.`,
           );
+        files.push({ path: at, file: { name, ...text } });
         break;
       }
     }
     if (files.length > MAX_HEADERS)
       throw badInput(`${source.name} includes more than ${MAX_HEADERS} local headers, which is the limit.`);
   }
-  return files.slice(1).map(({ name, code }) => ({ name, code }));
+  return files.slice(1).map(({ file }) => file);
 }

@@ -6,6 +6,7 @@ import { IMPORT_UNITS, type ImportUnit } from '../profile/units';
 import { Arguments, suggestion } from './arguments';
 import { dataFilesOf } from './data-files';
 import { flagOf, readLaunch, type LaunchOptions } from './launch';
+import { parseEncoding } from './source-text';
 import { COMMANDS, DEVICES, OUTPUT_ENDINGS, type CommandName, type TargetKind } from './table';
 import {
   given,
@@ -32,6 +33,8 @@ export interface CommandLine {
   rival?: CommandLine['launch'];
   /** The `-I` folders of a CUDA program. */
   includes: string[];
+  /** Of the source files that are not Unicode. */
+  encoding?: string;
   /** For `capture`: the address or file as it was typed, and when to stop. */
   capture?: { target: string; launches?: number; seconds?: number };
   /** For `show`: the launch that the user expects the file to hold. */
@@ -203,6 +206,7 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
     launch,
     rival,
     includes: args.all('-I', (text) => text.split(',').filter(Boolean)).flat(),
+    encoding: args.one('--encoding', parseEncoding),
     capture: command === 'capture' ? readCapture(args, operands[0]!) : undefined,
     shownLaunch: launch ? undefined : args.one('--launch', parseLaunch),
     json: args.has('--json'),

@@ -14,6 +14,7 @@ import type { Language } from '../profile/source';
 import { Arguments } from './arguments';
 import { mapDataFiles } from './data-files';
 import { readLaunch, type LaunchOptions } from './launch';
+import { parseEncoding } from './source-text';
 import type { TargetKind } from './table';
 import { given, parseCount } from './values';
 
@@ -55,6 +56,7 @@ function readWords(words: string[], programArgs: string[], kind: TargetKind): La
   const args = new Arguments(words);
   if (args.has('-I')) throw badInput('A comment may not name a path. Give -I on the command line.');
   args.checkPlace('comment');
+  args.one('--encoding', parseEncoding);
   const [stray] = [...args.operands, ...(kind === 'cuda' ? [] : programArgs)];
   if (stray !== undefined) {
     throw badInput(`"${stray}" is not an option. Put quotes around a value that has spaces.`);

@@ -7,9 +7,14 @@ import { decodeText } from '../profile/text';
 import { SWEPT, type CommandLine } from './command-line';
 import { completeRequest, launchInComments } from './comments';
 import { mapDataFiles } from './data-files';
+import type { SourceText } from './source-text';
 
-/** Gives the bytes of one of the command line's `paths`. */
-export type BytesOf = (path: string) => Uint8Array<ArrayBuffer>;
+export interface BytesOf {
+  /** Gives the bytes of one of the command line's `paths`. */
+  (path: string): Uint8Array<ArrayBuffer>;
+  /** The source file among them. Without this it is taken for Unicode. */
+  sourceText?: SourceText;
+}
 
 /** A profile is shared, so it keeps a file's name and not the folders above it. */
 function baseName(path: string): string {
@@ -18,7 +23,9 @@ function baseName(path: string): string {
 
 /** A shipped WGSL kernel keeps its `example:`, as scripts find it in the JSON's `workload`. */
 export function sourceOf(path: string, bytesOf: BytesOf): Source {
-  return { name: baseName(path.replace(/^example:(?=.*\.cu$)/, '')), code: decodeText(bytesOf(path)) };
+  const { code, guessedEncoding } = bytesOf.sourceText ?? { code: decodeText(bytesOf(path)) };
+  const name = baseName(path.replace(/^example:(?=.*\.cu$)/, ''));
+  return { name, code, ...(guessedEncoding && { guessedEncoding }) };
 }
 
 export function runRequestOf({ launch }: CommandLine, bytesOf: BytesOf): RunRequest {

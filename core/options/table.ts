@@ -92,6 +92,7 @@ export const OPTION_GROUPS = {
     { flag: '--column', value: 'NAME', places: INPUT.places, only: ['built-in', 'wgsl'], help: 'The column of a data file that has several, by name or by number from 1' },
     { flag: '--precision', value: 'f32|extended', ...INPUT, help: 'The arithmetic of pi' },
     { flag: '--source', value: 'FILE.wgsl', places: ['run', 'check', 'sweep', 'tune'], only: ['built-in', 'recorded'], help: "An edited copy of the variant's shader, or of a captured one, checked against the same reference" },
+    { flag: '--encoding', value: 'NAME', places: ['run', 'check', 'sweep', 'compare', 'comment'], help: 'The encoding of source files that are not in UTF-8, such as gbk, big5 or shift_jis' },
     { flag: '--workload', value: 'NAME', places: ['comment'], only: ['built-in'], help: 'In a comment: the workload whose shader this file is a copy of' },
     { flag: '--launch', value: 'K|NAME', places: [...PROFILES, 'compare', 'comment'], help: "The launch to profile or check, from 0, or a kernel's first. By default run profiles the first of the kernel with the most time" },
   ],

@@ -1,6 +1,15 @@
 export interface Source {
   name: string;
   code: string;
+  /** What its file was read as, where the bytes did not settle that. */
+  guessedEncoding?: string;
+}
+
+export function guessedEncodingMessage({ name, guessedEncoding }: Source): string {
+  return (
+    `${name} is not in UTF-8, and its bytes do not settle its encoding. It was read as ${guessedEncoding}. ` +
+    'If its text looks wrong, name the encoding in a line of the main file, such as // gridfold: --encoding big5'
+  );
 }
 
 export type Language = 'wgsl' | 'cuda';

@@ -143,7 +143,7 @@ export class RecordingSession {
   tick(): void {
     const now = Date.now();
     if (this.#ending) {
-      if (now - this.#launchedAt > FINISHING_MS) this.#finish({ reason: 'unanswered' });
+      if (now - this.#launchedAt > FINISHING_MS) this.#finish((this.#ending = { reason: 'unanswered' }));
       else if (now - this.#heardAt > SILENCE_MS) this.#finish(this.#ending);
       return;
     }
@@ -164,7 +164,9 @@ export class RecordingSession {
       const patienceFrom = launches === undefined ? this.#firstLaunchAt : this.#launchedAt;
       if (now - this.#activeAt > (isAwaiting ? AWAITING_MS : QUIET_MS)) this.end({ reason: 'quiet' });
       else if (now - Math.max(startedAt, patienceFrom ?? 0) > DEFAULT_SECONDS * 1000) {
-        this.end({ reason: now - this.#launchedAt < AWAITING_MS ? 'restless' : 'quiet' });
+        // With no recent launch there is nothing to wait for, and a page that is stuck could not answer.
+        if (now - this.#launchedAt < AWAITING_MS) this.end({ reason: 'restless' });
+        else this.#finish({ reason: this.inbox.log.launches > 0 ? 'restless' : 'quiet' });
       }
     }
   }

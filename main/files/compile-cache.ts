@@ -1,13 +1,20 @@
 /**
  * What Clang has compiled, by the hash of its input. It is a folder, since a command's own storage is thrown away and
- * several processes share it. It only saves time, so a failure to read or write it counts as a miss.
+ * several processes share it. It only saves time, so a failure to read or write it counts as a miss,
+ * and so does an entry that no longer matches the checksum at its start.
  */
+import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { replaceFile } from './replace-file';
 
 const MAX_BYTES = 300 * 2 ** 20;
 const KEY = /^[\w-]{1,128}$/;
+const CHECKSUM_BYTES = 32;
+
+function checksum(key: string, bytes: Uint8Array): Buffer {
+  return createHash('sha256').update(key).update(bytes).digest();
+}
 
 export class CompileCache {
   constructor(
@@ -20,14 +27,16 @@ export class CompileCache {
     const path = join(this.folder, key);
     const now = new Date();
     await utimes(path, now, now).catch(() => undefined);
-    return readFile(path).catch(() => undefined);
+    const entry = await readFile(path).catch(() => Buffer.alloc(0));
+    const bytes = entry.subarray(CHECKSUM_BYTES);
+    return checksum(key, bytes).equals(entry.subarray(0, CHECKSUM_BYTES)) ? bytes : undefined;
   }
 
   async put(key: string, bytes: Uint8Array): Promise<void> {
     if (!KEY.test(key)) return;
     try {
       await mkdir(this.folder, { recursive: true });
-      await replaceFile(join(this.folder, key), bytes);
+      await replaceFile(join(this.folder, key), Buffer.concat([checksum(key, bytes), bytes]));
       await this.#dropLeastRecent();
     } catch {
       // The disk is full or read-only, or another process has dropped an entry first.

@@ -1,11 +1,11 @@
 /** Reads the headers that a CUDA file includes. The main process follows the includes, so a page names no path. */
-import { realpath, stat } from 'node:fs/promises';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { collectHeaders } from '../../core/cuda/headers';
+import { decodeSource, encodingInComments } from '../../core/options/source-text';
 import { badInput } from '../../core/profile/errors';
 import { formatBytes } from '../../core/profile/format';
 import type { Source } from '../../core/profile/source';
-import { decodeText } from '../../core/profile/text';
 import { readBytes } from './disk';
 
 const MAX_HEADER_BYTES = 16e6;
@@ -15,11 +15,25 @@ export function isWithin(folder: string, path: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
+/** The path as it is spelled on disk, where that differs only in the case of its letters. */
+async function inAnyCase(path: string): Promise<string> {
+  if (path === dirname(path) || (await stat(path).catch(() => undefined))) return path;
+  const folder = await inAnyCase(dirname(path));
+  const wanted = basename(path).toLowerCase();
+  const names = await readdir(folder).catch(() => []);
+  const alike = names.filter((name) => name.toLowerCase() === wanted);
+  if (alike.length < 2 || alike.includes(basename(path)))
+    return join(folder, alike.length === 1 ? alike[0]! : basename(path));
+  throw badInput(`${path} could be ${alike.join(' or ')}. Spell it as one of them.`);
+}
+
 export interface HeaderSearch {
   /** The source's own file. */
   path: string;
   source: Source;
   includeFolders?: string[];
+  /** Of the headers that are not Unicode. */
+  encoding?: string;
   /** Leaves out the headers that lie outside the source's folder, links followed. */
   confined?: boolean;
 }
@@ -36,23 +50,26 @@ export async function findHeaders({
   path,
   source,
   includeFolders = [],
+  encoding = encodingInComments(source.code),
   confined,
 }: HeaderSearch): Promise<FoundHeaders> {
   const folder = await realpath(dirname(path)).catch(() => dirname(path));
   const paths: string[] = [];
   const outside: string[] = [];
-  const read = async (name: string): Promise<string | undefined> => {
-    const header = resolve(folder, name);
+  const read = async (name: string, anyCase: boolean): Promise<Omit<Source, 'name'> | undefined> => {
+    let header = resolve(folder, name);
     // Even looking for a file on another Windows machine signs the user in to it.
     if (confined && header.startsWith('\\\\') && !isWithin(folder, header)) return void outside.push(header);
+    if (anyCase) header = await inAnyCase(header);
     const stats = await stat(header).catch(() => undefined);
     if (!stats?.isFile()) return undefined;
     if (confined && !isWithin(folder, await realpath(header))) return void outside.push(header);
     if (stats.size > MAX_HEADER_BYTES)
       throw badInput(`${header} is larger than a header may be, which is ${formatBytes(MAX_HEADER_BYTES)}.`);
     paths.push(header);
-    return decodeText(await readBytes(header));
+    const { code, guessedEncoding } = await decodeSource(await readBytes(header), encoding);
+    return { code, ...(guessedEncoding && { guessedEncoding }) };
   };
   const folders = includeFolders.map((typed) => resolve(typed).replaceAll(sep, '/'));
-  return { headers: await collectHeaders(source, folders, read), paths, outside };
+  return { headers: await collectHeaders(source, folders, read), paths, outside: [...new Set(outside)] };
 }

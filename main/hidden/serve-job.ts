@@ -2,8 +2,8 @@
 import { app, BrowserWindow } from 'electron';
 import { basename, resolve } from 'node:path';
 import { EXAMPLE_PREFIX, type CallInput, type CommandLineJob } from '../../preload/contract';
+import { decodeSource } from '../../core/options/source-text';
 import { badInput } from '../../core/profile/errors';
-import { decodeText } from '../../core/profile/text';
 import { locatePage } from '../capture/address';
 import { captureHandlers } from '../capture/captures';
 import { startChromium } from '../chromium';
@@ -61,9 +61,9 @@ function openPage(probe: boolean): void {
       const path = resolve(named(file, line.paths));
       // The file itself says what may be read, not the page. A shipped program has no file.
       if (file.startsWith(EXAMPLE_PREFIX)) return [];
-      const code = decodeText(await readBytes(path));
-      return (await findHeaders({ path, source: { ...source, code }, includeFolders: line.includes }))
-        .headers;
+      const { includes: includeFolders, encoding } = line;
+      const { code } = await decodeSource(await readBytes(path), encoding);
+      return (await findHeaders({ path, source: { ...source, code }, includeFolders, encoding })).headers;
     },
     beginWrite: async (typed) => {
       const path = named(typed, (await job).line.outputs);

@@ -3,6 +3,7 @@ import { CUDA_EXAMPLES } from '../../core/cuda/examples';
 import { EXERCISES } from '../../core/cuda/exercises';
 import { runRequestOf, type CommandLine } from '../../core/options';
 import { sourceOf, type BytesOf } from '../../core/options/requests';
+import { decodeSource } from '../../core/options/source-text';
 import { badInput, messageOf } from '../../core/profile/errors';
 import { asExample } from '../../core/profile/example';
 import type { ReplayRequest, RunRequest } from '../../core/profile/request';
@@ -29,10 +30,12 @@ async function bytesAt(path: string): Promise<Uint8Array<ArrayBuffer>> {
 }
 
 /** Every file but a saved program, which may be too large to hold. */
-export async function readInputs({ paths, launch }: CommandLine): Promise<BytesOf> {
+export async function readInputs({ paths, launch, encoding }: CommandLine): Promise<BytesOf> {
   const files = new Map<string, Uint8Array<ArrayBuffer>>();
   for (const path of paths) if (path !== launch?.programPath) files.set(path, await bytesAt(path));
-  return (path) => files.get(path)!;
+  const source = files.get(launch?.sourcePath ?? '');
+  const sourceText = source && (await decodeSource(source, encoding));
+  return Object.assign((path: string) => files.get(path)!, { sourceText });
 }
 
 export async function readDocument(path: string, { unit }: CommandLine): Promise<GridfoldDocument> {

@@ -78,3 +78,25 @@ test('each thread prints its own strings, from any memory, and no further than t
   );
   expect(await outputOf(source)).toBe('0% exactly8|xy||a|(nil) |\n1% exactly8 and then|xy||b|(nil) |\n');
 });
+
+test('a file from Windows includes its headers in any letter case', async () => {
+  const source = inline(
+    '#include <Windows.H>',
+    '#include "Stdio.h"',
+    '#include "book.h"',
+    '#include "BOOK.H"',
+    'int main() { return N; }',
+  );
+  const headers = [{ name: 'book.h', code: '#pragma once\nconst DWORD N = 0;\n\x1a\n' }];
+  expect(await cudaDiagnostics({ source, headers })).toEqual([]);
+});
+
+test('a macro that is too long is refused where it is used, and only there', async () => {
+  const doubling = Array.from({ length: 30 }, (_, i) => `#define A${i + 1} A${i} A${i}`);
+  const using = (macro: string) =>
+    inline('#define A0 x++;', ...doubling, `int main(int x, char **) { ${macro} }`);
+  expect(await cudaDiagnostics({ source: using('A3') })).toEqual([]);
+  expect(await cudaDiagnostics({ source: using('A30') })).toMatchObject([
+    { line: 32, column: 28, message: 'A30 expands to more than 2,000,000 tokens, which is the limit.' },
+  ]);
+});

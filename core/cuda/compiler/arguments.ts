@@ -16,7 +16,7 @@ const TOLERATED =
   `c++11-narrowing register reserved-user-defined-literal writable-strings dynamic-exception-spec
   invalid-source-encoding vla-cxx-extension deprecated-declarations unused-value unknown-cuda-version cuda-compat
   pass-failed format implicit-const-int-float-conversion nonportable-include-path
-  duplicate-decl-specifier keyword-macro`.split(/\s+/);
+  duplicate-decl-specifier keyword-macro microsoft-end-of-file`.split(/\s+/);
 
 export const BOTH = [
   ...[

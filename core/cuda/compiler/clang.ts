@@ -2,10 +2,12 @@
 import type { Tree } from '@yowasp/clang';
 import { dependencies } from '../../../package.json';
 import { badInput, messageOf, type Diagnostic } from '../../profile/errors';
+import { formatCapacity } from '../../profile/format';
 import { includesOf } from '../headers';
 import { BOTH, DEVICE, HOST, IMPORTS, LINK, UNCHECKED } from './arguments';
 import { CompileCache } from './cache';
 import { compileFailure, readDiagnostics, readLinkErrors } from './diagnostics';
+import { COMPILER_MEMORY_BYTES } from './limits';
 import { asLibrary, including, OWN_HEADERS, STANDARD_HEADERS } from './own-headers';
 import { MAIN_FILE, sourcesOf, unitFiles, type CudaUnit } from './unit';
 
@@ -48,8 +50,12 @@ async function runTool(args: string[], files: Files): Promise<ToolResult> {
     );
     made = new Uint8Array(await new Blob(stdout).arrayBuffer());
   } catch (error) {
-    if (!(error instanceof Exit))
-      throw badInput(`Clang could not compile this program (${messageOf(error)}).`);
+    if (!(error instanceof Exit)) {
+      const cause = /out of memory|allocation failed|bad_alloc/i.test(await new Blob(stderr).text())
+        ? `it needs more than ${formatCapacity(COMPILER_MEMORY_BYTES)} of memory, which is the limit`
+        : messageOf(error);
+      throw badInput(`Clang could not compile this program (${cause}).`);
+    }
   }
   return { made, log: await new Blob(stderr).text() };
 }
@@ -125,6 +131,11 @@ export const buildHalf: HalfBuilder = async (half, unit) => {
 export async function compileDevice(unit: CudaUnit, build = buildHalf): Promise<DeviceHalf> {
   const kept = await compileCache.get(['device', unitFiles(unit)], () => build('device', unit));
   return JSON.parse(new TextDecoder().decode(kept)) as DeviceHalf;
+}
+
+/** The part of building a half whose time does not depend on the user's code. */
+export async function precompile(half: Half, unit: CudaUnit): Promise<void> {
+  await precompiledHeader(half === 'device' ? DEVICE : HOST, unit);
 }
 
 export async function deviceIr(unit: CudaUnit): Promise<string> {

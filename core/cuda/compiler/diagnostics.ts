@@ -1,7 +1,8 @@
 /** Clang's messages, put at the user's own lines. What Gridfold does not support is refused by its name. */
 import { Failure, type Diagnostic } from '../../profile/errors';
+import { guessedEncodingMessage } from '../../profile/source';
 import { isUsersFile } from './own-headers';
-import { findInCode, PreparedUnit, type CudaUnit } from './unit';
+import { findInCode, PreparedUnit, sourcesOf, type CudaUnit } from './unit';
 
 /** Each feature, with the headers and the names by which a program shows that it uses it. */
 const UNSUPPORTED: [feature: string, sign: RegExp][] = [
@@ -152,8 +153,12 @@ export function readLinkErrors(log: string, { source }: CudaUnit): Diagnostic[] 
 }
 
 /** `log` is what to say where no error has a place. */
-export function compileFailure({ source }: CudaUnit, diagnostics: Diagnostic[], log = ''): Failure {
+export function compileFailure(unit: CudaUnit, diagnostics: Diagnostic[], log = ''): Failure {
+  const { source } = unit;
   const first = diagnostics.find(({ severity }) => severity === 'error');
   const cause = first ? `${first.source ?? source.name}:${first.line}: ${first.message}` : log.trim();
-  return new Failure('input', `${source.name} does not compile. ${cause}`, diagnostics);
+  const file = sourcesOf(unit).find(({ name }) => name === (first?.source ?? source.name));
+  const line = file?.code.split(/\r\n?|\n/)[(first?.line ?? 0) - 1] ?? '';
+  const doubt = file?.guessedEncoding && /\P{ASCII}/u.test(line) ? `\n${guessedEncodingMessage(file)}` : '';
+  return new Failure('input', `${source.name} does not compile. ${cause}${doubt}`, diagnostics);
 }

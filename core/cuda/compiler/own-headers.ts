@@ -36,7 +36,6 @@ const MADE: Record<string, string> = {
   'gridfold_tables.h': errorDeclarations() + propertyDeclarations(),
   'gridfold_library_begin.h': LIBRARY_BEGIN,
   'gridfold_library_end.h': LIBRARY_END,
-  'Windows.h': including(['windows.h']),
   'nvtx3/nvToolsExt.h': including(['nvToolsExt.h']),
   'bits/stdc++.h': including(STANDARD_HEADERS),
 };

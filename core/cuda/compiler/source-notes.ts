@@ -1,6 +1,7 @@
 /** What a program's text shows to differ from its build by nvcc. */
 import type { Diagnostic } from '../../profile/errors';
 import type { Note } from '../../profile/profile';
+import { guessedEncodingMessage } from '../../profile/source';
 import { findInCode, sourcesOf, VOID_MAIN, type CudaUnit } from './unit';
 
 const LISTED_LINES = 4;
@@ -89,5 +90,12 @@ export function sourceNotes(unit: CudaUnit, ir: string, warnings: Diagnostic[]):
       level: 'warning',
       message: `Clang warns of line ${line}: ${message}`,
     }));
-  return [...warned, ...notes, ...signedAtomicNotes(ir)];
+  // A wrong guess in a comment changes nothing, unless it ends the line with a backslash.
+  const guessed = sourcesOf(unit)
+    .filter(
+      ({ code, guessedEncoding }) =>
+        guessedEncoding && /\P{ASCII}\\$|^(?:(?!\/\/)[^"'\n])*["'].*\P{ASCII}/mu.test(code),
+    )
+    .map((source): Note => ({ id: 'encoding', level: 'warning', message: guessedEncodingMessage(source) }));
+  return [...guessed, ...warned, ...notes, ...signedAtomicNotes(ir)];
 }

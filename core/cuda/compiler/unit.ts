@@ -3,6 +3,7 @@ import type { CudaRequest } from '../../profile/request';
 import type { Source } from '../../profile/source';
 import { codeOnly, includesOf, resolveInclude } from '../headers';
 import { applyEdits, offsetBefore, type Edit } from './edits';
+import { longMacroEdits } from './limits';
 import { asLibrary } from './own-headers';
 import { QuotingMacros, wideningEdits } from './wide-integers';
 
@@ -53,6 +54,13 @@ function defineLine(define: string): string {
   return `#define ${name} ${value}`.replace(/[\r\n]/g, ' ') + '\n';
 }
 
+/** Includes a library's header, whose name Windows takes in any case. */
+function libraryFile(operand: string): string {
+  const lower = /^["<]/.test(operand) ? operand.toLowerCase().replace(/\\+/g, '/') : operand;
+  const isMisspelled = `!__has_include(${operand}) && __has_include(${lower})`;
+  return asLibrary(`#if ${isMisspelled}\n#include ${lower}\n#else\n#include ${operand}\n#endif\n`);
+}
+
 /** One of the user's files, with plain line ends, and what is changed in it for Clang. */
 interface PreparedFile {
   name: string;
@@ -78,7 +86,12 @@ export class PreparedUnit {
       const includes = this.includeEdits(file, code);
       const isInclude = ({ at }: Edit): boolean =>
         includes.some((each) => at > each.at && at <= each.at + each.removed!);
-      const others = [...respellings(code), ...quoting.edits(code), ...wideningEdits(code)];
+      const others = [
+        ...respellings(code),
+        ...longMacroEdits(code),
+        ...quoting.edits(code),
+        ...wideningEdits(code),
+      ];
       return { name: file.name, code, edits: [...includes, ...others.filter((edit) => !isInclude(edit))] };
     });
     const [main, ...others] = this.prepared.map(
@@ -98,7 +111,7 @@ export class PreparedUnit {
       const path = header
         ? `/src/${headers.indexOf(header) + 1}.h`
         : `/src/library-${Object.keys(this.files).length}.h`;
-      if (!header) this.files[path] = asLibrary(`#include ${code.slice(start, end)}\n`);
+      if (!header) this.files[path] = libraryFile(code.slice(start, end));
       return { at: start, removed: end - start, text: `"${path}"` };
     };
     const includer = file === source ? '' : file.name;

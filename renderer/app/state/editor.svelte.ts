@@ -3,14 +3,13 @@ import { commentFor } from '../../../core/options';
 import type { Diagnostic } from '../../../core/profile/errors';
 import { flatParameters, isCuda, type RunParameters } from '../../../core/profile/request';
 import type { Source } from '../../../core/profile/source';
-import { decodeText } from '../../../core/profile/text';
 import { copyComment, readCopyComment, withCopyComment } from '../kernel/form';
 import { withoutBytes } from '../parameters/fields';
 import type { Device } from './device.svelte';
 import { Draft, type DraftOrigin } from './draft.svelte';
 import type { History, HistoryEntry } from './history.svelte';
 import type { Jobs } from './jobs.svelte';
-import { followFile, saveDraft } from './kernel-file';
+import { followFile, readText, saveDraft } from './kernel-file';
 import type { Notices } from './notices.svelte';
 import type { Questions } from './questions.svelte';
 import type { Runner } from './runner.svelte';
@@ -63,7 +62,7 @@ export class Editor {
     const { notices } = this.#parts;
     const { fileId } = stored;
     const file = fileId && (await notices.attempt('watch', () => window.gridfold.readAgain(fileId)));
-    if (file) followFile(draft, file, notices, () => this.#takeComment(draft));
+    if (file) await followFile(draft, file, notices, () => this.#takeComment(draft));
   }
 
   resume(): void {
@@ -83,8 +82,9 @@ export class Editor {
     const wasOpen = this.#parts.setup.draft?.fileId === opened.id;
     if (!(await this.#mayDiscard())) return;
     // The question may have ended in saving this very file.
-    const { id, name, bytes } = (wasOpen && (await window.gridfold.readAgain(opened.id))) || opened;
-    const code = decodeText(bytes);
+    const file = (wasOpen && (await window.gridfold.readAgain(opened.id))) || opened;
+    const { id, name } = file;
+    const code = await readText(file, this.#parts.notices);
     const parameters = isCuda({ name }) ? undefined : readCopyComment(code);
     this.#begin({ name, code, fileId: id || undefined, parameters });
   }
@@ -128,7 +128,7 @@ export class Editor {
   onFileChanged(file: OpenedFile): void {
     const { setup, notices } = this.#parts;
     const { draft } = setup;
-    if (draft) followFile(draft, file, notices, () => this.#rerun(draft));
+    if (draft) void followFile(draft, file, notices, () => this.#rerun(draft));
   }
 
   onHeaderChanged(fileId: string): void {

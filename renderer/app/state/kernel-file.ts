@@ -1,6 +1,12 @@
 /** Keeps a draft and its file in step, and lets neither overwrite the other unasked. */
 import type { OpenedFile } from '../../../preload/contract';
-import { decodeText } from '../../../core/profile/text';
+import {
+  decodeSource,
+  encodeSource,
+  withoutEndMark,
+  type SourceText,
+} from '../../../core/options/source-text';
+import { guessedEncodingMessage } from '../../../core/profile/source';
 import { saveFile } from '../../host/files';
 import type { Draft } from './draft.svelte';
 import type { Notices } from './notices.svelte';
@@ -13,20 +19,43 @@ const FILTERS = {
 
 const ANSWERS = ['Overwrite', 'Save As…'] as const;
 
-/** What saving over a file, as it is now, would lose. */
-function lossIn({ name, bytes }: OpenedFile, draft: Draft): Omit<Question, 'answers'> | undefined {
-  const code = decodeText(bytes);
-  if (code !== draft.savedCode && code !== draft.code) {
-    return {
-      title: 'Overwrite the changes on disk?',
-      message: `${name} is not the text that you began to edit here. Saving over it loses what was changed outside Gridfold.`,
-    };
+/** A file's text. The user is told where its encoding is a guess. */
+export async function readText({ name, bytes }: OpenedFile, notices: Notices): Promise<string> {
+  const text = await decodeSource(bytes);
+  if (text.guessedEncoding) {
+    const message = `${guessedEncodingMessage({ name, ...text })}, and save.`;
+    notices.post({ id: 'encoding', level: 'info', message });
+  } else notices.dismiss('encoding');
+  return text.code;
+}
+
+/** Whether a text can be saved as its file was, with every byte that was not edited left as it is. */
+async function keepsEncoding(bytes: Uint8Array, onDisk: SourceText, code: string): Promise<boolean> {
+  const again = await encodeSource(onDisk.code, onDisk.encoding);
+  // Only the marks at its two ends may go.
+  const old = withoutEndMark(bytes).subarray(
+    bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0,
+  );
+  const isSame = again?.length === old.length && again.every((byte, at) => byte === old[at]);
+  return isSame && (await encodeSource(code, onDisk.encoding)) !== undefined;
+}
+
+/** The encoding in which to save over a file, as it is now, and what that would lose. */
+async function planSave(
+  { name, bytes }: OpenedFile,
+  draft: Draft,
+  code: string,
+): Promise<{ encoding?: string; loss?: Omit<Question, 'answers'> }> {
+  const onDisk = await decodeSource(bytes);
+  const keeps = await keepsEncoding(bytes, onDisk, code);
+  const encoding = keeps ? onDisk.encoding : undefined;
+  if (onDisk.code !== draft.savedCode && onDisk.code !== draft.code) {
+    const message = `${name} is not the text that you began to edit here. Saving over it loses what was changed outside Gridfold.`;
+    return { encoding, loss: { title: 'Overwrite the changes on disk?', message } };
   }
-  if (new TextDecoder().decode(bytes) === code) return undefined;
-  return {
-    title: 'Change the file’s encoding?',
-    message: `${name} is not in UTF-8, which is what Gridfold writes. Any character that looks wrong here would stay wrong.`,
-  };
+  if (keeps) return { encoding };
+  const message = `${name} cannot be saved in its own encoding, so it would be in UTF-8. Any character that looks wrong here would stay wrong.`;
+  return { loss: { title: 'Change the file’s encoding?', message } };
 }
 
 /** Saves the draft with this text, which becomes its own. */
@@ -39,28 +68,37 @@ export async function saveDraft(
   const outcome = await notices.attempt('save', async () => {
     const { name, fileId } = draft;
     const onDisk = fileId ? await window.gridfold.readAgain(fileId) : undefined;
-    const loss = onDisk && lossIn(onDisk, draft);
+    const { encoding, loss } = onDisk ? await planSave(onDisk, draft, code) : {};
     const answer = loss ? await questions.ask({ ...loss, answers: ANSWERS }) : 'Overwrite';
     if (!answer) return 'cancelled';
     const file =
       fileId && answer === 'Overwrite'
         ? { id: fileId, name }
         : await window.gridfold.chooseSaveFile({ name, filters: FILTERS[draft.language] });
-    if (file) await saveFile(file.id, new TextEncoder().encode(code));
-    return file ?? 'cancelled';
+    if (!file) return 'cancelled';
+    const bytes = (await encodeSource(code, encoding))!;
+    await saveFile(file.id, bytes);
+    // A comment that names the encoding takes effect now.
+    return { ...file, text: await readText({ ...file, bytes }, notices) };
   });
   // After a failure the next Save asks where, since the same place would fail again.
   if (!outcome) draft.fileId = undefined;
   if (!outcome || outcome === 'cancelled') return;
   notices.dismiss('changed');
-  Object.assign(draft, { name: outcome.name, fileId: outcome.id, savedCode: code });
-  if (draft.code === before) draft.code = code;
+  Object.assign(draft, { name: outcome.name, fileId: outcome.id, savedCode: outcome.text });
+  if (draft.code === before) draft.code = outcome.text;
 }
 
 /** Takes the file's new text, or offers it where that would replace unsaved text. */
-export function followFile(draft: Draft, file: OpenedFile, notices: Notices, onReload: () => void): void {
-  const code = decodeText(file.bytes);
-  if (draft.fileId !== file.id || code === draft.savedCode) return;
+export async function followFile(
+  draft: Draft,
+  file: OpenedFile,
+  notices: Notices,
+  onReload: () => void,
+): Promise<void> {
+  if (draft.fileId !== file.id) return;
+  const code = await readText(file, notices);
+  if (code === draft.savedCode) return;
   const reload = (): void => {
     notices.dismiss('changed');
     draft.code = draft.savedCode = code;

@@ -10,8 +10,9 @@ export interface CompilerCall {
   unit: CudaUnit;
 }
 
+/** `precompiled` comes before either of the others. */
 export type CompilerAnswer =
-  { bytes: Uint8Array<ArrayBuffer> } | { message: string; diagnostics: Diagnostic[] };
+  'precompiled' | { bytes: Uint8Array<ArrayBuffer> } | { message: string; diagnostics: Diagnostic[] };
 
 /** The app's own scheme serves a cache that outlives the process. It answers a miss with status 204. */
 export const SERVED_CACHE: CompileStore = {

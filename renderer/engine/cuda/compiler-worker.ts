@@ -1,19 +1,20 @@
 /** A thread that compiles one half of each CUDA program, one program at a time. */
-import { buildHalf, compileCache } from '../../../core/cuda/compiler/clang';
+import { buildHalf, compileCache, precompile } from '../../../core/cuda/compiler/clang';
 import { Failure, messageOf } from '../../../core/profile/errors';
 import { SERVED_CACHE, type CompilerAnswer, type CompilerCall } from './compiler-calls';
 
 compileCache.store = SERVED_CACHE;
 
-async function answer({ half, unit }: CompilerCall): Promise<CompilerAnswer> {
+async function answer({ half, unit }: CompilerCall, port: MessagePort): Promise<CompilerAnswer> {
   try {
+    await precompile(half, unit);
+    port.postMessage('precompiled' satisfies CompilerAnswer);
     return { bytes: await buildHalf(half, unit) };
   } catch (error) {
     return { message: messageOf(error), diagnostics: error instanceof Failure ? error.diagnostics : [] };
   }
 }
 
-let queue = Promise.resolve();
-addEventListener('message', ({ data, ports }: MessageEvent<CompilerCall>) => {
-  queue = queue.then(async () => ports[0]!.postMessage(await answer(data)));
+addEventListener('message', async ({ data, ports: [port] }: MessageEvent<CompilerCall>) => {
+  port!.postMessage(await answer(data, port!));
 });

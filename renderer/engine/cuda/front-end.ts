@@ -26,9 +26,9 @@ const FIRST_ROOM_BYTES = 1 << 20;
 /** Throws a `Failure` with the diagnostics where the program cannot be run. */
 async function readDeviceHalf(
   unit: CudaUnit,
-  signal?: AbortSignal,
+  build = builder(),
 ): Promise<{ code: DeviceCode; warnings: Diagnostic[] }> {
-  const { ir, warnings } = await compileDevice(unit, builder(signal));
+  const { ir, warnings } = await compileDevice(unit, build);
   const code = DeviceCode.of(ir);
   const refusals = code.module.refusals.map(({ source, ...rest }) =>
     source === unit.source.name ? rest : { source, ...rest },
@@ -143,8 +143,8 @@ export async function runCuda(unit: CudaUnit, live: LiveProgram, options: CudaRu
   const thread = new HostThread();
   try {
     onProgress('Compiling');
-    const deviceHalf = readDeviceHalf(unit, signal);
-    const hostHalf = compileHost(unit, builder(signal));
+    const deviceHalf = readDeviceHalf(unit, builder(signal, options.deadlineMs));
+    const hostHalf = compileHost(unit, builder(signal, options.deadlineMs));
     // The device's half has the better messages, so it is heard first.
     hostHalf.catch(() => undefined);
     const { code, warnings } = await deviceHalf;

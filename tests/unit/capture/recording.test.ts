@@ -135,6 +135,43 @@ test('a command ends when the page has gone quiet, waits longer for a launch, an
   expect(counted.build().launches).toBe(70);
 });
 
+test('a page that is stuck in a loop is ended, with a note', async () => {
+  for (const [limits, said] of [
+    [{}, 'still at work'],
+    [{ seconds: 20 }, 'did not finish'],
+  ]) {
+    const { session, launch } = await recording(limits);
+    launch();
+    for (let second = 0; second < 62; second++) {
+      session.noteBusy();
+      session.tick();
+      vi.advanceTimersByTime(1000);
+    }
+    expect(notesOn(await session.ended, { launches: 1 })[0].message).toContain(said);
+  }
+});
+
+test("a library's placeholder is no name", async () => {
+  const { send, build } = await recording();
+  send([
+    { ...SET_UP[0], id: 5, label: '<unnamed> - Shader', code: 'other' },
+    { ...SET_UP[1], id: 6, label: '<unnamed>', module: 5, entry: 'blur' },
+    { ...SET_UP[2], id: 7, label: '<unnamed>' },
+    {
+      ...LAUNCH,
+      kernel: 6,
+      bindings: [{ ...LAUNCH.bindings[0], name: 'pixels', resource: 7 }],
+      expected: [],
+    },
+  ]);
+  const { kernels, sources, resources } = build().program;
+  expect([kernels, sources, resources].map((all) => all.at(-1).name)).toEqual([
+    'blur',
+    'blur.wgsl',
+    'pixels',
+  ]);
+});
+
 test('--seconds outlasts a quiet page, and the window waits for its user', async () => {
   const timed = await recording({ seconds: 30 });
   expect([await timed.wait(29), await timed.wait(2)]).toEqual([undefined, 'seconds']);

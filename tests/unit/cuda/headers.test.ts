@@ -5,7 +5,9 @@ import { wideningEdits } from '../../../core/cuda/compiler/wide-integers';
 import { collectHeaders, includesOf } from '../../../core/cuda/headers';
 
 const collect = (code: string, files: Record<string, string>, folders: string[] = []) =>
-  collectHeaders({ name: 'a.cu', code }, folders, async (path) => files[path]);
+  collectHeaders({ name: 'a.cu', code }, folders, async (path) =>
+    path in files ? { code: files[path] } : undefined,
+  );
 
 test('a quoted header is sought beside its includer, and then in the folders', async () => {
   const files = {
@@ -40,11 +42,9 @@ test('two headers of one name, and headers without end, are refused', async () =
   await expect(collect('#include "util.h"\n#include <util.h>', files, ['inc'])).rejects.toThrow(
     /both called util.h/,
   );
-  const endless = collectHeaders(
-    { name: 'a.cu', code: '#include "d/x.h"' },
-    [],
-    async () => '#include "d/x.h"',
-  );
+  const endless = collectHeaders({ name: 'a.cu', code: '#include "d/x.h"' }, [], async () => ({
+    code: '#include "d/x.h"',
+  }));
   await expect(endless).rejects.toThrow(/more than 500/);
 });
 

@@ -1,6 +1,7 @@
 import {
   chmodSync,
   lstatSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -76,7 +77,7 @@ test('a file that comes in pieces takes its place only when it is whole', async 
 
 test('the compile cache drops what was used longest ago, and takes no path for a key', async () => {
   const folder = join(emptyFolder(), 'cache');
-  const cache = new CompileCache(folder, 2 * NEW.length);
+  const cache = new CompileCache(folder, 2 * (NEW.length + 32));
   for (const [age, key] of ['a', 'b'].entries()) {
     await cache.put(key, NEW);
     utimesSync(join(folder, key), age, age);
@@ -86,6 +87,37 @@ test('the compile cache drops what was used longest ago, and takes no path for a
   await cache.put('../d', NEW);
   expect([readdirSync(folder).sort(), readdirSync(join(folder, '..'))]).toEqual([['a', 'c'], ['cache']]);
   expect(await cache.get('../cache/a')).toBeUndefined();
+});
+
+test('a damaged entry of the compile cache is a miss, and is replaced', async () => {
+  const folder = emptyFolder();
+  const cache = new CompileCache(folder);
+  await cache.put('a', NEW);
+  const entry = readFileSync(join(folder, 'a'));
+  const flipped = Buffer.from(entry).fill(entry.at(-1) ^ 1, entry.length - 1);
+  for (const damaged of [entry.subarray(0, -1), Buffer.alloc(0), flipped]) {
+    writeFileSync(join(folder, 'a'), damaged);
+    expect(await cache.get('a')).toBeUndefined();
+  }
+  writeFileSync(join(folder, 'b'), entry);
+  expect(await cache.get('b')).toBeUndefined();
+  await cache.put('a', NEW);
+  expect(String(await cache.get('a'))).toBe('new');
+});
+
+test('a header is found in any letter case, once, and never in place of a standard one', async () => {
+  const folder = emptyFolder();
+  mkdirSync(join(folder, 'Common'));
+  writeFileSync(join(folder, 'Common/Book.h'), Buffer.from('2f2fb2e2cad4', 'hex'));
+  writeFileSync(join(folder, 'Common/String.h'), '');
+  const code =
+    '// gridfold: --encoding gbk\n#include "common/book.h"\n#include "COMMON\\Book.h"\n#include <string.h>';
+  const search = { path: join(folder, 'a.cu'), source: { name: 'a.cu', code } };
+  const isCaseKept = !readdirSync(folder).some((name) => existsSync(join(folder, name.toLowerCase())));
+  const includeFolders = isCaseKept ? [join(folder, 'Common')] : [];
+  expect((await findHeaders({ ...search, includeFolders })).headers).toEqual([
+    { name: 'common/book.h', code: '//测试' },
+  ]);
 });
 
 test('a confined search for headers reads nothing outside the folder, by a path or by a link', async () => {
