@@ -47,7 +47,11 @@ export class UnwrittenMemory {
   /** Follows any command but a launch, whose writes only its checked run can tell. */
   follow(command: Command): void {
     if (command.kind === 'allocate') this.mark(command.range, true);
-    if (command.kind === 'write' && 'byteLength' in command.to) this.mark(command.to, false);
+    if (command.kind === 'write' && 'byteLength' in command.to) {
+      const { to, rows: { pitch, width } = { pitch: to.byteLength, width: to.byteLength } } = command;
+      for (let at = 0; at < to.byteLength; at += pitch)
+        this.mark({ ...to, offset: to.offset + at, byteLength: width }, false);
+    }
     if (command.kind !== 'copy') return;
     const { from, to } = command;
     const found = from.offset % 4 === 0 && to.offset % 4 === 0 ? this.bitsOf(from) : undefined;

@@ -3,7 +3,7 @@
  *
  * A pointer has 32 bits and the same value on both sides. Its low 31 bits are a byte offset in the heap.
  *
- *     0x0000_0000   null, and the host's own memory. Memory that both sides use (managed, or pinned and mapped)
+ *     0x0000_0000   null, and the host's own memory. Memory that both sides use (managed, pinned or registered)
  *                   has its host address, and is mirrored at that offset of the heap.
  *     0x7c00_0000   a block's shared memory, around SHARED_BASE
  *     0x7e00_0000   a thread's local memory, around LOCAL_BASE
@@ -83,6 +83,8 @@ export interface DeviceKernel {
   globals: number[];
   /** It may print or fault: read `fault`, `outputLength` and the output before the next such launch. */
   reports: boolean;
+  /** The offsets of the arguments that it follows as pointers. Absent where it also follows pointers that it loads. */
+  followed?: number[];
 }
 
 /** A variable or constant that the host places in the heap before the first launch. */

@@ -47,13 +47,13 @@ export class DeviceCode {
     threads: Dim3,
     sharedBytes: number,
     { limits, subgroupSize, software }: DeviceReport,
+    addresses = this.layout.addresses,
   ): NotedKernel {
-    const key = JSON.stringify([symbol, threads, sharedBytes, limits, subgroupSize, software]);
+    const key = JSON.stringify([symbol, threads, sharedBytes, limits, subgroupSize, software, addresses]);
     const known = this.lowered.get(key);
     if (known) return known;
     const kernel = this.module.kernels.find((each) => each.symbol === symbol);
     if (!kernel) throw badInput(`The program's device code has no kernel ${symbol}.`);
-    const { addresses } = this.layout;
     const made = this.module.lower(kernel, {
       threads,
       dynamicSharedBytes: sharedBytes,
@@ -80,7 +80,13 @@ export function relower(program: Program, device: DeviceReport): Program {
   const notes = [...(program.notes ?? [])];
   const kernels = program.kernels.map((kernel) => {
     if (!kernel.lowered || !kernel.threads) return kernel;
-    const fresh = code.lower(kernel.lowered.symbol, kernel.threads, kernel.lowered.sharedBytes, device);
+    const fresh = code.lower(
+      kernel.lowered.symbol,
+      kernel.threads,
+      kernel.lowered.sharedBytes,
+      device,
+      program.globalAddresses,
+    );
     modules[kernel.module] = fresh.module;
     notes.push(...fresh.notes.filter(({ id }) => !notes.some((known) => known.id === id)));
     return { ...fresh.kernel, module: kernel.module };

@@ -8,13 +8,18 @@ export const FAULT_IDS = [
   'barrier-divergence',
   'race',
   'global-race',
+  'stream-race',
   'uninitialized',
   'lost-value',
   'not-finite',
   'rounding',
   'unsynchronized-timer',
+  'unwritten-output',
 ] as const;
 export type FaultId = (typeof FAULT_IDS)[number];
+
+/** These are advice, since a correct program may have them. */
+const ADVICE_IDS: FaultId[] = ['unwritten-output'];
 
 export const FAULT_CAUSES = [
   /** A race between two blocks, which no barrier can mend. */
@@ -37,6 +42,11 @@ export const FAULT_CAUSES = [
   'early-return',
   /** A lost value: the slot reaches the result more than once. */
   'counted-twice',
+  /** A launch that began, and failed at an `assert` or a trap. */
+  'stopped',
+  /** Output is unwritten because the grid has too few threads, or has its x and y the wrong way round. */
+  'small-grid',
+  'axes-swapped',
 ] as const;
 export type FaultCause = (typeof FAULT_CAUSES)[number];
 
@@ -71,6 +81,17 @@ export interface FaultTarget {
   others?: number[];
 }
 
+/** One side of a race between streams. */
+export interface RaceParty {
+  /** An index into `Program.operations`. */
+  operation: number;
+  /** Such as `copy`, or `launch of scale`. */
+  by: string;
+  stream: number;
+  place?: SourcePlace;
+  kind: 'read' | 'write' | 'update';
+}
+
 export type IdRange = [lowest: number, highest: number];
 
 /** One error at one place, or one pair of places, however often it happened. */
@@ -93,6 +114,8 @@ export interface Fault {
   target?: FaultTarget;
   /** The first case, in the order of `places`. */
   accesses?: FaultAccess[];
+  /** For `stream-race`: the earlier operation, and the one that does not wait for it. */
+  parties?: [RaceParty, RaceParty];
   /** The ids among which every case lies. */
   threads?: IdRange;
   blocks?: IdRange;
@@ -101,7 +124,7 @@ export interface Fault {
   harmless?: 'discarded' | 'same-value';
   /** For `rounding`, the total that stalled; for `not-finite`, the first such value. As text, since JSON has no NaN. */
   value?: string;
-  /** For `failed-launch`, why it was rejected, as a clause: "1,500 threads a block is over CUDA's limit of 1,024". */
+  /** For `failed-launch` and `unwritten-output`, why, as a clause: "1,500 threads a block is over CUDA's limit of 1,024". */
   reason?: string;
 }
 
@@ -130,6 +153,6 @@ export interface CheckedParts {
   checked?: Coverage;
 }
 
-export function isError({ harmless }: Fault): boolean {
-  return harmless === undefined;
+export function isError({ id, harmless }: Fault): boolean {
+  return harmless === undefined && !ADVICE_IDS.includes(id);
 }

@@ -2,7 +2,12 @@
 import { badInput, choices } from '../profile/errors';
 import { countOf } from '../profile/format';
 import { kernelTotals, launchesOf, type Survey } from '../profile/survey';
-import type { LaunchCommand, Program } from './program';
+import type { Command, LaunchCommand, Program } from './program';
+
+/** Whether a survey lists it. */
+export function isListed(command: Command): command is Exclude<Command, { kind: 'allocate' }> {
+  return command.kind !== 'allocate' && !(command.kind === 'write' && command.internal);
+}
 
 /** The index among the commands of each launch. */
 export function launchPositions({ commands }: Program): number[] {

@@ -1,5 +1,15 @@
-import type { SourcePlace } from '../profile/source';
-import type { BufferRange, Command, Kernel, Program, Resource, ShaderModule, WriteCommand } from './program';
+import type { AddressRange } from './access-probes';
+import type {
+  BufferRange,
+  Command,
+  Kernel,
+  LaunchCommand,
+  Program,
+  ReadCommand,
+  Resource,
+  ShaderModule,
+  WriteCommand,
+} from './program';
 
 /**
  * A program that its host builds as it runs. The engine carries out each command in order, and keeps it. Calls that
@@ -15,11 +25,22 @@ export interface LiveProgram {
   grow(resource: number, byteLength: number): Promise<void>;
   /** Gives the command's index. */
   submit(command: Exclude<Command, WriteCommand | { kind: 'read' }>): number;
-  /** The bytes may be changed once it resolves. Without them it writes zeros. */
-  write(command: Omit<WriteCommand, 'kind' | 'contents'>, bytes?: Uint8Array): Promise<void>;
-  /** With `recorded` false it is the runtime's own business, and no command of the program. */
-  read(from: BufferRange, into: Uint8Array, recorded?: boolean, place?: SourcePlace): Promise<void>;
+  /** Tries a launch with `strayProbes`, undoes that and its changes to `also`, and submits it. Gives what they found. */
+  submitGuarded(command: LaunchCommand, mapped: AddressRange[], also: BufferRange): Promise<number>;
+  /**
+   * Without bytes it writes zeros. Shared ones may be changed once it resolves, and others are given away. `repeats`
+   * says that the last write of shared bytes to this range had the same.
+   */
+  write(
+    command: Omit<WriteCommand, 'kind' | 'contents'>,
+    bytes?: Uint8Array,
+    repeats?: boolean,
+  ): Promise<void>;
+  /** Without `about` it is the runtime's own business, and no command of the program. */
+  read(from: BufferRange, into: Uint8Array, about?: Omit<ReadCommand, 'kind' | 'from'>): Promise<void>;
   idle(): Promise<void>;
+  /** Resolves when the work so far has ended, however it does. Unlike `idle`, it lets later commands share its submit. */
+  settled(): Promise<unknown>;
   /** Waits for the commands from `first` up to `end`, and gives the sum of their measured times. */
   elapsedNs(first: number, end: number): Promise<number>;
   /** The program so far. */

@@ -7,6 +7,7 @@ import type { Fill, FillRange, Generator } from '../profile/fills';
 import type { Fault } from '../profile/faults';
 import type { Note } from '../profile/errors';
 import type { Language, Source, SourcePlace } from '../profile/source';
+import type { Operation, Rows } from './operations';
 import type { ProbedCode, ValueType } from './probes';
 
 /** The key of a blob in `Program.blobs`: a hash of its bytes. */
@@ -120,6 +121,9 @@ export interface Allocation {
   range: BufferRange;
   element?: ValueType;
   freed?: boolean;
+  /** Where it was allocated, and the pitch that `cudaMallocPitch` gave it. */
+  place?: SourcePlace;
+  pitch?: number;
 }
 
 interface PlacedCommand {
@@ -133,12 +137,18 @@ export interface WriteCommand extends PlacedCommand {
   to: BufferRange | TextureRegion;
   /** Without them it writes zeros. */
   contents?: Contents;
+  /** What the host meant to write. The contents keep the bytes between these as they were. */
+  rows?: Rows;
+  /** The runtime made it for itself, such as to give a variable its first value. */
+  internal?: boolean;
 }
 
 /** Device to host. It changes nothing, and is kept for its place and its time. */
 export interface ReadCommand extends PlacedCommand {
   kind: 'read';
   from: BufferRange;
+  /** What the host keeps of it. */
+  rows?: Rows;
 }
 
 export interface CopyCommand extends PlacedCommand {
@@ -183,6 +193,10 @@ export interface Program {
   faults?: Fault[];
   /** A CUDA program's device code, as LLVM IR. */
   deviceIr?: string;
+  /** The pointer to each of its variables, where a `__managed__` one makes that depend on its host. */
+  globalAddresses?: number[];
+  /** What its host asked of streams. Absent where all of that is in one order. */
+  operations?: Operation[];
   /** The first command whose data was not kept, for want of room. Nothing from there on can be replayed. */
   cutAt?: number;
   /** What the program's own host asked of its device. */

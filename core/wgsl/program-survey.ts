@@ -1,6 +1,7 @@
 import { Failure } from '../profile/errors';
 import type { Dim3 } from '../profile/launch';
 import type { Survey, SurveyedCommand } from '../profile/survey';
+import { isListed } from '../program/launches';
 import type {
   BufferRange,
   Kernel,
@@ -50,9 +51,9 @@ export function surveyOf(program: Program, readings: CommandReading[] = [], uplo
   const { language, sources, kernels, resources } = program;
   const threads = kernels.map((kernel) => threadsOf(program, kernel));
   const commands = program.commands.flatMap((command, position): SurveyedCommand[] => {
+    if (!isListed(command)) return [];
     const { kind, place } = command;
     const { ns, blocks, matches } = readings[position] ?? {};
-    if (kind === 'allocate') return [];
     if (kind !== 'launch')
       return [{ kind, ns, place, bytes: bytesIn(program, kind === 'read' ? command.from : command.to) }];
     const { kernel, blocks: grid } = command;

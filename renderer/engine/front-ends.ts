@@ -82,6 +82,7 @@ async function cuda(job: Job<Profile>, request: CudaRequest): Promise<Plan> {
       await cudaFrontEnd()
     ).runCuda(request, live, {
       device: report,
+      checks: request.check ?? !request.timingOnly,
       signal: watch.signal,
       deadlineMs: watch.deadlineMs,
       onProgress: (label) => phase(job, label, label === 'Compiling' ? 0 : 0.1, 0.1, label !== 'Compiling'),

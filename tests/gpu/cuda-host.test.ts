@@ -18,7 +18,7 @@ async function run(source, more = {}, options = {}) {
 }
 
 test('every kind of memory holds what CUDA would leave in it', async () => {
-  const { stdout, program } = await run(fixture('memory'));
+  const { stdout, program, profile } = await run(fixture('memory'));
   expect(stdout.split('\n')).toEqual([
     'device 258 4 6 4',
     'symbols 0.5 3.5 1.5 3',
@@ -37,7 +37,7 @@ test('every kind of memory holds what CUDA would leave in it', async () => {
   expect(launches[1].allocations.map(({ name }) => name).sort()).toEqual(['out', 'scale', 'weights']);
   expect(launches[2].allocations.map(({ name }) => name)).toContain('the memory allocated on line 45');
   expect(launches.at(-1).allocations).toMatchObject([{ name: 'values', freed: true }]);
-  expect(program.commands[1]).toMatchObject({ kind: 'read' });
+  expect(profile.survey!.commands[0]).toMatchObject({ kind: 'write', bytes: 16, place: { line: 26 } });
   expect(program.commands.find(({ kind }) => kind === 'allocate')).toMatchObject({ place: { line: 25 } });
 });
 

@@ -81,6 +81,9 @@ export const UNCHECKED = [
   ...NARROW_TYPES.map((type) => `type:${type}=sanitize`),
 ].join('\n');
 
+/** Calls cuda_runtime_api.h at each load and store. */
+export const WATCH = ['type=1', 'trace-loads', 'trace-stores'].map((part) => `-fsanitize-coverage-${part}`);
+
 const STACK_BYTES = 16 << 20;
 
 /** The host's imports: what the runtime's header declares, and what Clang or the libraries call. */

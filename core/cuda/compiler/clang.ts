@@ -4,7 +4,8 @@ import { dependencies } from '../../../package.json';
 import { badInput, messageOf, type Diagnostic } from '../../profile/errors';
 import { formatCapacity } from '../../profile/format';
 import { includesOf } from '../headers';
-import { BOTH, DEVICE, HOST, IMPORTS, LINK, UNCHECKED } from './arguments';
+import { SHARING_CALLS } from '../runtime/heap';
+import { BOTH, DEVICE, HOST, IMPORTS, LINK, UNCHECKED, WATCH } from './arguments';
 import { CompileCache } from './cache';
 import { compileFailure, readDiagnostics, readLinkErrors } from './diagnostics';
 import { COMPILER_MEMORY_BYTES } from './limits';
@@ -67,6 +68,7 @@ export const compileCache = new CompileCache([
   DEVICE,
   HOST,
   UNCHECKED,
+  WATCH,
   IMPORTS,
   LINK,
 ]);
@@ -94,9 +96,9 @@ async function precompiledHeader(side: string[], unit: CudaUnit): Promise<Files>
   return { ...files, '/src/first.pch': header };
 }
 
-async function compileSide(side: string[], emit: string, unit: CudaUnit): Promise<Required<ToolResult>> {
+async function compileSide(side: string[], emit: string[], unit: CudaUnit): Promise<Required<ToolResult>> {
   const files = { ...unitFiles(unit), ...(await precompiledHeader(side, unit)) };
-  const args = ['clang', '-cc1', ...BOTH, ...side, '-include-pch', '/src/first.pch', emit, MAIN_FILE];
+  const args = ['clang', '-cc1', ...BOTH, ...side, '-include-pch', '/src/first.pch', ...emit, MAIN_FILE];
   const { made, log } = await runTool(args, files);
   if (!made) throw compileFailure(unit, readDiagnostics(log, unit), log);
   return { made, log };
@@ -114,18 +116,30 @@ export type HalfBuilder = (half: Half, unit: CudaUnit) => Promise<Uint8Array<Arr
 /** Compiles on the calling thread, which it holds for seconds. Throws a `Failure` with the diagnostics. */
 export const buildHalf: HalfBuilder = async (half, unit) => {
   if (half === 'device') {
-    const { made, log } = await compileSide(DEVICE, '-emit-llvm', unit);
+    const { made, log } = await compileSide(DEVICE, ['-emit-llvm'], unit);
     const built: DeviceHalf = { ir: new TextDecoder().decode(made), warnings: readDiagnostics(log, unit) };
     return new TextEncoder().encode(JSON.stringify(built));
   }
-  const object = await compileSide(HOST, '-emit-obj', unit);
+  const plain = await buildHost(unit, []);
+  return sharesMemory(plain) ? buildHost(unit, WATCH) : plain;
+};
+
+async function buildHost(unit: CudaUnit, flags: string[]): Promise<Uint8Array<ArrayBuffer>> {
+  const object = await compileSide(HOST, ['-emit-obj', ...flags], unit);
   const { made, log } = await runTool(LINK, {
     '/src/host.o': object.made,
     '/src/imports': IMPORTS.join('\n'),
   });
   if (!made) throw compileFailure(unit, readLinkErrors(log, unit), log);
   return made;
-};
+}
+
+/** Only such a host can race with the device, so only its loads and stores are slowed by watching them. */
+function sharesMemory(wasm: Uint8Array<ArrayBuffer>): boolean {
+  const module = new WebAssembly.Module(wasm);
+  const named = [...WebAssembly.Module.imports(module), ...WebAssembly.Module.exports(module)];
+  return named.some(({ name }) => name === '__start_managed' || SHARING_CALLS.includes(name));
+}
 
 /** Clang reads the whole file for either half, so this finds the errors in the host's code too. */
 export async function compileDevice(unit: CudaUnit, build = buildHalf): Promise<DeviceHalf> {

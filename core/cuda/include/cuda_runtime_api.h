@@ -26,14 +26,14 @@ __GRIDFOLD_API cudaGetDevice(int *device) { return *device = 0, cudaSuccess; }
 __GRIDFOLD_API cudaChooseDevice(int *device, const cudaDeviceProp *) { return cudaGetDevice(device); }
 __GRIDFOLD_API cudaDriverGetVersion(int *version) { return *version = CUDA_VERSION, cudaSuccess; }
 __GRIDFOLD_API cudaRuntimeGetVersion(int *version) { return *version = CUDA_VERSION, cudaSuccess; }
-__GRIDFOLD_API cudaDeviceCanAccessPeer(int *can, int, int) { return *can = 0, cudaSuccess; }
-__GRIDFOLD_API cudaDeviceEnablePeerAccess(int, unsigned) { return cudaErrorInvalidDevice; }
+__GRIDFOLD_IMPORT cudaDeviceCanAccessPeer(int *can, int device, int peer);
+__GRIDFOLD_IMPORT cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 __GRIDFOLD_API cudaDeviceDisablePeerAccess(int) { return cudaErrorInvalidDevice; }
 __GRIDFOLD_API cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 __GRIDFOLD_API cudaThreadExit() { return cudaDeviceReset(); }
 
 // Hints, which change no result
-__GRIDFOLD_API cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
+__GRIDFOLD_IMPORT cudaSetDeviceFlags(unsigned);
 __GRIDFOLD_API cudaGetDeviceFlags(unsigned *flags) { return *flags = cudaDeviceMapHost, cudaSuccess; }
 __GRIDFOLD_API cudaProfilerStart() { return cudaSuccess; }
 __GRIDFOLD_API cudaProfilerStop() { return cudaSuccess; }
@@ -88,19 +88,15 @@ __GRIDFOLD_IMPORT cudaMemcpyAsync(void *to, const void *from, size_t, cudaMemcpy
 __GRIDFOLD_IMPORT cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind);
 __GRIDFOLD_IMPORT cudaMemset(void *, int byte, size_t);
 __GRIDFOLD_IMPORT cudaMemset2D(void *, size_t pitch, int byte, size_t width, size_t height);
-__GRIDFOLD_API cudaMemsetAsync(void *p, int byte, size_t bytes, cudaStream_t = 0) { return cudaMemset(p, byte, bytes); }
-__GRIDFOLD_API cudaMemset2DAsync(void *p, size_t pitch, int byte, size_t width, size_t height, cudaStream_t = 0) {
-  return cudaMemset2D(p, pitch, byte, width, height);
-}
-__GRIDFOLD_API cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height,
-                                 cudaMemcpyKind kind, cudaStream_t = 0) {
-  return cudaMemcpy2D(to, toPitch, from, fromPitch, width, height, kind);
-}
+__GRIDFOLD_IMPORT cudaMemsetAsync(void *, int byte, size_t, cudaStream_t = 0);
+__GRIDFOLD_IMPORT cudaMemset2DAsync(void *, size_t pitch, int byte, size_t width, size_t height, cudaStream_t = 0);
+__GRIDFOLD_IMPORT cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind,
+                                    cudaStream_t = 0);
 __GRIDFOLD_API cudaMemcpyPeer(void *to, int, const void *from, int, size_t bytes) {
   return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
 }
-__GRIDFOLD_API cudaMemcpyPeerAsync(void *to, int, const void *from, int, size_t bytes, cudaStream_t = 0) {
-  return cudaMemcpyPeer(to, 0, from, 0, bytes);
+__GRIDFOLD_API cudaMemcpyPeerAsync(void *to, int, const void *from, int, size_t bytes, cudaStream_t stream = 0) {
+  return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 __GRIDFOLD_HOST char *__gridfold_slice(cudaPitchedPtr p, cudaPos at, size_t z) {
   return (char *)p.ptr + ((at.z + z) * p.ysize + at.y) * p.pitch + at.x;
@@ -126,6 +122,8 @@ __GRIDFOLD_IMPORT cudaMemcpyToSymbol(const void *symbol, const void *from, size_
                                      cudaMemcpyKind = cudaMemcpyHostToDevice);
 __GRIDFOLD_IMPORT cudaMemcpyFromSymbol(void *to, const void *symbol, size_t, size_t offset = 0,
                                        cudaMemcpyKind = cudaMemcpyDeviceToHost);
+__GRIDFOLD_IMPORT cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t, size_t offset, cudaMemcpyKind, cudaStream_t = 0);
+__GRIDFOLD_IMPORT cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t, size_t offset, cudaMemcpyKind, cudaStream_t = 0);
 template <class T> __GRIDFOLD_API cudaGetSymbolAddress(void **p, const T &symbol) { return cudaGetSymbolAddress(p, (const void *)&symbol); }
 template <class T> __GRIDFOLD_API cudaGetSymbolSize(size_t *size, const T &symbol) { return cudaGetSymbolSize(size, (const void *)&symbol); }
 template <class T>
@@ -138,29 +136,29 @@ __GRIDFOLD_API cudaMemcpyFromSymbol(void *to, const T &symbol, size_t bytes, siz
 }
 template <class T>
 __GRIDFOLD_API cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t bytes, size_t offset = 0,
-                                       cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t = 0) {
-  return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
+                                       cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = 0) {
+  return cudaMemcpyToSymbolAsync((const void *)&symbol, from, bytes, offset, kind, stream);
 }
 template <class T>
 __GRIDFOLD_API cudaMemcpyFromSymbolAsync(void *to, const T &symbol, size_t bytes, size_t offset = 0,
-                                         cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t = 0) {
-  return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
+                                         cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = 0) {
+  return cudaMemcpyFromSymbolAsync(to, (const void *)&symbol, bytes, offset, kind, stream);
 }
 
 // Streams. All work runs in the order that it was issued, which is one of the orders that streams allow.
-__GRIDFOLD_IMPORT cudaStreamCreate(cudaStream_t *);
+__GRIDFOLD_IMPORT cudaStreamCreateWithFlags(cudaStream_t *, unsigned flags);
 __GRIDFOLD_IMPORT cudaStreamDestroy(cudaStream_t);
 __GRIDFOLD_IMPORT cudaStreamSynchronize(cudaStream_t);
 __GRIDFOLD_IMPORT cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned flags = 0);
-__GRIDFOLD_API cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) { return cudaStreamCreate(stream); }
-__GRIDFOLD_API cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned, int) { return cudaStreamCreate(stream); }
+__GRIDFOLD_IMPORT cudaStreamQuery(cudaStream_t);
+__GRIDFOLD_API cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, cudaStreamDefault); }
+__GRIDFOLD_API cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int) { return cudaStreamCreateWithFlags(stream, flags); }
 __GRIDFOLD_API cudaStreamGetPriority(cudaStream_t, int *priority) { return *priority = 0, cudaSuccess; }
 __GRIDFOLD_API cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
   if (least) *least = 0;
   if (greatest) *greatest = 0;
   return cudaSuccess;
 }
-__GRIDFOLD_API cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
 __GRIDFOLD_API cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data, unsigned) {
   return callback(stream, cudaStreamSynchronize(stream), data), cudaSuccess;
 }
@@ -175,10 +173,10 @@ __GRIDFOLD_IMPORT cudaEventCreateWithFlags(cudaEvent_t *, unsigned flags);
 __GRIDFOLD_IMPORT cudaEventDestroy(cudaEvent_t);
 __GRIDFOLD_IMPORT cudaEventRecord(cudaEvent_t, cudaStream_t = 0);
 __GRIDFOLD_IMPORT cudaEventSynchronize(cudaEvent_t);
+__GRIDFOLD_IMPORT cudaEventQuery(cudaEvent_t);
 __GRIDFOLD_IMPORT cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end);
 __GRIDFOLD_API cudaEventCreate(cudaEvent_t *event, unsigned flags = 0) { return cudaEventCreateWithFlags(event, flags); }
 __GRIDFOLD_API cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream = 0, unsigned = 0) { return cudaEventRecord(event, stream); }
-__GRIDFOLD_API cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
 
 // Launches. Clang turns kernel<<<...>>>(...) into a call of the first, and then of a stub that calls the second.
 extern "C" __attribute__((nomerge)) unsigned __cudaPushCallConfiguration(dim3 blocks, dim3 threads, size_t sharedBytes = 0, cudaStream_t = 0);
@@ -202,3 +200,31 @@ template <class F>
 __GRIDFOLD_API cudaOccupancyMaxPotentialBlockSize(int *blocks, int *threads, F kernel, size_t sharedBytes = 0, int mostThreads = 0) {
   return cudaOccupancyMaxPotentialBlockSize(blocks, threads, (const void *)kernel, sharedBytes, mostThreads);
 }
+
+// A host that has managed or pinned memory is compiled to call these at each load and store: see runtime/host-watch.ts.
+#ifndef __CUDA_ARCH__
+struct __cudaWatched {
+  unsigned from, length;
+  struct { unsigned from, to, writes, repeats; } runs[8];
+};
+extern "C" void __cudaTouched(__cudaWatched *, unsigned address, unsigned bytes, unsigned writes);
+extern "C" void __cudaPolled();
+// Until the runtime knows where this is, everything is watched.
+inline __cudaWatched __gridfold_watched = {0, ~0u};
+
+__GRIDFOLD_HOST void __gridfold_watch(unsigned address, unsigned bytes, unsigned writes) {
+  if (address - __gridfold_watched.from >= __gridfold_watched.length) return;
+  for (auto &run : __gridfold_watched.runs) {
+    if (run.writes != writes || address > run.to || address + bytes < run.from) continue;
+    if (address < run.from) run.from = address;
+    else if (address + bytes > run.to) run.to = address + bytes;
+    else if (!writes && run.to - run.from <= 8 && ++run.repeats == 1 << 16) __cudaPolled();
+    return;
+  }
+  __cudaTouched(&__gridfold_watched, address, bytes, writes);
+}
+#define __GRIDFOLD_WATCH(access, bytes, writes) \
+  extern "C" __attribute__((weak, nodebug)) void __sanitizer_cov_##access##bytes(void *p) { __gridfold_watch((unsigned)p, bytes, writes); }
+#define __GRIDFOLD_WATCH_BOTH(bytes) __GRIDFOLD_WATCH(load, bytes, 0) __GRIDFOLD_WATCH(store, bytes, 1)
+__GRIDFOLD_WATCH_BOTH(1) __GRIDFOLD_WATCH_BOTH(2) __GRIDFOLD_WATCH_BOTH(4) __GRIDFOLD_WATCH_BOTH(8) __GRIDFOLD_WATCH_BOTH(16)
+#endif

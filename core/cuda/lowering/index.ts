@@ -8,10 +8,12 @@ import { parseIr } from '../ir/parse';
 import { roundUp, type IrFunction } from '../ir/syntax';
 import { argumentLayout, KernelExpander } from './expand';
 import type { LoweringJob } from './form';
+import { followedArguments } from './followed';
 import { ModuleGlobals } from './globals';
 import { valuesOf } from './graph';
 import { placeShared } from './layout';
 import { lowerKernel } from './lower';
+import { promote } from './promote';
 
 function describeKernel(globals: ModuleGlobals, of: IrFunction, refusals: DeviceRefusal[]): DeviceKernel {
   const { debug } = globals;
@@ -46,6 +48,7 @@ function describeKernel(globals: ModuleGlobals, of: IrFunction, refusals: Device
     maxThreads: bounds === undefined ? undefined : Number(bounds),
     globals: globals.reachedFrom(regions.map(({ global }) => global!)),
     reports: valuesOf(code.graph).some(({ op }) => op === 'print' || op === 'fault'),
+    followed: followedArguments(promote(code.graph)),
   };
 }
 

@@ -23,7 +23,7 @@ function sourcesOf({ op, args }: SsaValue): SsaValue[] {
   return op === 'offset' ? args.slice(0, 1) : op === 'select' ? args.slice(1) : op === 'phi' ? args : [];
 }
 
-function rootsOf(pointer: SsaValue): SsaValue[] {
+export function rootsOf(pointer: SsaValue): SsaValue[] {
   const seen = new Set([pointer]);
   for (const value of seen) for (const source of sourcesOf(value)) seen.add(source);
   return [...seen].filter((value) => sourcesOf(value).length === 0);

@@ -1,112 +1,94 @@
 /** The runtime's functions that allocate and free. */
 import { DEVICE_BIT } from '../abi';
+import { isShared, type HeapBlock } from './blocks';
 import type { CudaContext } from './context';
 import { CudaError } from './error-codes';
 import type { HostImports } from './process';
 import { sizeWords } from './properties';
 
 const PITCH_STEP = 512;
-const PAGE_BYTES = 4096;
+/** `cudaHostAllocMapped` and `cudaInvalidDeviceId` */
+const MAPPED = 2;
+const NO_DEVICE = -2;
 /** `cudaMemoryType` */
-const MEMORY_TYPES = { unregistered: 0, pinned: 1, device: 2, global: 2, managed: 3 };
+const MEMORY_TYPES = { unregistered: 0, pinned: 1, registered: 1, device: 2, global: 2, managed: 3 };
 
 export function allocationApi(context: CudaContext): HostImports {
-  const { host, heap, mirrors, pinned } = context;
-  /** The pinned ranges that `cudaHostAlloc` made. The others belong to the program. */
-  const owned = new Set<number>();
+  const { host, heap } = context;
 
   /** The pointer is null unless the allocation is made. */
-  function give(to: number, byteLength: number, allocate: () => number): void {
+  function give(to: number, byteLength: number, allocate: () => HeapBlock): void {
     if (to === 0)
       throw new CudaError('cudaErrorInvalidValue', 'it needs the address of a pointer, and was given null');
     host.setWords(to, 0);
-    if (byteLength > 0) host.setWords(to, allocate());
+    if (byteLength > 0) host.setWords(to, allocate().address);
   }
 
-  function malloc(to: number, byteLength: number): void {
+  function malloc(to: number, byteLength: number, pitch?: number): void {
     give(to, byteLength, () => {
-      const { address, offset, place } = heap.allocate('device', byteLength, host.place());
-      host.link.allocate(offset, byteLength, place);
-      return address;
+      const block = heap.allocate('device', byteLength, host.place());
+      host.link.allocate(block.offset, byteLength, block.place);
+      return Object.assign(block, { pitch });
     });
   }
 
-  function free(pointer: number): void {
-    if (pointer === 0) return;
+  function liveAt(pointer: number): HeapBlock | undefined {
     const block = heap.find(pointer);
-    if (block?.address !== pointer || block.kind === 'global' || block.kind === 'pinned')
-      throw new CudaError('cudaErrorInvalidValue', 'the pointer is not one that cudaMalloc gave');
-    if (block.freed) throw new CudaError('cudaErrorInvalidValue', 'the memory had been freed already');
-    block.freed = true;
-    if (block.kind === 'managed') mirrors.remove(mirrors.find(pointer)!);
+    return block?.freed ? undefined : block;
   }
 
-  function unpin(pointer: number): void {
-    context.synchronize();
-    pinned.delete(pointer);
-    const mirror = mirrors.find(pointer);
-    if (mirror) mirrors.remove(mirror);
+  function free(pointer: number, kinds: HeapBlock['kind'][], giver: string, waits = true): void {
+    if (pointer === 0) return;
+    const block = heap.find(pointer);
+    if (block?.address !== pointer || !kinds.includes(block.kind))
+      throw new CudaError('cudaErrorInvalidValue', `the pointer is not one that ${giver} gave`);
+    if (block.freed) throw new CudaError('cudaErrorInvalidValue', 'the memory had been freed already');
+    context.free(block);
+    if (waits) context.synchronize();
   }
 
   return context.api({
-    cudaMalloc: malloc,
+    cudaMalloc: (to, byteLength) => malloc(to, byteLength),
     cudaMallocPitch(to, pitchAt, width, height) {
       const pitch = Math.ceil(width / PITCH_STEP) * PITCH_STEP;
       host.setWords(pitchAt, ...sizeWords(pitch));
-      malloc(to, pitch * height);
+      malloc(to, pitch * height, pitch);
     },
     cudaMallocManaged(to, byteLength) {
       give(to, byteLength, () => {
-        const block = heap.allocate('managed', byteLength, host.place(), context.managedRange);
+        const block = heap.allocateShared('managed', byteLength, true);
         host.bytes(block.address, byteLength).fill(0);
-        mirrors.all.push({ host: block.address, block });
-        return block.address;
+        return block;
       });
     },
-    cudaHostAlloc(to, byteLength) {
-      give(to, byteLength, () => {
-        const pointer = host.exports.aligned_alloc(
-          PAGE_BYTES,
-          Math.ceil(byteLength / PAGE_BYTES) * PAGE_BYTES,
-        );
-        if (pointer === 0) throw new CudaError('cudaErrorMemoryAllocation', 'the host has no room');
-        pinned.set(pointer, byteLength);
-        owned.add(pointer);
-        return pointer;
-      });
-    },
+    cudaHostAlloc: (to, byteLength, flags) =>
+      give(to, byteLength, () => heap.allocateShared('pinned', byteLength, (flags & MAPPED) !== 0)),
     cudaHostRegister(pointer, byteLength) {
-      if (pinned.has(pointer))
+      const taken = heap.find(pointer, byteLength);
+      if (taken?.kind === 'registered')
         throw new CudaError('cudaErrorHostMemoryAlreadyRegistered', 'it is pinned already');
-      if (pointer === 0 || pointer >= DEVICE_BIT)
-        throw new CudaError('cudaErrorInvalidValue', "it is not the host's");
-      pinned.set(pointer, byteLength);
+      if (taken || pointer === 0 || byteLength === 0 || pointer + byteLength > host.view.byteLength)
+        throw new CudaError('cudaErrorInvalidValue', "it is not the host's own memory");
+      heap.adopt('registered', pointer, byteLength, host.place());
     },
     cudaHostUnregister(pointer) {
-      if (!pinned.has(pointer) || owned.has(pointer))
+      const block = heap.find(pointer);
+      if (block?.address !== pointer || block.kind !== 'registered')
         throw new CudaError(
           'cudaErrorHostMemoryNotRegistered',
           'the pointer was not given to cudaHostRegister',
         );
-      unpin(pointer);
+      context.synchronize();
+      context.free(block);
     },
     cudaHostGetDevicePointer(to, pointer) {
-      const twin = context.devicePointer(pointer);
-      if (twin === undefined) throw new CudaError('cudaErrorInvalidValue', 'the memory is not pinned');
-      host.setWords(to, twin);
+      if (pointer >= DEVICE_BIT || !liveAt(pointer))
+        throw new CudaError('cudaErrorInvalidValue', 'the memory is not pinned');
+      host.setWords(to, pointer);
     },
-    cudaFree(pointer) {
-      free(pointer);
-      if (pointer !== 0) context.synchronize();
-    },
-    cudaFreeAsync: free,
-    cudaFreeHost(pointer) {
-      if (pointer === 0) return;
-      if (!owned.delete(pointer))
-        throw new CudaError('cudaErrorInvalidValue', 'the pointer is not one that cudaMallocHost gave');
-      unpin(pointer);
-      host.exports.free(pointer);
-    },
+    cudaFree: (pointer) => free(pointer, ['device', 'managed'], 'cudaMalloc'),
+    cudaFreeAsync: (pointer) => free(pointer, ['device', 'managed'], 'cudaMalloc', false),
+    cudaFreeHost: (pointer) => free(pointer, ['pinned'], 'cudaMallocHost'),
     cudaMemGetInfo(freeAt, totalAt) {
       host.setWords(freeAt, ...sizeWords(heap.freeBytes));
       host.setWords(totalAt, ...sizeWords(heap.limit));
@@ -115,14 +97,10 @@ export function allocationApi(context: CudaContext): HostImports {
       host.note('assumed-memory', 'info', message);
     },
     cudaPointerGetAttributes(to, pointer) {
-      const block = heap.find(pointer);
-      const kind = context.pinnedRange(pointer)
-        ? 'pinned'
-        : block && !block.freed
-          ? block.kind
-          : 'unregistered';
-      const onDevice = kind === 'unregistered' ? 0 : pointer;
-      host.setWords(to, MEMORY_TYPES[kind], 0, onDevice, pointer < DEVICE_BIT ? pointer : 0);
+      const block = liveAt(pointer);
+      const kind = block?.kind === 'global' && isShared(block) ? 'managed' : (block?.kind ?? 'unregistered');
+      const [device, onDevice] = block ? [0, pointer] : [NO_DEVICE, 0];
+      host.setWords(to, MEMORY_TYPES[kind], device, onDevice, pointer < DEVICE_BIT ? pointer : 0);
     },
   });
 }

@@ -1,35 +1,56 @@
 /** What CUDA calls a context: the device's memory, the last error, and what a wait for the device entails. */
+import { isShared, type HeapBlock } from './blocks';
 import { codeOf, CudaError, type CudaErrorName } from './error-codes';
-import { Heap } from './heap';
+import type { Heap } from './heap';
 import { HostFaults } from './host-faults';
 import { KernelReports } from './kernel-reports';
 import { Mirrors } from './mirrors';
 import { Repacker } from './printf';
 import type { HostImports, HostProcess } from './process';
-import { heapLimit } from './properties';
+import type { CommandQueue } from './queue';
+import { Streams } from './streams';
+
+export interface CudaEvent {
+  timed: boolean;
+  /** Where it was last recorded among the operations and the marks, and when by the host's clock. */
+  recorded?: { operation: number; mark: number; hostMs: number };
+}
 
 export class CudaContext {
-  readonly heap: Heap;
   readonly mirrors: Mirrors;
+  readonly streams: Streams;
   readonly repacker: Repacker;
   readonly reports: KernelReports;
   readonly faults: HostFaults;
-  /** Pinned host memory: each range's length by its start. */
-  readonly pinned = new Map<number, number>();
-  /** The addresses that the host leaves free for managed memory. */
-  managedRange = [0, 0];
+  readonly events = new Map<number, CudaEvent>();
   lastError: CudaErrorName = 'cudaSuccess';
   /** A kernel failed, so every call fails until the device is reset. */
   sticky?: CudaErrorName;
 
-  constructor(readonly host: HostProcess) {
-    const { globals, heapBytes, device } = host.program;
-    const grow = (byteLength: number): number => host.untimed(() => host.link.grow(byteLength));
-    this.heap = new Heap(globals, heapBytes, heapLimit(device), grow);
-    this.mirrors = new Mirrors(host);
+  constructor(
+    readonly host: HostProcess,
+    readonly queue: CommandQueue,
+    readonly heap: Heap,
+  ) {
+    this.mirrors = new Mirrors(host, queue);
+    this.streams = new Streams(host, queue);
     this.repacker = new Repacker(host);
-    this.reports = new KernelReports(host, this.heap, this.repacker);
     this.faults = new HostFaults(host);
+    this.reports = new KernelReports(host, heap, this.repacker, this.faults);
+  }
+
+  /** Gives the program's variables their first values. */
+  loadGlobals(again: boolean): void {
+    const { globals } = this.heap;
+    const addresses = globals.map(({ address }) => address);
+    this.host.untimed(() => this.host.link.loadGlobals(addresses, again));
+    for (const block of globals) if (isShared(block)) this.mirrors.load(block);
+  }
+
+  free(block: HeapBlock): void {
+    this.queue.release();
+    this.mirrors.forget(block);
+    this.heap.free(block);
   }
 
   /** Does what follows a wait, and throws where a kernel has failed. A read that comes next is itself the wait. */
@@ -40,32 +61,18 @@ export class CudaContext {
     this.mirrors.toHost();
   }
 
-  synchronize(): void {
+  /** The host waits for these operations: by default, for all. The device here then finishes all in any case. */
+  synchronize(operations = this.streams.ahead()): void {
+    this.streams.wait(operations);
     this.faults.timedRightly();
     this.host.link.idle();
     this.catchUp();
   }
 
-  pinnedRange(pointer: number): [start: number, length: number] | undefined {
-    return [...this.pinned].find(([start, length]) => pointer >= start && pointer < start + length);
-  }
-
-  /** The device's twin of a pointer into managed or pinned memory. A twin is made when it is first needed. */
-  devicePointer(pointer: number): number | undefined {
-    let mirror = this.mirrors.find(pointer);
-    if (!mirror) {
-      const range = this.pinnedRange(pointer);
-      if (!range) return undefined;
-      mirror = { host: range[0], block: this.heap.allocate('pinned', range[1], this.host.place()) };
-      this.mirrors.all.push(mirror);
-    }
-    return mirror.block.address + pointer - mirror.host;
-  }
-
   /** Makes functions that throw a `CudaError` into the runtime's, which return a code and remember it. */
   api(functions: HostImports): HostImports {
     const guard = (name: string, work: HostImports[string], args: number[]): number => {
-      if (this.sticky) return codeOf(this.sticky);
+      if (this.sticky) return codeOf((this.lastError = this.sticky));
       try {
         work(...args);
         return 0;
@@ -77,7 +84,8 @@ export class CudaContext {
             'warning',
             `${name}${this.host.where()} gave ${error.code}: ${error.message}.`,
           );
-        return codeOf((this.lastError = error.code));
+        if (error.code !== 'cudaErrorNotReady') this.lastError = error.code;
+        return codeOf(error.code);
       }
     };
     return Object.fromEntries(

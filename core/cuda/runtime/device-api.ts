@@ -5,6 +5,7 @@ import type { CudaContext } from './context';
 import { codeOf, CudaError, describeCode } from './error-codes';
 import type { HostImports } from './process';
 import {
+  ATTRIBUTES,
   DEVICE_PROPERTIES,
   NAME_BYTES,
   propertyWords,
@@ -12,6 +13,9 @@ import {
   valuesOf,
   type DeviceProperty,
 } from './properties';
+
+/** Every bit that `cudaSetDeviceFlags` knows. */
+const DEVICE_FLAGS = 0xff;
 
 export function deviceApi(context: CudaContext): HostImports {
   const { host } = context;
@@ -56,7 +60,7 @@ export function deviceApi(context: CudaContext): HostImports {
 
   function peek(): number {
     context.faults.errorAsked();
-    return codeOf(context.sticky ?? context.lastError);
+    return codeOf(context.lastError);
   }
 
   return {
@@ -69,18 +73,33 @@ export function deviceApi(context: CudaContext): HostImports {
     cudaGetErrorName: (code) => constantString(describeCode(code).name),
     cudaGetErrorString: (code) => constantString(describeCode(code).text),
     cudaDeviceReset() {
+      context.streams.wait(context.streams.ahead());
       context.faults.timedRightly();
       host.link.idle();
       context.reports.print();
       context.reports.reset();
+      context.mirrors.toHost('registered');
       context.sticky = undefined;
       context.lastError = 'cudaSuccess';
-      for (const mirror of context.mirrors.all)
-        if (mirror.block.kind !== 'global') context.mirrors.remove(mirror);
-      for (const block of context.heap.blocks) if (block.kind !== 'global') block.freed = true;
+      context.streams.destroy();
+      context.events.clear();
+      for (const block of context.heap.blocks)
+        if (block.kind !== 'global' && !block.freed) context.free(block);
+      context.loadGlobals(true);
     },
     ...context.api({
       cudaSetDevice: checkDevice,
+      cudaSetDeviceFlags(flags) {
+        if (flags > DEVICE_FLAGS) throw new CudaError('cudaErrorInvalidValue', 'there are no such flags');
+      },
+      cudaDeviceCanAccessPeer(to, ...ordinals) {
+        ordinals.forEach(checkDevice);
+        host.setWords(to, 0);
+      },
+      cudaDeviceEnablePeerAccess(ordinal) {
+        checkDevice(ordinal);
+        throw new CudaError('cudaErrorPeerAccessUnsupported', 'the one device is not its own peer');
+      },
       cudaDeviceSynchronize: () => context.synchronize(),
       cudaGetDeviceProperties(to, ordinal) {
         checkDevice(ordinal);
@@ -90,7 +109,8 @@ export function deviceApi(context: CudaContext): HostImports {
       },
       cudaDeviceGetAttribute(to, attribute, ordinal) {
         checkDevice(ordinal);
-        const value = DEVICE_PROPERTIES.flatMap((property) => valuesOf(property, device))[attribute];
+        const index = ATTRIBUTES.findIndex(({ number }) => number === attribute);
+        const value = DEVICE_PROPERTIES.flatMap((property) => valuesOf(property, device))[index];
         if (value === undefined)
           throw new CudaError('cudaErrorInvalidValue', `${attribute} is no cudaDeviceAttr`);
         host.setWords(to, value);

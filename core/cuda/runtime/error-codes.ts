@@ -20,6 +20,7 @@ const CODES = {
   cudaErrorInvalidDevice: [101, 'invalid device ordinal'],
   cudaErrorNoKernelImageForDevice: [209, 'no kernel image is available for execution on the device'],
   cudaErrorUnsupportedLimit: [215, 'limit is not supported on this architecture'],
+  cudaErrorPeerAccessUnsupported: [217, 'peer access is not supported between these two devices'],
   cudaErrorInvalidResourceHandle: [400, 'invalid resource handle'],
   cudaErrorNotReady: [600, 'device not ready'],
   cudaErrorIllegalAddress: [700, 'an illegal memory access was encountered'],

@@ -1,9 +1,9 @@
-/** Finds the two errors that only the host shows: a rejected launch that is never asked about, and a wrong timer. */
+/** Finds the errors that only the host shows: a rejected or failed launch that it passes over, and a wrong timer. */
 import type { Fault } from '../../profile/faults';
 import type { SourcePlace } from '../../profile/source';
 import type { HostProcess } from './process';
 
-interface SeenLaunch {
+export interface SeenLaunch {
   kernel: string;
   /** How many launches ran before it. */
   launch: number;
@@ -19,6 +19,8 @@ export class HostFaults {
   private running?: SeenLaunch;
   /** A fault only if the clock is not read again: see `clockRead`. */
   private doubtful?: Fault;
+  /** Faults only if the program then ends as if all were well. */
+  private readonly failed: Fault[] = [];
 
   constructor(private readonly host: HostProcess) {}
 
@@ -41,6 +43,11 @@ export class HostFaults {
       reason,
     });
     this.unasked.set(key, (this.unasked.get(key) ?? 0) + 1);
+  }
+
+  stopped({ kernel, launch, place }: SeenLaunch, reason: string): void {
+    const places = place ? [place] : [];
+    this.failed.push({ id: 'failed-launch', cause: 'stopped', kernel, launch, places, count: 1, reason });
   }
 
   errorAsked(): void {
@@ -76,7 +83,8 @@ export class HostFaults {
     else this.doubtful = fault;
   }
 
-  finish(): void {
+  finish(exitCode?: number): void {
+    if (exitCode === 0) for (const fault of this.failed) this.add(fault);
     if (this.doubtful) this.add(this.doubtful);
     this.host.link.faults([...this.found.values()]);
   }

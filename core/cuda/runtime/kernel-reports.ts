@@ -1,19 +1,17 @@
 /** What kernels leave for the host: their `printf`s, their failed `assert`s, and signs of a null pointer. */
 import { formatBytes } from '../../profile/format';
 import { unflatten, type Dim3 } from '../../profile/launch';
-import type { SourcePlace } from '../../profile/source';
 import { DEVICE_FAULTS, heapOffset, OUTPUT_WORDS, RESERVED, type OutputRecord } from '../abi';
 import { readOutput } from '../lowering/output';
 import type { CudaErrorName } from './error-codes';
 import type { Heap } from './heap';
+import type { HostFaults, SeenLaunch } from './host-faults';
 import { withStrings, type RecordWithStrings, type Repacker } from './printf';
 import type { HostProcess } from './process';
 
-export interface ReportingLaunch {
-  name: string;
+export interface RunningLaunch extends SeenLaunch {
   blocks: Dim3;
   threads: Dim3;
-  place?: SourcePlace;
 }
 
 /** How far from a null pointer a write is looked for. */
@@ -23,10 +21,10 @@ export class KernelReports {
   /** The error that the launches so far ended with. The host learns of it at its next wait. */
   fault?: CudaErrorName;
   /** The one launch whose reports have not been read. */
-  private unread?: ReportingLaunch;
+  private unread?: RunningLaunch;
   /** The last launch that may have followed a null pointer. */
-  private suspect?: ReportingLaunch;
-  private unprinted: { launch: ReportingLaunch; records: RecordWithStrings[] }[] = [];
+  private suspect?: RunningLaunch;
+  private unprinted: { launch: RunningLaunch; records: RecordWithStrings[] }[] = [];
   /** The output before this word has been read. */
   private cursor = 0;
   /** Copies of the compiler's strings, by their blocks' addresses. */
@@ -36,20 +34,29 @@ export class KernelReports {
     private readonly host: HostProcess,
     private readonly heap: Heap,
     private readonly repacker: Repacker,
+    private readonly faults: HostFaults,
   ) {}
 
   /** Call it before a launch that may print. The output does not show where one launch's records end. */
-  expect(launch: ReportingLaunch): void {
+  expect(launch: RunningLaunch): void {
     this.collect();
     this.unread = launch;
   }
 
-  watchForNull(launch: ReportingLaunch): void {
+  watchForNull(launch: RunningLaunch): void {
     this.suspect = launch;
   }
 
+  /** `deed` says what the kernel did, after its name. */
+  fail({ kernel, place }: RunningLaunch, code: CudaErrorName, deed: string): void {
+    if (this.fault) return;
+    this.fault = code;
+    const message = `${kernel}, launched${this.host.where(place)}, ${deed}. On NVIDIA that fails with ${code}, as it does here. The checks name the line.`;
+    this.host.note('illegal-address', 'warning', message);
+  }
+
   private words(offset: number, count: number): Uint32Array {
-    return new Uint32Array(this.host.link.read(offset, 4 * count, false).slice().buffer);
+    return new Uint32Array(this.host.link.read(offset, 4 * count).slice().buffer);
   }
 
   private collect(): void {
@@ -57,7 +64,11 @@ export class KernelReports {
     if (!launch) return;
     this.unread = undefined;
     const [fault, length = 0] = this.words(RESERVED.fault, 2);
-    if (fault) this.fault ??= fault === DEVICE_FAULTS.assert ? 'cudaErrorAssert' : 'cudaErrorLaunchFailure';
+    if (fault && !this.fault) {
+      const asserted = fault === DEVICE_FAULTS.assert;
+      this.fault = asserted ? 'cudaErrorAssert' : 'cudaErrorLaunchFailure';
+      this.faults.stopped(launch, asserted ? 'an assert failed' : 'a thread trapped');
+    }
     const end = Math.min(length, OUTPUT_WORDS);
     if (end > this.cursor) {
       const records = withStrings(
@@ -67,7 +78,7 @@ export class KernelReports {
     }
     if (length > OUTPUT_WORDS) {
       const room = formatBytes(4 * OUTPUT_WORDS);
-      const message = `${launch.name} printed more than fits the ${room} that a launch has for it. The rest is lost.`;
+      const message = `${launch.kernel} printed more than fits the ${room} that a launch has for it. The rest is lost.`;
       this.host.note('printf-cut', 'warning', message);
     }
     this.cursor = end;
@@ -83,10 +94,11 @@ export class KernelReports {
   print(): boolean {
     this.collect();
     if (this.suspect && this.words(0, NULL_BYTES / 4).some(Boolean)) {
-      this.fault ??= 'cudaErrorIllegalAddress';
-      const { name, place } = this.suspect;
-      const message = `${name}, launched${this.host.where(place)}, or a kernel before it wrote through a null pointer.`;
-      this.host.note('illegal-address', 'warning', message);
+      this.fail(
+        this.suspect,
+        'cudaErrorIllegalAddress',
+        'or a kernel before it, writes through a null pointer',
+      );
       this.host.link.write(0, NULL_BYTES);
     }
     this.suspect = undefined;
@@ -111,7 +123,7 @@ export class KernelReports {
     const bytes =
       this.strings.get(pointer) ??
       this.host.link
-        .read(from, Math.max(1, Math.min(block.offset + block.byteLength - from, 1 << 16)), false)
+        .read(from, Math.max(1, Math.min(block.offset + block.byteLength - from, 1 << 16)))
         .slice();
     if (this.host.program.globals[this.heap.globals.indexOf(block)]?.kind === 'literal')
       this.strings.set(pointer, bytes);
@@ -129,10 +141,7 @@ export class KernelReports {
     for (const copy of copies) host.exports.free(copy);
   }
 
-  private printAssertion(
-    { blocks, threads }: ReportingLaunch,
-    { values, block, thread }: OutputRecord,
-  ): void {
+  private printAssertion({ blocks, threads }: RunningLaunch, { values, block, thread }: OutputRecord): void {
     const [text, file, line, inFunction] = values.map(({ bits }) => Number(BigInt.asUintN(32, bits)));
     const string = (pointer = 0): string => new TextDecoder().decode(this.stringAt(pointer));
     const who = `block: [${unflatten(block, blocks)}], thread: [${unflatten(thread, threads)}]`;

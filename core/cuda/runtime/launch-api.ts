@@ -5,13 +5,15 @@ import type { SourcePlace } from '../../profile/source';
 import { WARP_SIZE, type DeviceKernel } from '../abi';
 import type { CudaContext } from './context';
 import { CudaError, type CudaErrorName } from './error-codes';
+import { Guard } from './guard';
 import type { HostImports } from './process';
 import { ASSUMED, MAX_BLOCK, MAX_GRID, MAX_SHARED_BYTES, MAX_THREADS, sizeWords } from './properties';
 import { reachOf } from './reach';
-import type { Streams } from './stream-api';
 
 /** `cudaFuncAttributeMaxDynamicSharedMemorySize` */
 const DYNAMIC_SHARED_ATTRIBUTE = 8;
+/** What an H100 allows a kernel that asks for it. */
+const MOST_SHARED_BYTES = 227 << 10;
 const ASSUMED_REGISTERS = 32;
 
 interface RegisteredKernel extends DeviceKernel {
@@ -66,8 +68,9 @@ function residentBlocks(
   return Math.floor(Math.min(ASSUMED.blocksPerMultiprocessor, byThreads, byMemory));
 }
 
-export function launchApi(context: CudaContext, streams: Streams): HostImports {
-  const { host, reports, faults } = context;
+export function launchApi(context: CudaContext): HostImports {
+  const { host, reports, faults, streams } = context;
+  const guard = new Guard(context);
   /** By the addresses of their stubs. */
   const kernels = new Map<number, RegisteredKernel>();
   /** An argument may hold a launch of its own, so these are a stack. */
@@ -126,31 +129,21 @@ export function launchApi(context: CudaContext, streams: Streams): HostImports {
     const argumentBytes = new Uint8Array(kernel.argumentBytes);
     for (const [index, { offset, byteLength }] of kernel.parameters.entries())
       argumentBytes.set(host.bytes(host.word(list + 4 * index), byteLength), offset);
-    const reach = reachOf(context, kernel, argumentBytes);
-    const reporting = { name: kernel.name, blocks, threads, place };
-    if (kernel.reports) reports.expect(reporting);
+    const running = { ...seen, blocks, threads };
+    if (kernel.reports) reports.expect(running);
     if (reports.fault) return;
-    if (reach.mayMeetNull) reports.watchForNull(reporting);
+    const reach = reachOf(context, kernel, argumentBytes);
+    if (!kernel.followed || reach.strays.length > 0) reports.watchForNull(running);
     const index = prepare(kernel, threads, sharedBytes);
-    context.mirrors.toDevice(reach.blocks, place);
-    host.link.launch({
-      kernel: index,
-      blocks,
-      argumentBytes,
-      allocations: [...reach.blocks.values()],
-      place,
-    });
+    context.mirrors.toDevice(reach.shared, place);
+    streams.issue({ kind: 'launch', stream: streams.laneOf(stream), place }, reach.shared);
+    guard.launch(
+      { kernel: index, blocks, argumentBytes, allocations: reach.allocations, place },
+      running,
+      reach,
+    );
     faults.launched(seen);
     launches++;
-    if (reach.hostPointer) {
-      reports.fault = 'cudaErrorIllegalAddress';
-      const given = `${kernel.name}, launched${host.where(place)}, is given the host's own memory as ${reach.hostPointer}`;
-      host.note(
-        'illegal-address',
-        'warning',
-        `${given}. A kernel cannot reach that: use cudaMalloc and cudaMemcpy.`,
-      );
-    }
   }
 
   function noteOccupancy(): void {
@@ -165,7 +158,6 @@ export function launchApi(context: CudaContext, streams: Streams): HostImports {
 
   return {
     __cudaRegisterFatBinary: () => 1,
-    __cudaRegisterFatBinaryEnd: () => undefined,
     __cudaUnregisterFatBinary: () => undefined,
     __cudaRegisterFunction(_module, stub, nameAt) {
       const name = host.string(nameAt);
@@ -210,7 +202,10 @@ export function launchApi(context: CudaContext, streams: Streams): HostImports {
       },
       cudaFuncSetAttribute(stub, attribute, value) {
         const kernel = kernelAt(stub);
-        if (attribute === DYNAMIC_SHARED_ATTRIBUTE) kernel.maxDynamicBytes = value;
+        if (attribute !== DYNAMIC_SHARED_ATTRIBUTE) return;
+        if (kernel.staticSharedBytes + value > MOST_SHARED_BYTES)
+          throw new CudaError('cudaErrorInvalidValue', 'no card has that much shared memory for a block');
+        kernel.maxDynamicBytes = value;
       },
       cudaOccupancyMaxActiveBlocksPerMultiprocessor(to, stub, threads, sharedBytes) {
         if ((threads | 0) <= 0) throw new CudaError('cudaErrorInvalidValue', 'a block needs threads');

@@ -6,6 +6,8 @@ import type { Note } from '../../profile/profile';
 import type { CudaOptions } from '../../profile/request';
 import type { Source, SourcePlace } from '../../profile/source';
 import type { HostOutput } from '../../profile/survey';
+import type { AddressRange } from '../../program/access-probes';
+import type { Operation, Rows } from '../../program/operations';
 import type { Allocation } from '../../program/program';
 import type { DeviceGlobal, DeviceKernel } from '../abi';
 
@@ -25,6 +27,8 @@ export interface HostProgram {
   device: DeviceReport;
   /** The heap's length at the start. */
   heapBytes: number;
+  /** False where the user asked for no checks. */
+  checks: boolean;
 }
 
 export interface HostLaunch {
@@ -36,11 +40,17 @@ export interface HostLaunch {
   place?: SourcePlace;
 }
 
+/** A write or read without these is the runtime's own business. */
+export interface CommandDetails {
+  place?: SourcePlace;
+  rows?: Rows;
+}
+
 /** Calls that return at once, and are carried out in order. Offsets are in the heap. */
 export interface QueuedCalls {
   allocate(offset: number, byteLength: number, place?: SourcePlace): void;
-  /** The bytes are given away. Without them it writes zeros. */
-  write(offset: number, byteLength: number, bytes?: Uint8Array<ArrayBuffer>, place?: SourcePlace): void;
+  /** Without bytes it writes zeros. */
+  write(offset: number, byteLength: number, bytes?: Uint8Array, about?: CommandDetails): void;
   copy(to: number, from: number, byteLength: number, place?: SourcePlace): void;
   launch(launch: HostLaunch): void;
   /** Marks this point among the commands, for `elapsedNs`. Marks are numbered from 0. */
@@ -48,6 +58,7 @@ export interface QueuedCalls {
   note(note: Note): void;
   /** All that were found so far. */
   faults(faults: Fault[]): void;
+  operations(operations?: Operation[]): void;
 }
 
 /** Calls that wait for those before them, and for their own answer. */
@@ -56,13 +67,26 @@ export interface BlockingCalls {
   grow(byteLength: number): number;
   /** Lowers and compiles one of `HostProgram.kernels` for a block, and gives its index in the program. */
   prepare(kernel: number, threads: Dim3, sharedBytes: number): number;
+  /** Gives the variables their first values, zeros too where it is `again`. Gives the number of commands so far. */
+  loadGlobals(addresses: number[], again: boolean): number;
+  /** `repeats` says that the last such write to this range had the same bytes. */
+  writeShared(
+    offset: number,
+    bytes: Uint8Array<SharedArrayBuffer>,
+    repeats: boolean,
+    about: CommandDetails,
+  ): void;
+  /** Queues a launch, having tried whether it keeps within `mapped`. Gives the bits of `STRAY` that it has. */
+  launchGuarded(launch: HostLaunch, mapped: AddressRange[]): number;
   idle(): void;
   elapsedNs(fromMark: number, toMark: number): number;
 }
 
 export interface EngineLink extends QueuedCalls, BlockingCalls {
-  /** The result is valid until the next read. With `recorded` false it is no command of the program. */
-  read(offset: number, byteLength: number, recorded: boolean, place?: SourcePlace): Uint8Array;
+  /** The result is valid until the next read. */
+  read(offset: number, byteLength: number, about?: CommandDetails): Uint8Array;
+  /** Whether the device has done all that it was given. It does not wait. */
+  isIdle(): boolean;
   /** Gives false once there is no room for more. */
   print(stream: 'stdout' | 'stderr', bytes: Uint8Array): boolean;
   sleep(ms: number): void;

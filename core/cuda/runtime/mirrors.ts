@@ -1,26 +1,18 @@
 /**
- * Memory that both the host and kernels use: managed memory, and pinned memory once a kernel is given it. WebGPU has
- * none, so each side has a copy. The host's changes go over before a launch, and the kernels' come back at a wait.
+ * Memory that both the host and kernels use: managed, pinned or registered. WebGPU has none, so each side has a copy.
+ * The host's changes go over before a launch, and the kernels' come back at a wait.
+ *
+ * Changes are found by comparing, which is too slow to do at each of many launches. So launches that follow one another
+ * with no wait are held, and all that the host has changed meanwhile goes over before the first of them. No correct
+ * program can tell, since a launch that has not been waited for may not touch what the host writes.
  */
 import type { SourcePlace } from '../../profile/source';
-import type { HeapBlock } from './heap';
+import type { HeapBlock } from './blocks';
 import type { HostProcess } from './process';
-
-export interface Mirror {
-  /** Its address on the host. */
-  host: number;
-  block: HeapBlock;
-  /** What both sides held when they were last made equal. */
-  agreed?: Uint8Array<ArrayBuffer>;
-  /** A kernel may have changed it since. */
-  launched?: boolean;
-}
-
-/** A host that changes a longer mirror between two launches, with no wait, races with the first. */
-const ALWAYS_COMPARED = 1 << 16;
+import type { CommandQueue } from './queue';
 
 /** The first byte that differs and the one after the last, or nothing. */
-function changedRange(a: Uint8Array, b: Uint8Array): [number, number] | undefined {
+export function changedRange(a: Uint8Array, b: Uint8Array): [number, number] | undefined {
   let [from, to] = [0, a.length];
   if (a.byteOffset % 4 === 0) {
     const [x, y] = [a, b].map((bytes) => new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2));
@@ -34,51 +26,83 @@ function changedRange(a: Uint8Array, b: Uint8Array): [number, number] | undefine
 }
 
 export class Mirrors {
-  all: Mirror[] = [];
+  /** What both sides held when they were last made equal. */
+  private readonly agreed = new Map<HeapBlock, Uint8Array<ArrayBuffer>>();
+  /** Those that a kernel may have changed since. */
+  private readonly launched = new Set<HeapBlock>();
+  /** Those that held launches can reach, each with the first such launch's place. */
+  private readonly due = new Map<HeapBlock, SourcePlace | undefined>();
 
-  constructor(private readonly host: HostProcess) {}
+  constructor(
+    private readonly host: HostProcess,
+    private readonly queue: CommandQueue,
+  ) {}
 
-  /** The mirror that a host pointer leads into. */
-  find(pointer: number): Mirror | undefined {
-    return this.all.find(({ host, block }) => pointer >= host && pointer < host + block.byteLength);
+  /** Whether the host's copy may be out of date. */
+  isStale(block: HeapBlock): boolean {
+    return this.launched.has(block) || this.due.has(block);
   }
 
-  remove(mirror: Mirror): void {
-    mirror.block.freed = true;
-    this.all = this.all.filter((other) => other !== mirror);
+  forget(block: HeapBlock): void {
+    this.agreed.delete(block);
+    this.launched.delete(block);
   }
 
   /** Before a launch that can reach these blocks. */
-  toDevice(reached: Map<HeapBlock, unknown>, place?: SourcePlace): void {
-    const due = this.all.filter(({ block }) => reached.has(block));
-    for (const mirror of due) {
-      const { offset, byteLength } = mirror.block;
-      if (mirror.launched && byteLength > ALWAYS_COMPARED) continue;
-      const bytes = this.host.bytes(mirror.host, byteLength);
-      // What lies between the host's changes must not replace what a kernel has written there since.
-      if (mirror.launched && changedRange(bytes, mirror.agreed!)) this.pull(mirror, place);
-      const [from, to] = mirror.agreed ? (changedRange(bytes, mirror.agreed) ?? [0, 0]) : [0, byteLength];
-      if (from < to) this.host.link.write(offset + from, to - from, bytes.slice(from, to), place);
-      (mirror.agreed ??= new Uint8Array(byteLength)).set(bytes.subarray(from, to), from);
-      mirror.launched = true;
+  toDevice(blocks: HeapBlock[], place?: SourcePlace): void {
+    if (this.due.size === 0 && !blocks.some((block) => this.launched.has(block))) {
+      for (const block of blocks) this.push(block, place);
+      return;
     }
+    for (const block of blocks) if (!this.due.has(block)) this.due.set(block, place);
+    this.queue.hold(() => {
+      for (const [block, first] of this.due) this.push(block, first);
+      this.due.clear();
+    });
   }
 
-  toHost(): void {
-    for (const mirror of this.all) if (mirror.launched) this.pull(mirror, this.host.place());
+  private push(block: HeapBlock, place?: SourcePlace): void {
+    const { offset, byteLength } = block;
+    const bytes = this.host.bytes(offset, byteLength);
+    const agreed = this.agreed.get(block);
+    const changed: [number, number] | undefined = agreed
+      ? this.host.untimed(() => changedRange(bytes, agreed))
+      : [0, byteLength];
+    if (changed) {
+      // What lies between the host's changes must not replace what a kernel has written there since.
+      if (this.launched.has(block)) this.pull(block, place);
+      const fresh = bytes.subarray(...changed);
+      this.host.link.write(offset + changed[0], fresh.length, fresh, { place });
+      if (agreed) agreed.set(fresh, changed[0]);
+      else this.agreed.set(block, fresh.slice());
+    }
+    this.launched.add(block);
+  }
+
+  /** Of every kind, by default. */
+  toHost(kind?: HeapBlock['kind']): void {
+    this.queue.release();
+    for (const block of this.launched)
+      if (block.kind === (kind ?? block.kind)) this.pull(block, this.host.place());
   }
 
   /** Bytes that the host has changed in the meantime stay as it left them. */
-  pull(mirror: Mirror, place?: SourcePlace): void {
-    const { offset, byteLength } = mirror.block;
-    const fresh = this.host.link.read(offset, byteLength, true, place);
-    const bytes = this.host.bytes(mirror.host, byteLength);
-    const agreed = (mirror.agreed ??= bytes.slice());
+  private pull(block: HeapBlock, place?: SourcePlace): void {
+    const fresh = this.host.link.read(block.offset, block.byteLength, { place });
+    const [bytes, agreed] = [this.host.bytes(block.offset, block.byteLength), this.agreed.get(block)!];
     const [from, to] = changedRange(bytes, agreed) ?? [0, 0];
     for (let at = from; at < to; at++) if (bytes[at] === agreed[at]) bytes[at] = fresh[at]!;
     bytes.set(fresh.subarray(0, from));
     bytes.set(fresh.subarray(to), to);
     agreed.set(fresh);
-    mirror.launched = false;
+    this.launched.delete(block);
+  }
+
+  /** Gives the host a `__managed__` variable's first value, which only the device's half has. */
+  load(block: HeapBlock): void {
+    const fresh = this.host.link.read(block.offset, block.byteLength).slice();
+    this.host.bytes(block.offset, block.byteLength).set(fresh);
+    this.agreed.set(block, fresh);
+    this.launched.delete(block);
   }
 }

@@ -127,15 +127,32 @@ export function propertyWords(device: DeviceReport): number[] {
   return words;
 }
 
-/** An attribute's number is its place among all the fields' numbers. */
+/** The documented numbers of the usual attributes: each list counts on from its key. */
+const NUMBERED = {
+  1: `MaxThreadsPerBlock MaxBlockDimX MaxBlockDimY MaxBlockDimZ MaxGridDimX MaxGridDimY MaxGridDimZ
+    MaxSharedMemoryPerBlock TotalConstantMemory WarpSize MaxPitch MaxRegistersPerBlock ClockRate TextureAlignment
+    GpuOverlap MultiProcessorCount KernelExecTimeout Integrated CanMapHostMemory ComputeMode`,
+  30: `SurfaceAlignment ConcurrentKernels EccEnabled PciBusId PciDeviceId TccDriver MemoryClockRate
+    GlobalMemoryBusWidth L2CacheSize MaxThreadsPerMultiProcessor AsyncEngineCount UnifiedAddressing`,
+  75: 'ComputeCapabilityMajor ComputeCapabilityMinor',
+};
+
+/** Each attribute, in the order of the fields' numbers. The others are numbered from 1,000. */
+export const ATTRIBUTES = DEVICE_PROPERTIES.flatMap(({ attributes }) => attributes).map((name, index) => {
+  const lists = Object.entries(NUMBERED).map(([first, names]) => [
+    Number(first),
+    names.split(/\s+/).indexOf(name),
+  ]);
+  const [first = 1000, place = index] = lists.find(([, found]) => found !== -1) ?? [];
+  return { name, number: first + place };
+});
+
 export function propertyDeclarations(): string {
   const fields = DEVICE_PROPERTIES.map(
     ({ field, attributes: { length } }) =>
       `${SIZES.test(field) ? 'size_t' : 'int'} ${field}${length > 1 ? `[${length}]` : ''};`,
   );
-  const attributes = DEVICE_PROPERTIES.flatMap((property) =>
-    property.attributes.map((name) => `cudaDevAttr${name}`),
-  );
+  const attributes = ATTRIBUTES.map(({ name, number }) => `cudaDevAttr${name} = ${number}`);
   return (
     `struct cudaDeviceProp { char name[${NAME_BYTES}]; ${fields.join(' ')} };\n` +
     `enum cudaDeviceAttr { ${attributes.join(', ')} };\n`

@@ -1,70 +1,54 @@
 /** Which allocations a launch can reach, named as its kernel knows them. */
-import type { ValueType } from '../../program/probes';
 import type { Allocation } from '../../program/program';
-import { DEVICE_BIT, type DeviceKernel } from '../abi';
+import type { DeviceKernel } from '../abi';
+import { isShared, type HeapBlock } from './blocks';
 import type { CudaContext } from './context';
-import type { HeapBlock } from './heap';
 import { HEAP_RESOURCE } from './link';
 
 export interface Reach {
-  blocks: Map<HeapBlock, Allocation>;
-  /** It is given a null pointer, or follows pointers that lie in memory. */
-  mayMeetNull: boolean;
-  /** A parameter that points to the host's own memory. */
-  hostPointer?: string;
+  allocations: Allocation[];
+  /** Those of them that the host can use too. */
+  shared: HeapBlock[];
+  /** The parameters that the kernel has code to follow, and that lead into no allocation. */
+  strays: { name: string; pointer: number }[];
 }
 
-/** A flattened type shows a pointer as a `u32`. */
-function mayHoldPointers(element: ValueType | undefined): boolean {
-  if (!element || element.name.includes('*')) return true;
-  const isUnsigned = /^(?:const |volatile )*(?:unsigned|uint|ulong|(?:std::)?(?:size_t|uint32_t))\b|^uint\d$/;
-  return element.numbers.some(({ type }) => type === 'u32') && !isUnsigned.test(element.name);
-}
-
-/** Also points those of `argumentBytes` that lead to pinned memory at its twin on the device. */
-export function reachOf(context: CudaContext, kernel: DeviceKernel, argumentBytes: Uint8Array): Reach {
-  const { heap, host } = context;
+export function reachOf({ heap, host }: CudaContext, kernel: DeviceKernel, argumentBytes: Uint8Array): Reach {
   const view = new DataView(argumentBytes.buffer);
-  const reach: Reach = { blocks: new Map(), mayMeetNull: false };
-  const add = (block: HeapBlock, name: string, element = block.element): void => {
-    const { address, offset, byteLength, freed } = block;
+  const reached = new Map<HeapBlock, Allocation>();
+  const add = (block: HeapBlock, name?: string, element = block.element): void => {
+    const { address, offset, byteLength, freed, place, pitch } = block;
+    if (reached.has(block) || (freed && !block.onDevice)) return;
+    heap.bringToDevice(block);
+    name ??= block.name ?? `the memory allocated${host.where(place)}`;
     const range = { resource: HEAP_RESOURCE, offset, byteLength };
-    if (!reach.blocks.has(block))
-      reach.blocks.set(block, { name, address, range, ...(element && { element }), ...(freed && { freed }) });
+    reached.set(block, { name, address, range, element, place, pitch, ...(freed && { freed }) });
   };
 
-  let indirect = false;
-  for (const parameter of kernel.parameters) {
-    for (const { name, offset, element } of parameter.pointers) {
-      const given = view.getUint32(offset, true);
-      const pointer = context.devicePointer(given) ?? given;
-      view.setUint32(offset, pointer, true);
-      const block = heap.find(pointer);
-      if (block && element?.name.includes('*')) {
-        const sizes =
-          "Pointers have 4 bytes here and 8 in nvcc's build, where an array too short for them would overrun";
-        host.note(
-          'narrow-pointer',
-          'info',
-          `${kernel.name} is given an array of pointers, ${name}. ${sizes}.`,
-        );
-      }
-      if (block) add(block, name, element);
-      else if (pointer === 0) reach.mayMeetNull = true;
-      // A struct often carries a host's pointer that its kernels never follow.
-      else if (pointer < DEVICE_BIT && name === parameter.name && element) reach.hostPointer ??= name;
-      indirect ||= block ? mayHoldPointers(element) : pointer >= DEVICE_BIT;
-    }
+  const { followed, parameters } = kernel;
+  const declared = parameters.flatMap(({ pointers }) => pointers);
+  // An integer that the kernel casts to a pointer has no name or type of a pointer's.
+  const cast = (followed ?? []).filter((offset) => declared.every((each) => each.offset !== offset));
+  const given: { offset: number; name?: string; element?: Allocation['element'] }[] = [
+    ...declared,
+    ...cast.map((offset) => ({ offset })),
+  ];
+  const strays: Reach['strays'] = [];
+  const before: HeapBlock[] = [];
+  for (const { name, offset, element } of given) {
+    const pointer = view.getUint32(offset, true);
+    const isFollowed = followed?.includes(offset) ?? true;
+    // A pointer may be one past the end of a block, even where another begins.
+    const [holder, ended] = [heap.find(pointer), pointer > 0 ? heap.find(pointer - 1) : undefined];
+    const block = holder ?? ended;
+    if (block && (isFollowed || block.onDevice)) add(block, name, element);
+    if (isFollowed && ended) before.push(ended);
+    if (isFollowed && !block) strays.push({ name: name ?? 'an integer', pointer });
   }
-  for (const index of kernel.globals) {
-    const { name, element, kind } = host.program.globals[index]!;
-    add(heap.globals[index]!, name);
-    indirect ||= kind !== 'literal' && mayHoldPointers(element);
-  }
-  if (indirect) {
-    for (const block of heap.blocks)
-      add(block, block.name ?? `the memory allocated${host.where(block.place)}`);
-    reach.mayMeetNull = true;
-  }
-  return reach;
+  for (const index of kernel.globals) add(heap.globals[index]!);
+  for (const block of before) add(block);
+  // A stray pointer may be indexed back into any block, as `a - 1` is.
+  if (!followed || strays.some(({ pointer }) => pointer !== 0)) for (const block of heap.blocks) add(block);
+  const shared = [...reached.keys()].filter((block) => isShared(block) && !block.freed);
+  return { allocations: [...reached.values()], shared, strays };
 }

@@ -3,14 +3,14 @@ import { allocationApi } from './allocation-api';
 import { CudaContext } from './context';
 import { copyApi } from './copy-api';
 import { deviceApi } from './device-api';
+import { Heap } from './heap';
 import { launchApi } from './launch-api';
 import type { EngineLink, HostEnding, HostProgram } from './link';
 import { HostProcess, HostStop, type HostExports, type HostImports } from './process';
-import { Streams } from './stream-api';
-import { createWasi, libraryImports, WASM_PAGE_BYTES } from './system';
+import { CommandQueue } from './queue';
+import { streamApi } from './stream-api';
+import { createWasi, libraryImports } from './system';
 
-/** Managed memory lies below this address and the host's own heap above it, in a program that has any. */
-const MANAGED_END = 1 << 30;
 /** Enough to reach the user's line from deep in the C++ library. */
 const STACK_FRAMES = 40;
 
@@ -40,17 +40,25 @@ function describeCrash(error: Error, host: HostProcess): string {
 
 export function runHost(program: HostProgram, link: EngineLink): HostEnding {
   Error.stackTraceLimit = STACK_FRAMES;
-  const host = new HostProcess(program, link);
-  const context = new CudaContext(host);
-  const streams = new Streams(context);
-  const system = createWasi(context);
   const module = new WebAssembly.Module(program.wasm);
+  const queue = new CommandQueue({
+    ...link,
+    // Kernels go on while the host sleeps, and it may then look at what they wrote.
+    sleep(ms) {
+      context.mirrors.toHost();
+      link.sleep(ms);
+    },
+  });
+  const host = new HostProcess(program, queue.link);
+  const imports = WebAssembly.Module.imports(module).map(({ name }) => name);
+  const context = new CudaContext(host, queue, new Heap(host, imports));
+  const system = createWasi(context);
   const runtime = {
     ...deviceApi(context),
     ...allocationApi(context),
     ...copyApi(context),
-    ...streams.api(),
-    ...launchApi(context, streams),
+    ...streamApi(context),
+    ...launchApi(context),
     ...libraryImports(context),
   };
   const instance = new WebAssembly.Instance(module, {
@@ -58,19 +66,11 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
     env: unsigned(runtime, (size) => Number(BigInt.asUintN(64, size))),
   });
   host.exports = instance.exports as unknown as HostExports;
+  context.heap.begin();
 
-  const { memory } = host.exports;
-  const start = memory.buffer.byteLength;
-  if (
-    start < MANAGED_END &&
-    WebAssembly.Module.imports(module).some(({ name }) => name === 'cudaMallocManaged')
-  ) {
-    memory.grow((MANAGED_END - start) / WASM_PAGE_BYTES);
-    context.managedRange = [start, MANAGED_END];
-  }
-
+  let exitCode: number | undefined;
   try {
-    const exitCode = system.start({ exports: host.exports }) & 0xff;
+    exitCode = system.start({ exports: host.exports }) & 0xff;
     if (context.reports.print()) {
       const message =
         'The host ended without waiting for a kernel that prints. With nvcc that output may be lost: call cudaDeviceSynchronize().';
@@ -82,6 +82,8 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
     if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error;
     return { stopped: describeCrash(error, host) };
   } finally {
-    context.faults.finish();
+    queue.release();
+    context.faults.finish(exitCode);
+    link.operations(context.streams.finish());
   }
 }

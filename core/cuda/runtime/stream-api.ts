@@ -1,40 +1,19 @@
-/** Streams and events. All work runs in the order that it was issued, so a stream is only a name. */
-import type { CudaContext } from './context';
+/** The runtime's functions for streams and events. */
+import type { CudaContext, CudaEvent } from './context';
 import { CudaError } from './error-codes';
 import type { HostImports } from './process';
+import { PER_THREAD } from './streams';
 
-/** The default stream has three names: 0, `cudaStreamLegacy` and `cudaStreamPerThread`. */
-const DEFAULT_STREAMS = 3;
+/** `cudaStreamNonBlocking` and `cudaEventDisableTiming` */
+const NON_BLOCKING = 1;
 const DISABLE_TIMING = 2;
 
-interface CudaEvent {
-  timed: boolean;
-  /** Where it was last recorded among the commands, and when by the host's clock. */
-  recorded?: { mark: number; hostMs: number };
-}
+export function streamApi(context: CudaContext): HostImports {
+  const { host, streams, events } = context;
+  let [lastHandle, marks] = [PER_THREAD, 0];
 
-export class Streams {
-  private readonly streams = new Set<number>();
-  private readonly events = new Map<number, CudaEvent>();
-  private nextHandle = DEFAULT_STREAMS;
-  private marks = 0;
-
-  constructor(private readonly context: CudaContext) {}
-
-  has(stream: number): boolean {
-    return stream < DEFAULT_STREAMS || this.streams.has(stream);
-  }
-
-  private check(stream: number): void {
-    if (!this.has(stream))
-      throw new CudaError(
-        'cudaErrorInvalidResourceHandle',
-        'the stream was never created, or has been destroyed',
-      );
-  }
-
-  private event(handle: number): CudaEvent {
-    const event = this.events.get(handle);
+  function eventAt(handle: number): CudaEvent {
+    const event = events.get(handle);
     if (event) return event;
     throw new CudaError(
       'cudaErrorInvalidResourceHandle',
@@ -42,68 +21,80 @@ export class Streams {
     );
   }
 
+  /** An event that was never recorded stands for no work. */
+  function operationsOf(handle: number): number[] {
+    const { recorded } = eventAt(handle);
+    return recorded ? [recorded.operation] : [];
+  }
+
+  /** A query that finds the work done is as good as a wait. */
+  function query(operations: number[], reason = ''): void {
+    if (!operations.every((index) => streams.order.isAwaited(index)) && !host.link.isIdle())
+      throw new CudaError('cudaErrorNotReady', reason);
+    context.synchronize(operations);
+  }
+
   /** Between two events with no command, the idle GPU's clock would only have followed the host's. */
-  private elapsedMs(start: CudaEvent, end: CudaEvent): number {
-    if (!start.recorded || !end.recorded || !start.timed || !end.timed)
+  function elapsedMs(...handles: number[]): number {
+    const [start, end] = handles.map(eventAt).map(({ timed, recorded }) => (timed ? recorded : undefined));
+    if (!start || !end)
       throw new CudaError(
         'cudaErrorInvalidResourceHandle',
         'both events must have been recorded, with timing',
       );
-    const [first, last] = [start.recorded, end.recorded].sort((a, b) => a.mark - b.mark);
-    const ns = this.context.host.link.elapsedNs(first!.mark, last!.mark);
-    this.context.synchronize();
-    const ms = ns > 0 ? ns / 1e6 : last!.hostMs - first!.hostMs;
-    return first === start.recorded ? ms : -ms;
+    query(
+      [start.operation, end.operation],
+      'the events have not both happened: call cudaEventSynchronize first',
+    );
+    const [first, last] = start.mark <= end.mark ? [start, end] : [end, start];
+    const ns = host.link.elapsedNs(first.mark, last.mark);
+    const ms = ns > 0 ? ns / 1e6 : last.hostMs - first.hostMs;
+    return first === start ? ms : -ms;
   }
 
-  api(): HostImports {
-    const { context } = this;
-    const { host } = context;
-    return context.api({
-      cudaStreamCreate: (to) => {
-        this.streams.add(this.nextHandle);
-        host.setWords(to, this.nextHandle++);
-        host.note(
-          'streams',
-          'info',
-          'WebGPU has one queue. Streams run in the order of their calls, and never overlap.',
-        );
+  return {
+    __cudaTouched: (at, address, byteLength, writes) =>
+      streams.watch.touched(at, address, byteLength, writes),
+    /** The host keeps reading one word, as it does to wait for a kernel's flag. */
+    __cudaPolled() {
+      streams.watch.take();
+      streams.wait(streams.ahead());
+      context.mirrors.toHost();
+    },
+    ...context.api({
+      cudaStreamCreateWithFlags(to, flags) {
+        streams.create(++lastHandle, !(flags & NON_BLOCKING));
+        host.setWords(to, lastHandle);
+        const message =
+          'WebGPU has one queue. Streams run in the order of their calls, so their overlap is not measured.';
+        host.note('streams', 'info', message);
       },
-      cudaStreamDestroy: (stream) => {
-        this.check(stream);
-        this.streams.delete(stream);
+      cudaStreamDestroy: (stream) => streams.destroy(stream),
+      cudaStreamSynchronize: (stream) => context.synchronize(streams.ahead(streams.laneOf(stream))),
+      cudaStreamQuery: (stream) => query(streams.ahead(streams.laneOf(stream))),
+      cudaStreamWaitEvent: (stream, event) =>
+        streams.issue({
+          kind: 'wait',
+          stream: streams.laneOf(stream),
+          after: operationsOf(event),
+          place: host.place(),
+        }),
+      cudaEventCreateWithFlags(to, flags) {
+        events.set(++lastHandle, { timed: !(flags & DISABLE_TIMING) });
+        host.setWords(to, lastHandle);
       },
-      cudaStreamSynchronize: (stream) => {
-        this.check(stream);
-        context.synchronize();
-      },
-      cudaStreamWaitEvent: (stream, event) => {
-        this.check(stream);
-        this.event(event);
-      },
-      cudaEventCreateWithFlags: (to, flags) => {
-        this.events.set(this.nextHandle, { timed: !(flags & DISABLE_TIMING) });
-        host.setWords(to, this.nextHandle++);
-      },
-      cudaEventDestroy: (event) => {
-        this.event(event);
-        this.events.delete(event);
-      },
-      cudaEventRecord: (event, stream) => {
-        this.check(stream);
-        this.event(event).recorded = { mark: this.marks, hostMs: host.nowMs() };
-        this.marks++;
+      cudaEventDestroy: (event) => eventAt(event) && events.delete(event),
+      cudaEventRecord(handle, stream) {
+        const event = eventAt(handle);
+        const operation = streams.issue({ kind: 'event', stream: streams.laneOf(stream) });
+        event.recorded = { operation, mark: marks++, hostMs: host.nowMs() };
         host.link.mark();
         context.faults.timedRightly();
       },
-      cudaEventSynchronize: (event) => {
-        this.event(event);
-        context.synchronize();
-      },
-      cudaEventElapsedTime: (to, start, end) => {
-        const ms = this.elapsedMs(this.event(start), this.event(end));
-        host.bytes(to, 4).set(new Uint8Array(Float32Array.of(ms).buffer));
-      },
-    });
-  }
+      cudaEventSynchronize: (event) => context.synchronize(operationsOf(event)),
+      cudaEventQuery: (event) => query(operationsOf(event)),
+      cudaEventElapsedTime: (to, start, end) =>
+        host.bytes(to, 4).set(new Uint8Array(Float32Array.of(elapsedMs(start, end)).buffer)),
+    }),
+  };
 }

@@ -9,7 +9,6 @@ import { HostStop, type HostImports } from './process';
 import { sanitizerImports } from './sanitizers';
 
 const MAX_FILE_BYTES = 256 << 20;
-export const WASM_PAGE_BYTES = 1 << 16;
 
 /** The library copies a whole file for each write at its end. This leaves it room to grow into. */
 function makeRoom({ file, file_pos }: OpenFile, byteLength: number): void {
@@ -112,7 +111,7 @@ export function createWasi({ host, faults }: CudaContext): WASI {
 }
 
 /** What gridfold_libc.h, the C++ library and the sanitizers call. */
-export function libraryImports({ host, faults, repacker }: CudaContext): HostImports {
+export function libraryImports({ host, heap, faults, repacker }: CudaContext): HostImports {
   const refuse = (what: string): never => {
     throw new HostStop(
       `Gridfold does not support ${what}, which the host uses${host.where()}.`,
@@ -130,9 +129,9 @@ export function libraryImports({ host, faults, repacker }: CudaContext): HostImp
     },
     __gridfold_time: () => BigInt(Math.floor(Date.now() / 1000)),
     __gridfold_sbrk(byteLength) {
-      const { memory } = host.exports;
-      const room = HOST_MEMORY_END - memory.buffer.byteLength;
-      if (byteLength <= room) return memory.grow(Math.ceil(byteLength / WASM_PAGE_BYTES)) * WASM_PAGE_BYTES;
+      const address = heap.sbrk(byteLength);
+      if (address !== undefined) return address;
+      const room = HOST_MEMORY_END - host.view.byteLength;
       // Few programs look at what malloc gives, and on their authors' machines it never fails.
       return refuse(
         `more host memory than 32-bit WebAssembly has (${formatBytes(byteLength)} asked for, ${formatBytes(room)} left)`,

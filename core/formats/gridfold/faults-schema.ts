@@ -9,6 +9,14 @@ const range = z.tuple([index, index]);
 /** A count over a whole launch, which may pass 2^32. */
 const tally = z.int().min(0);
 
+const party = z.object({
+  operation: index,
+  by: text,
+  stream: z.int(),
+  place: place.optional(),
+  kind: z.enum(['read', 'write', 'update']),
+});
+
 const fault: z.ZodType<Fault> = z.object({
   id: z.enum(FAULT_IDS),
   launch: index,
@@ -40,6 +48,7 @@ const fault: z.ZodType<Fault> = z.object({
       }),
     )
     .optional(),
+  parties: z.tuple([party, party]).optional(),
   threads: range.optional(),
   blocks: range.optional(),
   cause: z.enum(FAULT_CAUSES).optional(),

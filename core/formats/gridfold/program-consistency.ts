@@ -99,7 +99,7 @@ function checkModule({ probed }: ShaderModule): void {
 
 /** Its blobs must have been attached. */
 export function checkStoredProgram(program: Program): void {
-  const { modules, kernels, resources, commands, cutAt = 0 } = program;
+  const { modules, kernels, resources, commands, operations = [], cutAt = 0 } = program;
   modules.forEach(checkModule);
   insist(
     kernels.every(({ module }) => module < modules.length),
@@ -109,5 +109,12 @@ export function checkStoredProgram(program: Program): void {
     if (resource.kind === 'buffer') checkContents(program, resource.contents, resource.byteLength);
   }
   for (const command of commands) checkCommand(program, command);
+  for (const [index, { kind, position, after = [] }] of operations.entries()) {
+    insist(
+      after.every((earlier) => earlier < index),
+      'an operation waits for a later one',
+    );
+    insist(kind !== 'launch' || commands[position]?.kind === kind, 'an operation names no launch');
+  }
   insist(cutAt <= commands.length, 'a program is cut after its end');
 }

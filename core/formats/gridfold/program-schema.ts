@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { FILLS, GENERATORS } from '../../profile/fills';
 import { sourceSchema } from '../../profile/request-schema';
 import type { Survey } from '../../profile/survey';
+import { HOST, MOST_LANES } from '../../program/operations';
 import type { ProbedCode, ValueType } from '../../program/probes';
 import type { Command, Contents, Kernel, Program, Resource, ShaderModule } from '../../program/program';
 import { LIMITS } from '../limits';
@@ -170,11 +171,31 @@ const allocation = z.object({
   range,
   element: valueType.optional(),
   freed: flag,
+  place: place.optional(),
+  pitch: count.optional(),
+});
+
+const rows = z.object({ pitch: count, width: count }).optional();
+
+const operation = placed.extend({
+  kind: z.enum(['launch', 'copy', 'fill', 'event', 'wait', 'access']),
+  stream: z.int().min(HOST).max(MOST_LANES),
+  after: z.array(index).optional(),
+  position: index,
+  touches: z
+    .array(z.object({ kind: z.enum(['read', 'write', 'update']), address: index, byteLength: index, rows }))
+    .optional(),
 });
 
 const command: z.ZodType<Command> = z.discriminatedUnion('kind', [
-  placed.extend({ kind: z.literal('write'), to: z.union([range, region]), contents: contents.optional() }),
-  placed.extend({ kind: z.literal('read'), from: range }),
+  placed.extend({
+    kind: z.literal('write'),
+    to: z.union([range, region]),
+    contents: contents.optional(),
+    rows,
+    internal: flag,
+  }),
+  placed.extend({ kind: z.literal('read'), from: range, rows }),
   placed.extend({ kind: z.literal('copy'), from: range, to: range }),
   placed.extend({ kind: z.literal('allocate'), range }),
   placed.extend({
@@ -198,6 +219,8 @@ const program: z.ZodType<Program> = z
     resources: z.array(resource),
     commands: z.array(command).max(LIMITS.commands),
     deviceIr: text.optional(),
+    globalAddresses: z.array(index).optional(),
+    operations: z.array(operation).optional(),
     notes: z.array(noteSchema).optional(),
     faults: checkedPartsShape.faults,
     cutAt: index.optional(),

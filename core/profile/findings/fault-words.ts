@@ -1,21 +1,8 @@
 /** Puts a fault into words: what happened, in the user's own names and lines, and what to do about it. */
 import type { Fault, FaultAccess, FaultId, FaultTarget, IdRange } from '../faults';
 import { countOf, formatCount, formatDecimal, formatShare } from '../format';
-import type { Language, SourcePlace } from '../source';
-
-export interface FaultWords {
-  title: string;
-  evidence: string;
-  advice: string;
-}
-
-export interface WordingContext {
-  language: Language;
-  /** The file whose lines need no name. */
-  source?: string;
-  /** Whether the launch has one block only, which then needs no naming. */
-  oneBlock: boolean;
-}
+import { failedLaunchWords, streamRaceWords, timerWords, unwrittenOutputWords } from './host-words';
+import { capitalised, lineOf, type FaultWords, type WordingContext } from './wording';
 
 const VERBS: Record<FaultAccess['kind'], string> = {
   read: 'reads',
@@ -29,14 +16,6 @@ export const TERMS = {
   wgsl: { shared: 'workgroup memory', global: 'a storage buffer', barrier: 'workgroupBarrier()' },
   cuda: { shared: 'shared memory', global: 'global memory', barrier: '__syncthreads()' },
 } as const;
-
-function capitalised(text: string): string {
-  return text[0]!.toUpperCase() + text.slice(1);
-}
-
-function lineOf({ source, line }: SourcePlace, context: WordingContext): string {
-  return source === undefined || source === context.source ? `line ${line}` : `line ${line} of ${source}`;
-}
 
 function who({ thread, block }: FaultAccess, { oneBlock }: WordingContext): string {
   return oneBlock ? `thread ${thread}` : `thread ${thread} of block ${block}`;
@@ -281,26 +260,6 @@ function roundingWords(
   };
 }
 
-function failedLaunchWords(
-  { kernel, places: [place], reason, count }: Fault,
-  context: WordingContext,
-): FaultWords {
-  const launch = `The launch${kernel ? ` of ${kernel}` : ''}${place ? ` on ${lineOf(place, context)}` : ''}`;
-  return {
-    title: 'A launch never ran',
-    evidence: `${launch} was rejected${count > 1 ? ` ${formatCount(count)} times` : ''}${reason ? `: ${reason}` : ''}. The program never asks for the error, and goes on as if it had run.`,
-    advice: 'Mend the launch, and call cudaGetLastError() after each one.',
-  };
-}
-
-function timerWords({ kernel, places: [launch, reading] }: Fault, context: WordingContext): FaultWords {
-  return {
-    title: 'The timer stops before the kernel does',
-    evidence: `The host reads its clock${reading ? ` on ${lineOf(reading, context)}` : ''} without having waited for the launch${kernel ? ` of ${kernel}` : ''}${launch ? ` on ${lineOf(launch, context)}` : ''}. A launch returns at once, so that times only the queuing of it.`,
-    advice: 'Call cudaDeviceSynchronize() before reading the clock, or time with cudaEventRecord.',
-  };
-}
-
 const WORDS: Record<FaultId, (fault: Fault, context: WordingContext) => FaultWords> = {
   race: raceWords,
   'global-race': raceWords,
@@ -312,6 +271,8 @@ const WORDS: Record<FaultId, (fault: Fault, context: WordingContext) => FaultWor
   rounding: roundingWords,
   'failed-launch': failedLaunchWords,
   'unsynchronized-timer': timerWords,
+  'stream-race': streamRaceWords,
+  'unwritten-output': unwrittenOutputWords,
 };
 
 export function wordsFor(fault: Fault, context: WordingContext): FaultWords {

@@ -1,4 +1,5 @@
 /** Findings from the checked run: one for each kind of error in each kernel. */
+import { launchesIn } from '../../program/launches';
 import type { BlockTrace } from '../block-trace';
 import { FAULT_IDS, isError, type Fault } from '../faults';
 import { countOf } from '../format';
@@ -10,6 +11,7 @@ import { launchesOf } from '../survey';
 import { wordsFor } from './fault-words';
 import type { Evidence, Finding } from './finding';
 import { atInterval } from './from-traces';
+import { allocationAdvice } from './host-words';
 
 const FAULTS_DESCRIBED = 3;
 
@@ -91,7 +93,10 @@ function findingOf(profile: Profile, key: string, found: Fault[]): Finding {
     fault.places.length === 2 && faults.find((each) => linesOf(each) === linesOf(fault)) !== fault;
   const words = faults.filter((fault) => !repeats(fault)).map((fault) => wordsFor(fault, context));
   const rest = words.length - FAULTS_DESCRIBED;
-  const isHosts = id === 'failed-launch' || id === 'unsynchronized-timer';
+  const isHosts = ['failed-launch', 'unsynchronized-timer', 'unwritten-output'].includes(id);
+  const program = profile.survey?.program;
+  const allocations = (program && launchesIn(program)[launch]?.allocations) ?? [];
+  const ofLaunch = faults.filter((fault) => fault.launch === launch);
   const named = kernel && !isHosts && launches.length > 1 ? [`In ${kernel}, launch ${launch}:`] : [];
 
   const file = first.places[0]?.source ?? context.source;
@@ -112,7 +117,7 @@ function findingOf(profile: Profile, key: string, found: Fault[]): Finding {
       ...named,
       ...words.slice(0, FAULTS_DESCRIBED).map(({ evidence }) => evidence),
       ...(rest > 0 ? [`${countOf(rest, 'more place has', 'more places have')} the same fault.`] : []),
-      words[0]!.advice,
+      allocationAdvice(ofLaunch, allocations, words[0]!.advice, context),
     ].join(' '),
     modelled: false,
     launch,

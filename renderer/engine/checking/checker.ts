@@ -13,6 +13,7 @@ import { volume } from '../../../core/profile/launch';
 import type { Source } from '../../../core/profile/source';
 import { launchPositions } from '../../../core/program/launches';
 import type { Program } from '../../../core/program/program';
+import { UnwrittenOutputs } from '../../../core/program/unwritten-outputs';
 import type { Gpu } from '../../gpu/gpu';
 import type { BoundKernel, PreparedChain } from '../chain';
 import { LaunchPasses, ShadowBuffer } from './passes';
@@ -22,6 +23,8 @@ const ONLY_IN_CUDA: FaultId[] = [
   'barrier-divergence',
   'failed-launch',
   'unsynchronized-timer',
+  'stream-race',
+  'unwritten-output',
 ];
 
 const LARGE_HEAP_BYTES = 2 ** 22;
@@ -43,6 +46,7 @@ export class ProgramChecker {
   private readonly unwritten = new UnwrittenMemory();
   /** What launches that were not followed could reach, and which was not all written before them. */
   private readonly assumed = new Set<number>();
+  private readonly outputs: UnwrittenOutputs;
   private readonly shadow: ShadowBuffer;
   private readonly positions: number[];
   /** The next command that `unwritten` has yet to follow. */
@@ -55,6 +59,7 @@ export class ProgramChecker {
   ) {
     this.shadow = new ShadowBuffer(gpu);
     this.positions = launchPositions(program);
+    this.outputs = new UnwrittenOutputs(program, (range) => this.unwritten.bitsOf(range));
   }
 
   private known(launch: BoundKernel): KnownKernel {
@@ -82,10 +87,11 @@ export class ProgramChecker {
   }
 
   /** A launch that is passed over is taken to have written all that it could reach. */
-  private followUpTo(launch: number): void {
-    for (; this.position < this.positions[launch]!; this.position++) {
+  followUpTo(launch: number): void {
+    for (; this.position < (this.positions[launch] ?? this.program.commands.length); this.position++) {
       const command = this.program.commands[this.position]!;
       this.unwritten.follow(command);
+      this.outputs.follow(command);
       for (const { range, address } of (command.kind === 'launch' && command.allocations) || []) {
         if (this.unwritten.bitsOf(range)) this.assumed.add(address);
         this.unwritten.mark(range, false);
@@ -131,6 +137,7 @@ export class ProgramChecker {
     const { name, blocks, command, shaderModule } = chain.kernels[0]!;
     const launch = chain.first;
     this.followUpTo(launch);
+    this.outputs.launched(command, launch);
     const start = performance.now() - this.covered.compileNs / 1e6;
     let verdict: LaunchVerdict | undefined;
     try {
@@ -182,7 +189,7 @@ export class ProgramChecker {
     );
     const leftOut = [...this.leftOut];
     return {
-      faults: [...this.faults.values()],
+      faults: [...this.faults.values(), ...this.outputs.faults.values()],
       checked: { ...this.covered, complete: leftOut.length === 0, lookedFor, leftOut },
     };
   }

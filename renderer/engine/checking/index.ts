@@ -1,5 +1,5 @@
 /** The checked run: of every launch of a program, or of the chain that a profile describes. */
-import { isError } from '../../../core/profile/faults';
+import { isError, type Fault } from '../../../core/profile/faults';
 import { countOf, formatNs } from '../../../core/profile/format';
 import { sameBlock, type BlockRef } from '../../../core/profile/launch';
 import type { Note, Profile } from '../../../core/profile/profile';
@@ -11,6 +11,7 @@ import { optional, phase, type Job } from '../job';
 import { surveyRequest, type SurveyedProgram } from '../survey';
 import { traceBlock } from '../tracing';
 import { ProgramChecker } from './checker';
+import { streamRaces } from './streams';
 
 const LABEL = 'Checking for errors';
 /** Roughly how many times as long as a plain launch its checked run takes, and what each launch costs besides. */
@@ -58,6 +59,7 @@ async function checkSpan(
   const last = Math.min(end, replayableLaunches(program));
   const checker = new ProgramChecker(job.device.gpu, program, edited);
   watch.deadlineMs = Math.max(deadlineMs, (PATIENCE * estimateNs(surveyed, from, last)) / 1e6);
+  let races: Fault[];
   try {
     for (let launch = from; launch < last; launch++) {
       const ns = estimateNs(surveyed, launch, launch + 1);
@@ -70,6 +72,8 @@ async function checkSpan(
       }
       onProgress((launch + 1 - from) / (last - from));
     }
+    checker.followUpTo(last);
+    races = await streamRaces(loaded, { first, end: last }, (sentence) => checker.skip(sentence));
   } finally {
     watch.deadlineMs = deadlineMs;
     checker.release();
@@ -91,7 +95,7 @@ async function checkSpan(
   }));
   return {
     ...profile,
-    faults: [...(profile.faults ?? []), ...faults],
+    faults: [...(profile.faults ?? []), ...faults, ...races],
     checked,
     notes: [...profile.notes, ...notes],
   };

@@ -1,13 +1,21 @@
 /** How the host's worker and the engine talk: calls go by message, and answers and output through shared memory. */
-import type { SourcePlace } from '../../../core/profile/source';
-import type { BlockingCalls, HostEnding, HostProgram, QueuedCalls } from '../../../core/cuda/runtime/link';
+import type {
+  BlockingCalls,
+  CommandDetails,
+  HostEnding,
+  HostProgram,
+  QueuedCalls,
+} from '../../../core/cuda/runtime/link';
 
 export interface EngineCalls extends QueuedCalls, BlockingCalls {
   /** `into` is shared memory. */
-  read(offset: number, into: Uint8Array, recorded: boolean, place?: SourcePlace): void;
+  read(offset: number, into: Uint8Array, about?: CommandDetails): void;
   /** Is answered once the calls before it have been taken up. */
   keepPace(): void;
 }
+
+/** The calls that leave the device with work to do. */
+export const WORK: (keyof EngineCalls)[] = ['write', 'copy', 'launch', 'launchGuarded'];
 
 export interface HostCall {
   method: keyof EngineCalls;
@@ -25,9 +33,14 @@ export interface ToHost {
   stderr: SharedArrayBuffer;
 }
 
-/** A flag that is set when the answer is there, and the answer. */
-export function answerIn(buffer: SharedArrayBuffer): { ready: Int32Array; value: Float64Array } {
-  return { ready: new Int32Array(buffer, 0, 1), value: new Float64Array(buffer, 8, 1) };
+/** A flag that is set when the answer is there, the answer, and how many calls of `WORK` the device has finished. */
+export function answerIn(buffer: SharedArrayBuffer): {
+  ready: Int32Array;
+  done: Int32Array;
+  value: Float64Array;
+} {
+  const [ready, done] = [new Int32Array(buffer, 0, 1), new Int32Array(buffer, 4, 1)];
+  return { ready, done, value: new Float64Array(buffer, 8, 1) };
 }
 
 export const ANSWER_BYTES = 16;

@@ -3,11 +3,13 @@ import { MAX_OUTPUT_BYTES, type HostEnding, type HostProgram } from '../../../co
 import { badInput } from '../../../core/profile/errors';
 import { formatFigure } from '../../../core/profile/format';
 import type { HostOutput } from '../../../core/profile/survey';
+import type { LiveProgram } from '../../../core/program/live';
 import { cancelled } from '../../gpu/gpu';
 import {
   ANSWER_BYTES,
   answerIn,
   SharedText,
+  WORK,
   type EngineCalls,
   type FromHost,
   type HostCall,
@@ -22,7 +24,7 @@ export type ServedCalls = {
   [Method in keyof EngineCalls]: (
     ...args: Parameters<EngineCalls[Method]>
   ) => ReturnType<EngineCalls[Method]> | Promise<ReturnType<EngineCalls[Method]>>;
-};
+} & Pick<LiveProgram, 'settled'>;
 
 export interface HostWatch {
   signal?: AbortSignal;
@@ -40,10 +42,12 @@ export class HostThread {
   private readonly stdout = SharedText.create(MAX_OUTPUT_BYTES);
   private readonly stderr = SharedText.create(MAX_OUTPUT_BYTES);
   private readonly answer = new SharedArrayBuffer(ANSWER_BYTES);
+  private readonly shared = answerIn(this.answer);
   private failedToStart?: Error;
   /** Calls are served one at a time, in order. */
   private served: Promise<void> = Promise.resolve();
   private waiting = 0;
+  private given = 0;
   private heardMs = 0;
   private timer?: ReturnType<typeof setTimeout>;
   private ended = false;
@@ -66,8 +70,12 @@ export class HostThread {
     const result = await (calls[method] as (...args: unknown[]) => number | undefined)(...args);
     this.waiting--;
     this.heardMs = performance.now();
+    const { ready, done, value } = this.shared;
+    if (WORK.includes(method)) {
+      const given = ++this.given;
+      void calls.settled().then(() => Atomics.store(done, 0, given));
+    }
     if (!blocks) return;
-    const { ready, value } = answerIn(this.answer);
     value[0] = result ?? 0;
     Atomics.store(ready, 0, 1);
     Atomics.notify(ready, 0);

@@ -2,7 +2,7 @@
 import type { EngineLink, QueuedCalls } from '../../../core/cuda/runtime/link';
 import { runHost } from '../../../core/cuda/runtime/run-host';
 import { messageOf } from '../../../core/profile/errors';
-import { answerIn, SharedText, type EngineCalls, type FromHost, type ToHost } from './channel';
+import { answerIn, SharedText, WORK, type EngineCalls, type FromHost, type ToHost } from './channel';
 
 /** How far the host may run ahead of the engine. */
 const AHEAD_CALLS = 1024;
@@ -15,18 +15,31 @@ function post(message: FromHost, transfer: Transferable[] = []): void {
 }
 
 function linkTo({ answer, stdout, stderr }: ToHost): EngineLink {
-  const { ready, value } = answerIn(answer);
+  const { ready, done, value } = answerIn(answer);
   const output = { stdout: new SharedText(stdout), stderr: new SharedText(stderr) };
   const staging = new SharedArrayBuffer(STAGING_BYTES);
   let ahead = { calls: 0, bytes: 0 };
-  let busy = false;
+  /** How many calls have given the device work. */
+  let given = 0;
+
+  function send(
+    method: keyof EngineCalls,
+    args: unknown[],
+    blocks: boolean,
+    transfer?: Transferable[],
+  ): void {
+    if (WORK.includes(method)) given++;
+    post({ method, args, blocks }, transfer);
+  }
+
+  const isIdle = (): boolean => Atomics.load(done, 0) === given;
 
   function ask<Method extends keyof EngineCalls>(
     method: Method,
     ...args: Parameters<EngineCalls[Method]>
   ): number {
     Atomics.store(ready, 0, 0);
-    post({ method, args, blocks: true });
+    send(method, args, true);
     Atomics.wait(ready, 0, 0);
     ahead = { calls: 0, bytes: 0 };
     return value[0]!;
@@ -36,37 +49,38 @@ function linkTo({ answer, stdout, stderr }: ToHost): EngineLink {
     method: Method,
   ): (...args: Parameters<QueuedCalls[Method]>) => void {
     return (...args) => {
-      const given = args.flatMap((arg) => (arg instanceof Uint8Array ? [arg.buffer] : []));
-      ahead.bytes += given[0]?.byteLength ?? 0;
-      post({ method, args, blocks: false }, given);
-      busy = true;
+      const buffers = args.flatMap((arg) => (arg instanceof Uint8Array ? [arg.buffer] : []));
+      ahead.bytes += buffers[0]?.byteLength ?? 0;
+      send(method, args, false, buffers);
       if (++ahead.calls > AHEAD_CALLS || ahead.bytes > AHEAD_BYTES) ask('keepPace');
     };
   }
 
   return {
     allocate: queued('allocate'),
-    write: queued('write'),
+    write: (offset, byteLength, bytes, about) =>
+      queued('write')(offset, byteLength, bytes && new Uint8Array(bytes), about),
     copy: queued('copy'),
     launch: queued('launch'),
     mark: queued('mark'),
     note: queued('note'),
     faults: queued('faults'),
+    operations: queued('operations'),
+    loadGlobals: (...args) => ask('loadGlobals', ...args),
+    writeShared: (...args) => void ask('writeShared', ...args),
+    launchGuarded: (...args) => ask('launchGuarded', ...args),
     grow: (...args) => ask('grow', ...args),
     prepare: (...args) => ask('prepare', ...args),
     elapsedNs: (...args) => ask('elapsedNs', ...args),
-    idle() {
-      if (busy) ask('idle');
-      busy = false;
-    },
-    read(offset, byteLength, recorded, place) {
+    isIdle,
+    idle: () => void (isIdle() || ask('idle')),
+    read(offset, byteLength, about) {
       const into = new Uint8Array(
         byteLength > STAGING_BYTES ? new SharedArrayBuffer(byteLength) : staging,
         0,
         byteLength,
       );
-      ask('read', offset, into, recorded, place);
-      busy = false;
+      ask('read', offset, into, about);
       return into;
     },
     print: (stream, bytes) => output[stream].append(bytes),

@@ -1,8 +1,9 @@
 import { badInput } from '../../../core/profile/errors';
 import { countOf, formatCapacity, formatCount } from '../../../core/profile/format';
 import type { Note } from '../../../core/profile/profile';
-import type { Language, Source, SourcePlace } from '../../../core/profile/source';
+import type { Language, Source } from '../../../core/profile/source';
 import type { Survey } from '../../../core/profile/survey';
+import type { AddressRange } from '../../../core/program/access-probes';
 import { hashBlob } from '../../../core/program/blobs';
 import { INLINE_BYTES } from '../../../core/program/contents';
 import { replayableLaunches } from '../../../core/program/launches';
@@ -11,13 +12,16 @@ import type {
   BufferRange,
   Command,
   Kernel,
+  LaunchCommand,
   Program,
+  ReadCommand,
   Resource,
   ShaderModule,
   WriteCommand,
 } from '../../../core/program/program';
 import { surveyOf, type CommandReading } from '../../../core/wgsl/program-survey';
 import { readChunks } from '../../gpu/transfer';
+import { straysOf } from '../access-runs';
 import { runWithPilots } from '../pilot';
 import { AWAKE_MS, type LatestProgram, type LoadedProgram } from './loaded';
 
@@ -40,6 +44,9 @@ export class LiveRun implements LiveProgram {
   private failure?: { error: unknown };
   private recording: Promise<void> = Promise.resolve();
   private recordedBytes = 0;
+  /** The last write of shared bytes to each range. */
+  private readonly lastShared = new Map<string, WriteCommand>();
+  private work: Promise<unknown> = Promise.resolve();
   /** How many pieces of work have been queued, which tells the card's keeper to stop. */
   private turns = 0;
   private closed = false;
@@ -74,7 +81,7 @@ export class LiveRun implements LiveProgram {
       return work();
     });
     const turn = ++this.turns;
-    this.tail = result.catch(() => undefined);
+    this.work = this.tail = result.catch(() => undefined);
     if (!this.loaded.device.gpu.report.software)
       void this.tail.then(() => setTimeout(() => this.keepAwake(turn), PAUSE_MS));
     return result;
@@ -171,21 +178,40 @@ export class LiveRun implements LiveProgram {
     return this.queue(command);
   }
 
-  async write(target: Omit<WriteCommand, 'kind' | 'contents'>, given?: Uint8Array): Promise<void> {
+  async submitGuarded(command: LaunchCommand, mapped: AddressRange[], also: BufferRange): Promise<number> {
+    await this.idle();
+    const end = this.add(command);
+    const found = await this.inTurn(() => straysOf(this.loaded, end - 1, mapped, also));
+    this.inTurn(() => this.runTo(end)).catch(() => undefined);
+    return found;
+  }
+
+  async write(
+    target: Omit<WriteCommand, 'kind' | 'contents'>,
+    given?: Uint8Array,
+    repeats?: boolean,
+  ): Promise<void> {
     if (this.failure) throw this.failure.error;
     const command: WriteCommand = { ...target, kind: 'write' };
     if (!given) return void this.queue(command);
-    // The host's memory may be shared, which a blob cannot be made from.
-    const bytes = new Uint8Array(given);
+    const bytes = given as Uint8Array<ArrayBuffer>;
     if (bytes.length <= INLINE_BYTES) {
       this.recordedBytes += bytes.length;
       return void this.queue({ ...command, contents: { kind: 'bytes', bytes } });
     }
     const end = this.add(command);
     await this.inTurn(() => this.runTo(end, bytes));
+    const range = JSON.stringify(command.to);
+    const last = repeats ? this.lastShared.get(range) : undefined;
+    if (repeats !== undefined) this.lastShared.set(range, command);
+    if (last) {
+      this.recording = this.recording.then(() => void (command.contents = last.contents));
+      return;
+    }
     // The host goes on while the bytes are hashed, but only one write waits for that.
     await this.recording;
-    this.recording = this.record(command, end - 1, bytes);
+    // A blob cannot be made from shared memory.
+    this.recording = this.record(command, end - 1, repeats === undefined ? bytes : new Uint8Array(bytes));
   }
 
   private async record(
@@ -206,9 +232,9 @@ export class LiveRun implements LiveProgram {
     else program.cutAt = position;
   }
 
-  async read(from: BufferRange, into: Uint8Array, recorded = true, place?: SourcePlace): Promise<void> {
-    if (recorded) {
-      const end = this.add({ kind: 'read', from, place });
+  async read(from: BufferRange, into: Uint8Array, about?: Omit<ReadCommand, 'kind' | 'from'>): Promise<void> {
+    if (about) {
+      const end = this.add({ kind: 'read', from, ...about });
       return this.inTurn(() => this.runTo(end, into));
     }
     const { device, resources } = this.loaded;
@@ -221,6 +247,10 @@ export class LiveRun implements LiveProgram {
 
   idle(): Promise<void> {
     return this.inTurn(() => Promise.resolve());
+  }
+
+  settled(): Promise<unknown> {
+    return this.work;
   }
 
   async elapsedNs(first: number, end: number): Promise<number> {
