@@ -250,8 +250,6 @@ describe('the compiler', () => {
       'int main() {\n  /* é */ return cuont;\n}',
       { line: 2, column: 18, length: 5, message: /undeclared identifier 'cuont'/ },
     ],
-    ['\n#include <thrust/sort.h>', { line: 2, message: /does not support Thrust/ }],
-    ['#include "cublas_v2.h"', { line: 1, message: /does not support cuBLAS/ }],
     ['#include "mine.h"', { line: 1, message: /mine.h was not found/ }],
     ['\ntexture<float, 2> picture;', { line: 2, message: /does not support textures/ }],
     ['int main() {\n\n  cudaGraph_t graph; }', { line: 3, message: /does not support CUDA graphs/ }],

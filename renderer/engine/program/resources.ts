@@ -98,8 +98,12 @@ export class DeviceResources {
   ): GPUBindingResource {
     if (bound.kind === 'buffer') return { ...this.place(bound), size: wholeWords(bound.byteLength) };
     if (bound.kind === 'sampler') return this.held[bound.resource] as GPUSampler;
-    return this.texture(bound.resource).createView({
+    const texture = this.texture(bound.resource);
+    // A view in another format, such as sRGB, can only be sampled.
+    const isOwnFormat = (bound.view?.format ?? texture.format) === texture.format;
+    return texture.createView({
       ...bound.view,
+      usage: isOwnFormat ? undefined : GPUTextureUsage.TEXTURE_BINDING,
       dimension: bound.view?.dimension ?? dimension,
     });
   }
