@@ -25,7 +25,7 @@ test('runs, saves and replays a CUDA program, and says what went wrong with one'
   test.setTimeout(240_000);
   const files = {
     'chapter/main.cu': PROGRAM,
-    'chapter/broken.cu': '\n#include <thrust/sort.h>',
+    'chapter/broken.cu': '#include <thrust/sort.h>\nint main() { thrust::sort(0, 0); }',
     'common/book.h': '#define HANDLE(call) if ((call) != cudaSuccess) return 9',
     'include/scale.h': 'const int SCALE = 2;',
   };

@@ -100,3 +100,26 @@ test('a macro that is too long is refused where it is used, and only there', asy
     { line: 32, column: 28, message: 'A30 expands to more than 2,000,000 tokens, which is the limit.' },
   ]);
 });
+
+test.each([
+  ['<thrust/sort.h>', 'thrust::sort(0, 0);', 'does not support Thrust'],
+  ['<thrust/sort.h>', 'using namespace thrust;', 'belong to Thrust, which Gridfold does not support'],
+  ['"cublas_v2.h"', 'cublasHandle_t handle;', 'does not support cuBLAS'],
+  ['<cuda_fp16.h>', 'half x;', 'does not support 16-bit'],
+  ['<mma.h>', 'using namespace nvcuda; wmma::fill_fragment(0);', 'does not support tensor cores'],
+  ['<GL/glut.h>', 'glClear(0);', 'belong to OpenGL'],
+])('%s is refused only at a use such as %s', async (header, use, said) => {
+  const including = (body: string) => ({
+    source: inline(
+      `#include ${header}`,
+      '#include <driver_functions.h>',
+      '#include "solve.h"',
+      `int main() { ${body} }`,
+    ),
+  });
+  expect(await cudaDiagnostics(including(''))).toEqual([]);
+  expect((await cudaDiagnostics(including(use)))[0]).toMatchObject({
+    line: 4,
+    message: expect.stringContaining(said),
+  });
+});

@@ -1,35 +1,10 @@
 /** Clang's messages, put at the user's own lines. What Gridfold does not support is refused by its name. */
+import { includesOf, resolveInclude } from '../headers';
 import { Failure, type Diagnostic } from '../../profile/errors';
 import { guessedEncodingMessage } from '../../profile/source';
 import { isUsersFile } from './own-headers';
 import { findInCode, PreparedUnit, sourcesOf, type CudaUnit } from './unit';
-
-/** Each feature, with the headers and the names by which a program shows that it uses it. */
-const UNSUPPORTED: [feature: string, sign: RegExp][] = [
-  ['Thrust', /^thrust\b/],
-  ['CUB', /^cub\b/],
-  ['libcu++', /^cuda\//],
-  ['CUTLASS', /^cut(?:lass|e)\//],
-  ['cuBLAS', /^cublas/],
-  ['cuFFT', /^cufft/],
-  ['cuRAND', /^curand/],
-  ['cuSPARSE', /^cusparse/],
-  ['cuSOLVER', /^cusolver/],
-  ['cuDNN', /^cudnn/],
-  ['NCCL', /^nccl/],
-  ['NPP', /^npp\w*\.h/],
-  ['NVRTC', /^nvrtc/],
-  ['tensor cores', /^(?:mma\.h|nvcuda|wmma)$/],
-  ['16-bit and 8-bit floats', /^(?:cuda_(?:fp16|bf16|fp8)\.h|__half2?|__nv_bfloat16)$/],
-  ['OpenGL', /^(?:GL\w*\/|OpenGL\/|cuda_gl_interop|cudaGL|cudaGraphics)/],
-  [
-    'textures and surfaces',
-    /^(?:texture|surface|(?:tex|surf)(?:[123]D|Cubemap)\w*|texture_\w+\.h)$|^cuda\w*(?:Texture|Surface|Array|Channel|Resource(?:Desc|Type)|ReadMode|FilterMode|AddressMode)/,
-  ],
-  ['CUDA graphs', /^cudaGraph|^cudaStream\w*Captur|^cuda\w+NodeParams/],
-  ['cooperative launches', /^cudaLaunchCooperative/],
-  ["CUDA's driver API", /^cu[A-Z]\w+$|^CU(?:device|context|result|module|function|stream)\w*$/],
-];
+import { unsupportedFeature } from './unsupported';
 
 const MISSING =
   /^(?:use of undeclared identifier|unknown type name|no template named|variable has incomplete type) '(?:struct )?([^']+)'|^'([^']+)' file not found/;
@@ -45,14 +20,31 @@ function refusalOf(message: string): string | undefined {
   if (call) return `Gridfold does not support dynamic parallelism: a kernel cannot call ${call}.`;
   const [, identifier, header] = MISSING.exec(message) ?? [];
   const name = identifier ?? header ?? '';
-  const feature = UNSUPPORTED.find(([, sign]) => sign.test(name))?.[0];
+  const feature = unsupportedFeature(name);
   return feature && `Gridfold does not support ${feature}, which ${name} belongs to.`;
 }
 
-function reworded(message: string): string {
+/** The unsupported libraries whose headers a unit includes. Such a header is read as empty. */
+function absentLibraries(unit: CudaUnit): string[] {
+  const features = sourcesOf(unit).flatMap((file) =>
+    includesOf(file.code)
+      .filter(
+        (include) => !resolveInclude(file === unit.source ? '' : file.name, include, unit.headers ?? []),
+      )
+      .flatMap(({ path }) => unsupportedFeature(path) ?? []),
+  );
+  return [...new Set(features)];
+}
+
+function reworded(message: string, absent: string[]): string {
   const [, identifier = '', header] = MISSING.exec(message) ?? [];
   if (header)
     return `${header} was not found. Put it beside the file that includes it, or name its folder with -I.`;
+  if (
+    absent.length > 0 &&
+    /^(?:use of undeclared|unknown type|no (?:template|member|type) named|expected namespace)/.test(message)
+  )
+    return `${message}. It may belong to ${absent.join(' or ')}, which Gridfold does not support.`;
   const isOurs = /^cuda[A-Z]/.test(identifier) && !message.includes('did you mean');
   return isOurs ? `${identifier} is not declared. If it is CUDA's, Gridfold does not support it.` : message;
 }
@@ -105,7 +97,7 @@ function placeOf(
 
 /** The two are one type here, so a function or template that the user declares for each is declared twice. */
 function refusalOfTwins(group: Message[], prepared: PreparedUnit): string | undefined {
-  if (!/redefinition|redeclared|differ only/.test(group[0]!.text)) return undefined;
+  if (!/redefinition|redeclared|differ only|duplicate explicit/.test(group[0]!.text)) return undefined;
   const lines = group.filter(({ file, text }) => text && isUsersFile(file));
   const text = lines.map(({ file, line }) => prepared.locate(file, line, 1).text).join('\n');
   const rest = text.replace(/\blong\s+long\b/g, '');
@@ -115,6 +107,7 @@ function refusalOfTwins(group: Message[], prepared: PreparedUnit): string | unde
 
 export function readDiagnostics(log: string, unit: CudaUnit): Diagnostic[] {
   const prepared = new PreparedUnit(unit);
+  const absent = absentLibraries(unit);
   const diagnostics: Diagnostic[] = [];
   const refusals: Diagnostic[] = [];
   for (const group of groupMessages(log)) {
@@ -133,7 +126,7 @@ export function readDiagnostics(log: string, unit: CudaUnit): Diagnostic[] {
     const refusal = refusalOf(said) ?? refusalOfTwins(group, prepared);
     (refusal ? refusals : diagnostics).push({
       severity: kind === 'error' ? 'error' : 'warning',
-      message: refusal ?? (file === '-D' ? `In a -D option: ${said}` : reworded(said)),
+      message: refusal ?? (file === '-D' ? `In a -D option: ${said}` : reworded(said, absent)),
       ...(at ? placeOf(at, prepared) : { line: 1, column: 1, length: 1 }),
     });
   }

@@ -11,10 +11,14 @@ const WRITTEN = import.meta.glob<string>('../include/**/*', {
   eager: true,
 });
 
-/** All that programs want of these is in cuda_runtime.h, which every file has already. */
-const EMPTY = `builtin_types cuda cuda_device_runtime_api cuda_profiler_api device_atomic_functions device_functions
-  device_launch_parameters host_defines math_functions sm_20_atomic_functions sm_30_intrinsics sm_60_atomic_functions
-  vector_functions process tchar`;
+/** All that programs want of these is in cuda_runtime.h, which every file has already. solve.h is an online judge's. */
+const EMPTY = `builtin_types channel_descriptor common_functions cuda cuda_device_runtime_api cuda_occupancy
+  cuda_profiler_api cuda_surface_types cuda_texture_types device_atomic_functions device_double_functions
+  device_functions device_launch_parameters device_types driver_functions host_config host_defines library_types
+  math_functions surface_functions surface_types vector_functions process tchar solve
+  sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics
+  sm_35_atomic_functions sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics
+  crt/device_functions crt/host_config crt/host_defines crt/math_functions`;
 
 /** The C++ headers that are slow to parse. Those that a program names are precompiled. */
 export const STANDARD_HEADERS =

@@ -5,6 +5,7 @@ import { codeOnly, includesOf, resolveInclude } from '../headers';
 import { applyEdits, offsetBefore, type Edit } from './edits';
 import { longMacroEdits } from './limits';
 import { asLibrary } from './own-headers';
+import { unsupportedFeature } from './unsupported';
 import { QuotingMacros, wideningEdits } from './wide-integers';
 
 /** All that decides what the compiler makes. */
@@ -54,8 +55,9 @@ function defineLine(define: string): string {
   return `#define ${name} ${value}`.replace(/[\r\n]/g, ' ') + '\n';
 }
 
-/** Includes a library's header, whose name Windows takes in any case. */
+/** Includes a library's header, whose name Windows takes in any case. An unsupported one is refused only where it is used. */
 function libraryFile(operand: string): string {
+  if (unsupportedFeature(operand.slice(1, -1))) return /mma\.h/.test(operand) ? 'namespace nvcuda {}' : '';
   const lower = /^["<]/.test(operand) ? operand.toLowerCase().replace(/\\+/g, '/') : operand;
   const isMisspelled = `!__has_include(${operand}) && __has_include(${lower})`;
   return asLibrary(`#if ${isMisspelled}\n#include ${lower}\n#else\n#include ${operand}\n#endif\n`);

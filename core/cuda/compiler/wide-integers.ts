@@ -25,6 +25,7 @@ const USER_MACROS = [
   ['long', '__int64'],
   ...words('sizeof alignof').map((name) => [name, `(unsigned __int64)${name}`]),
   ...LONG_FUNCTIONS.map((name) => [name, name.replace(/l(?!.*l)/, 'll')]),
+  ['srand48(seed)', 'srand48(int(seed))'],
   ['to_ulong', 'to_ullong'],
   ...words('scanf vscanf vprintf').map((name) => [
     `${name}(format, ...)`,
@@ -64,6 +65,9 @@ ${WIDE_TYPES.map(([name, type]) => `typedef ${type} ${name}; namespace std { usi
 #endif
 ${define([...USER_MACROS, ...CONSTANTS])}`;
 
+/** See gridfold_wide.h. */
+const WIDEN = '->*__wide';
+
 const LONG_LITERAL = /(?<![\w.']|[\d.]e[-+])(?:0x[\da-f']+|0b[01']+|\d[\d']*)u?l(?=u?\b)/gi;
 const LONG_DOUBLE = /\blong[ \t]+double\b|\bdouble[ \t]+long\b/g;
 
@@ -79,14 +83,17 @@ const NARROW_CALL = new RegExp(
     .join('|'),
   'g',
 );
-const STATEMENT_START = /(?:[;{})]|\belse\b)\s*(?!return\b)(?:\w[\w.>[\]-]*)$|[;{}]\s*$/;
-const NO_POSITION = /(?:\bw?string(?:_view)?::|\.)npos\b/g;
+const STATEMENT_START = /(?:[;{}]|\b(?:if|for|while)\s*\(.*\)|\(void\)|\belse\b)\s*(?:\w[\w.>[\]-]*)?$/;
+/** A cast or a sign would take the narrow value, were the call not in brackets. */
+const AFTER_PREFIX = /(?<=[)~-]\s*)\b[\w.]+$/;
+/** But not where a class of the user's declares its own. */
+const NO_POSITION = /(?:\.|::)npos\b(?<!\b(?:using|size_t|size_type|int|long)\s+[\w:<>]+)/g;
 const CONTAINER_SIZE =
   /(?:\btypename\s+)?(?:(?:::)?\bstd::\w+|(?<!::)\b(?:string|vector))\s*(?:<(?:[^<>;]|<[^<>;]*>){1,200}>)?::(?:size|difference)_type\b/g;
 
 /** Where C++ or its library allows no other type: in `operator new`, and for a length that is to be deduced. */
 const NARROW_SIZE =
-  /\bsize_t\b(?:(?<=\boperator\s*(?:new|delete|_\w+)[\s[\]]*\([^()]*)|(?=\s*(?:\.\.\.)?\s*(\w+)\s*[,>][^{;]{0,400}\b(?:array|bitset|index_sequence)\s*<[^;{]{0,100}\b\1\b))/g;
+  /\bsize_t\b(?:(?<=\boperator\s*(?:new|delete|_\w+)[\s[\]]*\([^()]{0,100})|(?=\s*(?:\.\.\.)?\s*(\w+)\s*[,>][^{;]{0,400}\b(?:array|bitset|index_sequence)\s*<[^;{]{0,100}\b\1\b))/g;
 
 /** For each opening bracket, the offsets of the commas directly in it, and then of its closing one. */
 function bracketStops(bare: string): Map<number, number[]> {
@@ -105,17 +112,25 @@ export function wideningEdits(code: string): Edit[] {
   const stops = bracketStops(bare);
   const spans = (pattern: RegExp): [start: number, end: number][] =>
     Array.from(bare.matchAll(pattern), ({ 0: text, index }) => [index, index + text.length]);
-  const results = spans(NARROW_CALL).flatMap(([start, end]) => {
-    const after = (stops.get(end - 1)?.at(-1) ?? NaN) + 1;
-    const next = bare.slice(after, after + 40).trimStart();
+  const results = spans(NARROW_CALL).flatMap(([start, end]): Edit[] => {
+    const at = (stops.get(end - 1)?.at(-1) ?? NaN) + 1;
+    const [before, next] = [bare.slice(Math.max(0, start - 80), start), bare.slice(at, at + 40).trimStart()];
     // A whole statement may be a call of the user's own function, which gives nothing.
-    const isUnused = next.startsWith(';') && STATEMENT_START.test(bare.slice(Math.max(0, start - 80), start));
-    return !after || isUnused || /^(?:[.[({]|->|\+\+|--)/.test(next) ? [] : [after];
+    if (!at || /^(?:[.[({]|->|\+\+|--)/.test(next) || (next[0] === ';' && STATEMENT_START.test(before)))
+      return [];
+    const object = AFTER_PREFIX.exec(before)?.[0];
+    return object
+      ? [
+          { at: start - object.length, text: '(' },
+          { at, text: `${WIDEN})` },
+        ]
+      : [{ at, text: WIDEN }];
   });
   return [
     ...spans(LONG_LITERAL).map(([, end]) => ({ at: end, text: bare[end - 1]! })),
     ...spans(LONG_DOUBLE).map(([at, end]) => ({ at, removed: end - at, text: '__long_double' })),
-    ...[...results, ...spans(NO_POSITION).map(([, end]) => end)].map((at) => ({ at, text: '->*__wide' })),
+    ...results,
+    ...spans(NO_POSITION).map(([, at]) => ({ at, text: WIDEN })),
     ...spans(CONTAINER_SIZE).flatMap(([start, end]) => [
       { at: start, text: '__wide_type<' },
       { at: end, text: '> ' },
