@@ -27,15 +27,17 @@ export interface LiveProgram {
   submit(command: Exclude<Command, WriteCommand | { kind: 'read' }>): number;
   /** Tries a launch with `strayProbes`, undoes that and its changes to `also`, and submits it. Gives what they found. */
   submitGuarded(command: LaunchCommand, mapped: AddressRange[], also: BufferRange): Promise<number>;
+  /** The bytes are given away. Without them it writes zeros. */
+  write(command: Omit<WriteCommand, 'kind' | 'contents'>, bytes?: Uint8Array<ArrayBuffer>): Promise<void>;
   /**
-   * Without bytes it writes zeros. Shared ones may be changed once it resolves, and others are given away. `repeats`
-   * says that the last write of shared bytes to this range had the same.
+   * The bytes may be changed once it resolves. `repeats` says that the last such write to this range had the same.
+   * Gives the ms that went on keeping them.
    */
-  write(
+  writeShared(
     command: Omit<WriteCommand, 'kind' | 'contents'>,
-    bytes?: Uint8Array,
-    repeats?: boolean,
-  ): Promise<void>;
+    bytes: Uint8Array,
+    repeats: boolean,
+  ): Promise<number>;
   /** Without `about` it is the runtime's own business, and no command of the program. */
   read(from: BufferRange, into: Uint8Array, about?: Omit<ReadCommand, 'kind' | 'from'>): Promise<void>;
   idle(): Promise<void>;

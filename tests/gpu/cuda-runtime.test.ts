@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { saveGridfold } from '../../core/formats/gridfold';
 import { openFile } from '../../core/formats/open';
 import { findings } from '../../core/profile/findings';
+import { lanesOf } from '../../renderer/views/program/lanes';
 import { engine, engineWith } from './runner';
 
 const read = (name: string) => readFileSync(`tests/fixtures/cuda-runtime/${name}`, 'utf8');
@@ -87,6 +88,22 @@ describe('races between streams, or with the host', () => {
   test.each(['two-streams', 'managed-chunks', 'streams'])('%s has none', async (name) => {
     const profile = await check(name);
     expect([faultsOf(profile), profile.checked.complete]).toEqual([[], true]);
+  });
+
+  test('the strip has their lanes, their waits, and the one that is missing', async () => {
+    const { survey, faults } = await check('streams', ['event']);
+    const { names, laneOf, waits, missing } = lanesOf(survey);
+    const named = ({ from, to }) => `${names[from.lane]} at ${from.edge} > ${names[to.lane]} at ${to.edge}`;
+    expect(laneOf).toEqual([1, 1, 2, 3, 3, 2, 2, 1]);
+    expect(waits.map(named)).toEqual([
+      'default at 2 > stream 1 at 2',
+      'default at 2 > stream 2 at 3',
+      'stream 1 at 6 > host at 6',
+      'stream 2 at 5 > host at 6',
+      'stream 1 at 7 > host at 7',
+      'default at 8 > host at 8',
+    ]);
+    expect(faults.flatMap(missing).map(named)).toEqual(['stream 1 at 3 > stream 2 at 4']);
   });
 
   test.each([

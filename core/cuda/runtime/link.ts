@@ -69,13 +69,13 @@ export interface BlockingCalls {
   prepare(kernel: number, threads: Dim3, sharedBytes: number): number;
   /** Gives the variables their first values, zeros too where it is `again`. Gives the number of commands so far. */
   loadGlobals(addresses: number[], again: boolean): number;
-  /** `repeats` says that the last such write to this range had the same bytes. */
+  /** `repeats` says that the last such write to this range had the same bytes. Gives the ms spent on keeping them. */
   writeShared(
     offset: number,
     bytes: Uint8Array<SharedArrayBuffer>,
     repeats: boolean,
     about: CommandDetails,
-  ): void;
+  ): number;
   /** Queues a launch, having tried whether it keeps within `mapped`. Gives the bits of `STRAY` that it has. */
   launchGuarded(launch: HostLaunch, mapped: AddressRange[]): number;
   idle(): void;

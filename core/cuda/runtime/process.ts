@@ -127,7 +127,12 @@ export class HostProcess {
     return performance.now() - this.startMs - this.pausedMs;
   }
 
-  /** Stops the host's clocks for work that nvcc does before the program starts, such as compiling a kernel. */
+  /** Takes time that was Gridfold's own off the host's clocks. */
+  discount(ms: number): void {
+    this.pausedMs += ms;
+  }
+
+  /** Stops the host's clocks for work that nvcc's build does not do as it runs, such as compiling a kernel. */
   untimed<Result>(work: () => Result): Result {
     const before = performance.now();
     const result = work();

@@ -12,13 +12,16 @@ export class CommandQueue {
   private held?: { first(): void; calls: (() => void)[] };
 
   constructor(engine: EngineLink) {
+    const counted =
+      <Args extends unknown[], Answer>(send: (...args: Args) => Answer) =>
+      (...args: Args): Answer => {
+        this.commands++;
+        return send(...args);
+      };
     const command =
       <Args extends unknown[]>(send: (...args: Args) => void) =>
       (...args: Args): void =>
-        this.inTurn(() => {
-          send(...args);
-          this.commands++;
-        });
+        this.inTurn(() => counted(send)(...args));
     const asking =
       <Args extends unknown[], Answer>(ask: (...args: Args) => Answer) =>
       (...args: Args): Answer => {
@@ -36,15 +39,12 @@ export class CommandQueue {
         if (bytes && byteLength > MOST_HELD.bytes) this.release();
         write(offset, byteLength, this.held ? bytes?.slice() : bytes, about);
       },
-      writeShared: asking(command(engine.writeShared)),
+      writeShared: asking(counted(engine.writeShared)),
       read: asking((offset, byteLength, about) => {
         if (about) this.commands++;
         return engine.read(offset, byteLength, about);
       }),
-      launchGuarded: asking((...args) => {
-        this.commands++;
-        return engine.launchGuarded(...args);
-      }),
+      launchGuarded: asking(counted(engine.launchGuarded)),
       loadGlobals: asking((...args) => (this.commands = engine.loadGlobals(...args))),
       idle: asking(engine.idle),
       isIdle: asking(engine.isIdle),

@@ -84,7 +84,9 @@ export class Streams {
   wait(operations: number[]): void {
     const isOpen = (index: number): boolean => !this.order.isAwaited(index);
     this.logAccesses();
-    const after = operations.filter(isOpen);
+    const isLast = (index: number): boolean =>
+      !operations.some((other) => other > index && this.order.precedes(index, other));
+    const after = operations.filter(isOpen).filter(isLast);
     if (after.length > 0) this.log({ kind: 'wait', stream: HOST, after, place: this.host.place() });
     if (!this.ahead().some(isOpen)) this.watch.close();
   }

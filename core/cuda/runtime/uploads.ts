@@ -25,6 +25,6 @@ export class Uploads {
     kept.set(range, shared);
     let total = [...kept.values()].reduce((sum, { length }) => sum + length, 0);
     for (const [old, { length }] of kept) if (total > MOST_KEPT_BYTES && kept.delete(old)) total -= length;
-    host.link.writeShared(offset, shared, from === to, about);
+    host.discount(host.link.writeShared(offset, shared, from === to, about));
   }
 }

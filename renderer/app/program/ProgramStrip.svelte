@@ -1,10 +1,12 @@
 <!-- Every command of the program, in order. Picking a launch profiles it. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { formatCount } from '../../../core/profile/format';
   import type { Profile } from '../../../core/profile/profile';
   import type { Survey } from '../../../core/profile/survey';
   import { freshRoot } from '../../views/common/svg';
   import { marksOf } from '../../views/program/chart';
+  import { lanesOf } from '../../views/program/lanes';
   import {
     commandAt,
     including,
@@ -13,14 +15,14 @@
     WHOLE_STRIP,
     zoomed,
   } from '../../views/program/layout';
-  import { commandName, drawStrip, WIDTHS_NOTE } from '../../views/program/strip';
+  import { commandName, drawStrip, LANES_NOTE, stripShape, WIDTHS_NOTE } from '../../views/program/strip';
   import { getSession } from '../state/session.svelte';
   import { describeCommand } from '../summary/describe';
   import { drawing } from '../timeline/drawing.svelte';
   import IconButton from '../ui/IconButton.svelte';
   import Tooltip from '../ui/Tooltip.svelte';
 
-  const HEIGHT = 32;
+  const HEIGHT = { alone: 32, lane: 24 };
   const ZOOM = 1.5;
   /** A share of what is visible. */
   const PAN = 0.2;
@@ -35,6 +37,9 @@
   const layout = $derived(stripLayout(survey));
   const count = $derived(layout.commandOf.length);
   const marks = $derived(marksOf(profile));
+  const shape = $derived(stripShape(survey, marks));
+  const height = $derived(shape.lanes > 1 ? shape.lanes * HEIGHT.lane : HEIGHT.alone);
+  const pointed = $derived(marks.races?.find((race) => race === focus.fault));
   const current = $derived(launches.picked ?? marks.profiled?.[0]);
   let width = $state(0);
   let range = $state.raw(WHOLE_STRIP);
@@ -55,9 +60,20 @@
     return command ? `Launch ${cursor}: ${commandName(command)}, ${describeCommand(command)}` : 'No launch';
   });
 
+  // Show me brings the missing wait into view.
+  $effect(() => {
+    const [wait] = (pointed && lanesOf(survey, marks.races)?.missing(pointed)) ?? [];
+    if (wait)
+      range = including(
+        layout,
+        untrack(() => range),
+        Math.min(wait.to.edge, layout.commands.length - 1),
+      );
+  });
+
   function shareAt({ currentTarget, clientX }: MouseEvent): number {
     const box = (currentTarget as Element).getBoundingClientRect();
-    return (clientX - box.x) / box.width;
+    return (clientX - box.x - shape.left) / (box.width - shape.left);
   }
 
   function moveTo(launch: number): void {
@@ -142,8 +158,8 @@
   }
 
   const picture = drawing<SVGSVGElement>(focus, () => {
-    const shown = { ...marks, range, cursor: cursor === marks.profiled?.[0] ? undefined : cursor };
-    const [drawn, frame] = [survey, { width, height: HEIGHT, theme: focus.theme }];
+    const shown = { ...marks, range, pointed, cursor: cursor === marks.profiled?.[0] ? undefined : cursor };
+    const [drawn, frame] = [survey, { width, height, theme: focus.theme }];
     return width > 0 ? (svg) => drawStrip(freshRoot(svg), drawn, shown, frame) : undefined;
   });
 </script>
@@ -179,13 +195,14 @@
     {onpointerup}
     onpointerleave={() => (hover = undefined)}
   >
-    <svg height={HEIGHT} aria-hidden="true" {@attach picture}></svg>
+    <svg {height} aria-hidden="true" {@attach picture}></svg>
     {#if length < 1}<div
         class="visible"
         style:left="{range[0] * 100}%"
         style:width="{length * 100}%"
       ></div>{/if}
   </div>
+  {#if shape.lanes > 1}<p class="muted small overlap">Overlap is not measured</p>{/if}
   {#if length < 1}
     <IconButton icon="fit" label="Whole program" shortcut="0" onclick={() => (range = WHOLE_STRIP)} />
   {/if}
@@ -199,7 +216,7 @@
         launch {formatCount(layout.launchOf[hover.command]!)}
       </span>{/if}
     <p>{describeCommand(command)}</p>
-    <p class="muted small">One reading. {WIDTHS_NOTE}</p>
+    <p class="muted small">One reading. {WIDTHS_NOTE} {shape.lanes > 1 ? LANES_NOTE : ''}</p>
   </Tooltip>
 {/if}
 
@@ -218,6 +235,10 @@
     min-width: 66px;
     font-variant-numeric: tabular-nums;
     white-space: nowrap;
+  }
+  .overlap {
+    width: min-content;
+    min-width: 64px;
   }
   .steps {
     display: flex;

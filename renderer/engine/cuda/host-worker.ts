@@ -67,7 +67,7 @@ function linkTo({ answer, stdout, stderr }: ToHost): EngineLink {
     faults: queued('faults'),
     operations: queued('operations'),
     loadGlobals: (...args) => ask('loadGlobals', ...args),
-    writeShared: (...args) => void ask('writeShared', ...args),
+    writeShared: (...args) => ask('writeShared', ...args),
     launchGuarded: (...args) => ask('launchGuarded', ...args),
     grow: (...args) => ask('grow', ...args),
     prepare: (...args) => ask('prepare', ...args),

@@ -40,9 +40,12 @@ export function serving(
     allocate: (offset, byteLength, place) =>
       void live.submit({ kind: 'allocate', range: heapRange(offset, byteLength), place }),
     write: (offset, byteLength, bytes, about) =>
-      live.write({ to: heapRange(offset, byteLength), ...(about ?? { internal: true }) }, bytes),
+      live.write(
+        { to: heapRange(offset, byteLength), ...(about ?? { internal: true }) },
+        bytes as Uint8Array<ArrayBuffer>,
+      ),
     writeShared: (offset, bytes, repeats, about) =>
-      live.write({ to: heapRange(offset, bytes.length), ...about }, bytes, repeats),
+      live.writeShared({ to: heapRange(offset, bytes.length), ...about }, bytes, repeats),
     read: (offset, into, about) => live.read(heapRange(offset, into.length), into, about),
     copy: (to, from, byteLength, place) =>
       void live.submit({

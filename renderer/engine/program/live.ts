@@ -188,30 +188,40 @@ export class LiveRun implements LiveProgram {
 
   async write(
     target: Omit<WriteCommand, 'kind' | 'contents'>,
-    given?: Uint8Array,
-    repeats?: boolean,
+    bytes?: Uint8Array<ArrayBuffer>,
   ): Promise<void> {
     if (this.failure) throw this.failure.error;
     const command: WriteCommand = { ...target, kind: 'write' };
-    if (!given) return void this.queue(command);
-    const bytes = given as Uint8Array<ArrayBuffer>;
+    if (!bytes) return void this.queue(command);
     if (bytes.length <= INLINE_BYTES) {
       this.recordedBytes += bytes.length;
       return void this.queue({ ...command, contents: { kind: 'bytes', bytes } });
     }
     const end = this.add(command);
     await this.inTurn(() => this.runTo(end, bytes));
-    const range = JSON.stringify(command.to);
-    const last = repeats ? this.lastShared.get(range) : undefined;
-    if (repeats !== undefined) this.lastShared.set(range, command);
-    if (last) {
-      this.recording = this.recording.then(() => void (command.contents = last.contents));
-      return;
-    }
     // The host goes on while the bytes are hashed, but only one write waits for that.
     await this.recording;
-    // A blob cannot be made from shared memory.
-    this.recording = this.record(command, end - 1, repeats === undefined ? bytes : new Uint8Array(bytes));
+    this.recording = this.record(command, end - 1, bytes);
+  }
+
+  async writeShared(
+    target: Omit<WriteCommand, 'kind' | 'contents'>,
+    bytes: Uint8Array,
+    repeats: boolean,
+  ): Promise<number> {
+    const command: WriteCommand = { ...target, kind: 'write' };
+    const end = this.add(command);
+    await this.inTurn(() => this.runTo(end, bytes));
+    const [start, range] = [performance.now(), JSON.stringify(command.to)];
+    const last = this.lastShared.get(range);
+    this.lastShared.set(range, command);
+    if (repeats) this.recording = this.recording.then(() => void (command.contents = last!.contents));
+    else {
+      await this.recording;
+      // A blob cannot be made from shared memory.
+      this.recording = this.record(command, end - 1, new Uint8Array(bytes));
+    }
+    return performance.now() - start;
   }
 
   private async record(

@@ -1,6 +1,6 @@
 /** The `program` chart: the strip of commands, over the kernels by their total time. */
 import { sum } from 'd3';
-import { errorsOf } from '../../../core/profile/findings';
+import { errorsOf, type Finding } from '../../../core/profile/findings';
 import { countOf, formatNs, formatShare } from '../../../core/profile/format';
 import type { Profile } from '../../../core/profile/profile';
 import { isProfile } from '../../../core/profile/study';
@@ -9,20 +9,27 @@ import type { Chart, Frame, Subject } from '../chart';
 import { magnified } from '../common/magnify';
 import { add, addGroup, addText } from '../common/svg';
 import { fitText, widestText } from '../common/text';
-import { drawStrip, kernelColour, WIDTHS_NOTE, type StripMarks } from './strip';
+import { drawStrip, kernelColour, LANES_NOTE, stripShape, WIDTHS_NOTE, type StripMarks } from './strip';
 
 const STRIP_HEIGHT = 52;
+const LANE_HEIGHT = 34;
 const HEADING_HEIGHT = 24;
 const ROW_HEIGHT = { least: 20, most: 40 };
 const SIZE = 12;
+
+/** A rejected launch is not on the strip, and a race between streams has a mark of its own. */
+function isOfLaunch({ id, show }: Finding): boolean {
+  return id !== 'stream-race' && (id !== 'failed-launch' || show.fault?.cause === 'stopped');
+}
 
 /** The launches that a profile describes, and those with an error or a replay that differs. */
 export function marksOf(profile: Profile): StripMarks {
   const { launch = 0, passes } = profile;
   return {
     profiled: passes.length > 0 ? [launch, launch + passes.length - 1] : undefined,
+    races: profile.faults?.filter(({ id }) => id === 'stream-race'),
     withErrors: [
-      ...errorsOf(profile).flatMap((error) => (error.id === 'failed-launch' ? [] : error.launch)),
+      ...errorsOf(profile).flatMap((error) => (isOfLaunch(error) ? error.launch : [])),
       ...launchesOf(profile.survey!).flatMap(({ matches }, number) => (matches === false ? number : [])),
     ],
   };
@@ -79,9 +86,15 @@ function draw(root: SVGGElement, subject: Subject, frame: Frame): void {
   const survey = profile.survey!;
   const heading = { fill: frame.theme.text, size: SIZE, bold: true };
   addText(root, 4, HEADING_HEIGHT / 2, 'Commands, in order', heading);
-  drawStrip(addGroup(root, 0, HEADING_HEIGHT), survey, marksOf(profile), { ...frame, height: STRIP_HEIGHT });
+  const marks = marksOf(profile);
+  const { lanes } = stripShape(survey, marks);
+  const height = Math.max(
+    STRIP_HEIGHT,
+    lanes * Math.min(LANE_HEIGHT, Math.floor((0.6 * frame.height) / lanes)),
+  );
+  drawStrip(addGroup(root, 0, HEADING_HEIGHT), survey, marks, { ...frame, height });
   if (launchesOf(survey).length === 0) return;
-  const top = 2.75 * HEADING_HEIGHT + STRIP_HEIGHT;
+  const top = 2.75 * HEADING_HEIGHT + height;
   addText(root, 4, top - HEADING_HEIGHT / 2, 'Kernels by total time', heading);
   drawTotals(addGroup(root, 0, top), survey, { ...frame, height: frame.height - top });
 }
@@ -99,10 +112,13 @@ export const programChart: Chart = {
     const profile = profileOf(subject)!;
     const { commands } = profile.survey!;
     const launches = launchesOf(profile.survey!).length;
-    const { profiled, withErrors } = marksOf(profile);
+    const marks = marksOf(profile);
+    const { profiled, withErrors, races } = marks;
     return [
       `${countOf(launches, 'launch', 'launches')} and ${countOf(commands.length - launches, 'transfer')}, each timed once.`,
       WIDTHS_NOTE,
+      stripShape(profile.survey!, marks).lanes > 1 && LANES_NOTE,
+      races?.length && 'A dashed arrow is a wait that is missing.',
       profiled && 'The outline is around what was profiled.',
       withErrors?.length &&
         'A triangle marks a launch with an error, or one whose replay differs from the page’s.',
