@@ -37,6 +37,8 @@ export const RESERVED = {
   fault: 0x1_0100,
   /** The words of output asked for so far, which may pass what fits. It is the word after `fault`. */
   outputLength: 0x1_0104,
+  /** Not 0 once a kernel with watched floats has met a subnormal. */
+  flushed: 0x1_0200,
   /** Locks for 64-bit atomics. */
   locks: 0x1_1000,
   /** The records of `printf` and `assert`. */
@@ -54,6 +56,10 @@ export const DEVICE_FAULTS = { assert: 1, trap: 2 } as const;
 /** In group 0. Every kernel declares both. The arguments are a `uniform` of `DeviceKernel.argumentBytes` bytes. */
 export const HEAP_BINDING = 0;
 export const ARGUMENTS_BINDING = 1;
+
+/** A kernel with an epilogue also declares this buffer, which is the engine's own and starts as zeros. */
+export const QUEUE_BINDING = 2;
+export const QUEUE_BYTES = 2 ** 27;
 
 export interface KernelParameter {
   name: string;
@@ -108,11 +114,20 @@ export interface LoweringTarget {
   limits: Record<string, number>;
   /** Absent where the device has no subgroups. */
   subgroupSize?: { min: number; max: number };
+  /** A software adapter's `fma` may round twice. */
+  software?: boolean;
+  /**
+   * By default floats are the device's own, which flush subnormals to zero. `watched` ones are too, and set
+   * `RESERVED.flushed` where that may have happened. `exact` ones keep subnormals, far more slowly.
+   */
+  floats?: 'watched' | 'exact';
 }
 
 export interface LoweredKernel {
   module: ShaderModule;
   kernel: Omit<Kernel, 'module'>;
+  /** It computes with floats, so that a device may flush its subnormals. */
+  hasFloats: boolean;
   /** What the user should know about how it runs. Equal ids mean the same note. */
   notes: { id: string; message: string }[];
 }

@@ -4,7 +4,7 @@ import { badInput } from '../profile/errors';
 import type { Dim3 } from '../profile/launch';
 import type { Note } from '../profile/profile';
 import type { Program } from '../program/program';
-import type { DeviceModule, LoweredKernel } from './abi';
+import type { DeviceModule, LoweredKernel, LoweringTarget } from './abi';
 import { readDeviceModule } from './lowering';
 import { layOutGlobals } from './runtime/heap';
 
@@ -43,13 +43,21 @@ export class DeviceCode {
   }
 
   lower(
-    symbol: string,
+    { symbol, sharedBytes, floats }: { symbol: string; sharedBytes: number } & Pick<LoweringTarget, 'floats'>,
     threads: Dim3,
-    sharedBytes: number,
     { limits, subgroupSize, software }: DeviceReport,
     addresses = this.layout.addresses,
   ): NotedKernel {
-    const key = JSON.stringify([symbol, threads, sharedBytes, limits, subgroupSize, software, addresses]);
+    const key = JSON.stringify([
+      symbol,
+      threads,
+      sharedBytes,
+      floats,
+      limits,
+      subgroupSize,
+      software,
+      addresses,
+    ]);
     const known = this.lowered.get(key);
     if (known) return known;
     const kernel = this.module.kernels.find((each) => each.symbol === symbol);
@@ -60,10 +68,16 @@ export class DeviceCode {
       addresses,
       limits,
       subgroupSize,
+      software,
+      floats,
     });
     const lowered: NotedKernel = {
-      module: made.module,
-      kernel: { ...made.kernel, threads, lowered: { symbol, sharedBytes } },
+      ...made,
+      kernel: {
+        ...made.kernel,
+        threads,
+        lowered: { symbol, sharedBytes, ...(floats === 'exact' && { floats }) },
+      },
       notes: made.notes.map((note) => ({ level: 'info', ...note })),
     };
     if (made.kernel.clockFunction) lowered.notes.push(software ? COUNTED_CLOCK : TICKED_CLOCK);
@@ -80,13 +94,7 @@ export function relower(program: Program, device: DeviceReport): Program {
   const notes = [...(program.notes ?? [])];
   const kernels = program.kernels.map((kernel) => {
     if (!kernel.lowered || !kernel.threads) return kernel;
-    const fresh = code.lower(
-      kernel.lowered.symbol,
-      kernel.threads,
-      kernel.lowered.sharedBytes,
-      device,
-      program.globalAddresses,
-    );
+    const fresh = code.lower(kernel.lowered, kernel.threads, device, program.globalAddresses);
     modules[kernel.module] = fresh.module;
     notes.push(...fresh.notes.filter(({ id }) => !notes.some((known) => known.id === id)));
     return { ...fresh.kernel, module: kernel.module };

@@ -1,11 +1,13 @@
 /**
- * The arithmetic that CUDA has and WGSL lacks: 64-bit integers, doubles, and the C library's maths. The files begin each
- * declaration at the margin, and write a double's literal as `f64(0.5)`.
+ * The arithmetic that CUDA has and WGSL lacks: 64-bit integers, doubles, the C library's maths, and atomic sums. The files
+ * begin each declaration at the margin, and write a double's literal as `f64(0.5)`.
  */
 import doubleMaths from '../../shaders/cuda/double-maths.wgsl?raw';
 import double from '../../shaders/cuda/double.wgsl?raw';
+import exactFloats from '../../shaders/cuda/exact-floats.wgsl?raw';
 import floatMaths from '../../shaders/cuda/float-maths.wgsl?raw';
 import integers from '../../shaders/cuda/integers.wgsl?raw';
+import queuedSums from '../../shaders/cuda/queued-sums.wgsl?raw';
 
 function doubleLiteral(value: number): string {
   const [low, high] = new Uint32Array(Float64Array.of(value).buffer);
@@ -13,13 +15,13 @@ function doubleLiteral(value: number): string {
 }
 
 const DECLARATIONS = new Map(
-  [integers, double, doubleMaths, floatMaths]
+  [integers, double, doubleMaths, floatMaths, exactFloats, queuedSums]
     .join('\n')
     .replace(/^ *\/\/.*\r?\n/gm, '')
     .replace(/\bf64\(([^()]+)\)/g, (_, number: string) => doubleLiteral(Number(number)))
-    .split(/^(?=fn |const |struct )/m)
+    .split(/^(?=fn |const |struct |var<|@group)/m)
     .filter((text) => text.trim())
-    .map((text) => [/^\w+ (\w+)/.exec(text)![1]!, text.trim()]),
+    .map((text) => [/(?:fn|const|struct|>) (\w+)/.exec(text)![1]!, text.trim()]),
 );
 
 export function inLibrary(name: string): boolean {

@@ -18,6 +18,7 @@ export const passSchema = z.object({
   blocks: dimensions(2 ** 32),
   threads: dimensions(LIMITS.threads).optional(),
   overrides: z.record(z.string(), z.number()).optional(),
+  emulated: z.array(z.string()).optional(),
 });
 
 export const noteSchema = z.object({

@@ -8,6 +8,13 @@ export interface Pass {
   threads?: Dim3;
   /** The value that each of a WGSL kernel's overrides had, whether it was set or left at its default. */
   overrides?: Record<string, number>;
+  /** What a CUDA kernel does that WebGPU lacks, such as `doubles`. Its time is then no guide to NVIDIA's. */
+  emulated?: string[];
+}
+
+/** All that these emulate, as a phrase. It is empty where they emulate nothing. */
+export function emulatedBy(passes: Pass[]): string {
+  return new Intl.ListFormat('en-GB').format(new Set(passes.flatMap(({ emulated = [] }) => emulated)));
 }
 
 /** A block of a profile: the index of its pass, and its flat id there (x fastest, as in CUDA). */

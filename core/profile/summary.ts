@@ -11,6 +11,7 @@ import {
   formatShare,
   formatTime,
 } from './format';
+import { emulatedBy } from './launch';
 import { bytesPerSecond, type Check, type Profile, type Timing } from './profile';
 import { kernelTotals, launchesOf, type HostOutput, type Survey } from './survey';
 import type { Timeline } from './timeline';
@@ -70,16 +71,21 @@ function launchesFigure(survey: Survey): SummaryFigure {
   };
 }
 
-function kernelFigure({ kernelNs, timer, cache, batch, dropped }: Timing, cuda: boolean): SummaryFigure {
+function kernelFigure(
+  { kernelNs, timer, cache, batch, dropped }: Timing,
+  { survey, passes }: Profile,
+): SummaryFigure {
+  const [cuda, emulated] = [survey?.language === 'cuda', emulatedBy(passes)];
   const samples = countOf(kernelNs.samples, 'sample') + (batch > 1 ? ` of ${formatCount(batch)}` : '');
   return {
     id: 'kernel',
     label: (timer === 'wall' ? 'Kernel, by wall time' : 'Kernel time') + (cuda ? ' on WebGPU' : ''),
     value: formatNs(kernelNs.median),
-    suffix: `± ${formatShare(kernelNs.noise)}`,
+    suffix: `± ${formatShare(kernelNs.noise)}${emulated && ', emulated'}`,
     details: [
       `${samples}${dropped > 0 ? `, ${formatCount(dropped)} dropped` : ''},`,
-      `${cache} cache, ${timer === 'wall' ? 'wall time' : 'timestamps'}`,
+      `${cache} cache, ${timer === 'wall' ? 'wall time' : 'timestamps'}${emulated && ';'}`,
+      ...(emulated ? [`emulates ${emulated},`, 'so no guide to NVIDIA’s time'] : []),
     ],
   };
 }
@@ -145,7 +151,7 @@ export function summaryOf(profile: Profile): SummaryFigure[] {
   const { check, timing, timeline, survey } = profile;
   const errors = errorsOf(profile).length;
   const measured = timing
-    ? [kernelFigure(timing, survey?.language === 'cuda'), bandwidthFigure(timing), cpuFigure(timing)]
+    ? [kernelFigure(timing, profile), bandwidthFigure(timing), cpuFigure(timing)]
     : timeline && clockFigures(timeline);
   return [
     check && resultFigure(check, errors),

@@ -1,3 +1,4 @@
+import type { Note } from '../profile/errors';
 import type { AddressRange } from './access-probes';
 import type {
   BufferRange,
@@ -11,6 +12,13 @@ import type {
   WriteCommand,
 } from './program';
 
+/** A kernel's other forms, as `LoweringTarget.floats` describes them. */
+export type FloatForms = (floats: 'watched' | 'exact') => {
+  module: ShaderModule;
+  kernel: Omit<Kernel, 'module'>;
+  notes: Note[];
+};
+
 /**
  * A program that its host builds as it runs. The engine carries out each command in order, and keeps it. Calls that
  * give no promise only queue their work, and a failure in it rejects the next call that waits. Writes, reads
@@ -19,7 +27,7 @@ import type {
 export interface LiveProgram {
   /** Each gives the new part's index. */
   addModule(module: ShaderModule): number;
-  addKernel(kernel: Kernel): Promise<number>;
+  addKernel(kernel: Kernel, forms?: FloatForms): Promise<number>;
   addResource(resource: Resource): Promise<number>;
   /** Makes a buffer longer, and keeps what it holds. Rejects, and changes nothing, where the device has no room. */
   grow(resource: number, byteLength: number): Promise<void>;
@@ -45,6 +53,8 @@ export interface LiveProgram {
   settled(): Promise<unknown>;
   /** Waits for the commands from `first` up to `end`, and gives the sum of their measured times. */
   elapsedNs(first: number, end: number): Promise<number>;
+  /** The time spent so far on trials that NVIDIA has no need of, which the host's clocks leave out. */
+  untimedMs(): number;
   /** The program so far. */
   readonly program: Program;
 }

@@ -86,8 +86,12 @@ export interface Kernel {
   threads?: Dim3;
   /** A function of the module, `() -> u32`, that counts events. Where there is a ticker, it reads that instead. */
   clockFunction?: string;
+  /** A second entry point, of which one workgroup runs after each launch of the plain form. */
+  epilogue?: string;
+  /** As `Pass` has it. */
+  emulated?: string[];
   /** What it was lowered from, so that it can be lowered again for another device. */
-  lowered?: { symbol: string; sharedBytes: number };
+  lowered?: { symbol: string; sharedBytes: number; floats?: 'exact' };
 }
 
 export interface BufferRange {

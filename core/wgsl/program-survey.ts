@@ -16,6 +16,8 @@ import { reflect, workgroupSize, type Shader } from './reflect';
 /** What running a command showed. */
 export interface CommandReading {
   ns?: number;
+  /** The time is the mean of several launches that shared a pass. */
+  shared?: boolean;
   /** The grid that an indirect launch found. */
   blocks?: Dim3;
   matches?: boolean;

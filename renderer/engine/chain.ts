@@ -128,15 +128,23 @@ export class PreparedChain {
 
   /** The launches as a profile describes them. */
   get passes(): Pass[] {
-    return this.kernels.map(({ name, blocks, threads, shader, shaderModule, entry, overrides: set }) => {
-      const used = shaderModule.map ? [] : entryNamed(shader, entry).overrides;
-      const valueOf = constantValues({ module: shader.module, overrides: set });
-      const values = used.map((override) => [override, valueOf(override)] as const);
-      const overrides = Object.fromEntries(
-        values.filter((pair): pair is [string, number] => pair[1] !== undefined),
-      );
-      return used.length > 0 ? { name, blocks, threads, overrides } : { name, blocks, threads };
-    });
+    return this.kernels.map(
+      ({ name, blocks, threads, shader, shaderModule, entry, overrides: set, emulated }) => {
+        const used = shaderModule.map ? [] : entryNamed(shader, entry).overrides;
+        const valueOf = constantValues({ module: shader.module, overrides: set });
+        const values = used.map((override) => [override, valueOf(override)] as const);
+        const overrides = Object.fromEntries(
+          values.filter((pair): pair is [string, number] => pair[1] !== undefined),
+        );
+        return {
+          name,
+          blocks,
+          threads,
+          ...(used.length > 0 && { overrides }),
+          ...(emulated && { emulated }),
+        };
+      },
+    );
   }
 
   /** Puts back everything that the chain can change. */

@@ -75,7 +75,10 @@ function cudaFrontEnd(): Promise<typeof import('./cuda/front-end')> {
 async function cuda(job: Job<Profile>, request: CudaRequest): Promise<Plan> {
   const { source, headers = [], force } = request;
   const { report, watch } = job.device.gpu;
-  const live = await LiveRun.start(job.latest, 'cuda', [source, ...headers], { force });
+  const live = await LiveRun.start(job.latest, 'cuda', [source, ...headers], {
+    force,
+    thorough: request.check === true,
+  });
   const title = source.name;
   try {
     const { output, notes, faults } = await (

@@ -41,6 +41,8 @@ export class Batch {
   private peeks: { offset: number; receive(words: Uint32Array): void }[] = [];
   private scratch: GPUBuffer[] = [];
   private staged = 0;
+  /** The latest pass of launches. */
+  private last?: { repeat?: string; pass: TimedPass; bodies: TimedPass['body'][] };
   private readonly arena: GPUBuffer;
   private merger?: Pipeline;
 
@@ -84,10 +86,23 @@ export class Batch {
     return { buffer: this.scratch.at(-1)!, offset: 0 };
   }
 
-  launch(body: TimedPass['body'], onTime?: (ns: number) => void): void {
-    const at = 2 * this.passes.length;
-    this.passes.push({ body });
-    if (onTime) this.listeners.push((stamps) => onTime(Number(stamps[at + 1]! - stamps[at]!)));
+  /**
+   * A pass adds some microseconds to what it times. So launches that follow each other with the same `repeat` share
+   * one, and each is told their mean time and their number.
+   */
+  launch(body: TimedPass['body'], onTime?: (ns: number, sharing: number) => void, repeat?: string): void {
+    if (repeat === undefined || this.last?.repeat !== repeat || this.last.pass !== this.passes.at(-1)) {
+      const bodies: TimedPass['body'][] = [];
+      this.last = { repeat, bodies, pass: { body: (pass) => bodies.forEach((each) => each(pass)) } };
+      this.passes.push(this.last.pass);
+    }
+    const { bodies } = this.last;
+    const end = 2 * this.passes.length - 1;
+    bodies.push(body);
+    if (onTime)
+      this.listeners.push((stamps) =>
+        onTime(Number(stamps[end]! - stamps[end - 1]!) / bodies.length, bodies.length),
+      );
   }
 
   /** Only passes have timestamps, so copies are timed from the end of one empty pass to the start of another. */

@@ -21,6 +21,8 @@ export interface PipelineSpec {
   entry: string;
   constants: Record<string, number>;
   slots: BindingSlot[];
+  /** An entry point that follows each dispatch with one workgroup, and a buffer in group 0 that only the two use. */
+  epilogue?: { entry: string; binding: number; byteLength: number };
 }
 
 /** A grid, or the place in a buffer where the GPU finds one. */
@@ -69,6 +71,8 @@ function compileFailure({ name }: Source, diagnostics: Diagnostic[]): Failure {
 export class Pipelines {
   private readonly modules = new Map<string, { module: GPUShaderModule; diagnostics: Diagnostic[] }>();
   private readonly linked = new Map<string, Pipeline>();
+  /** Every epilogue leaves it as it found it, so all share one. */
+  private scratch?: GPUBuffer;
 
   constructor(private readonly gpu: Gpu) {}
 
@@ -78,7 +82,9 @@ export class Pipelines {
     const { device } = this.gpu;
     // The compiler's messages say it better than the validation error does.
     device.pushErrorScope('validation');
-    const module = device.createShaderModule({ code });
+    // Without this, Metal may reorder sums and assume that no float is NaN. Other back ends ignore it.
+    const descriptor = { code, strictMath: true };
+    const module = device.createShaderModule(descriptor);
     device.popErrorScope().catch(() => null);
     const { messages } = await this.gpu.wait(module.getCompilationInfo(), 'compiler');
     const diagnostics = diagnosticsOf(code, messages);
@@ -101,13 +107,18 @@ export class Pipelines {
     return kept(this.linked, key, this.linked.get(key) ?? (await this.link(spec)));
   }
 
-  private async link({ source, entry, constants, slots }: PipelineSpec): Promise<Pipeline> {
+  private async link({ source, entry, constants, slots: given, epilogue }: PipelineSpec): Promise<Pipeline> {
     const { gpu } = this;
     const { device } = gpu;
     const module = await this.module(source);
+    const slots: BindingSlot[] = epilogue
+      ? [...given, { group: 0, binding: epilogue.binding, type: 'storage' }]
+      : given;
     const groups = groupsOf(slots);
     const layouts: GPUBindGroupLayout[] = [];
-    const pipeline = await gpu.checked(`run ${source.name}`, () => {
+    const [pipeline, after] = await gpu.checked(`run ${source.name}`, () => {
+      if (epilogue)
+        this.scratch ??= device.createBuffer({ size: epilogue.byteLength, usage: GPUBufferUsage.STORAGE });
       for (const group of groups) {
         const entries = group.map(({ binding, type, window }) => ({
           binding,
@@ -117,9 +128,11 @@ export class Pipelines {
         layouts.push(device.createBindGroupLayout({ entries }));
       }
       const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
-      const compute = { module, entryPoint: entry, constants };
+      const compiled = [entry, ...(epilogue ? [epilogue.entry] : [])].map((entryPoint) =>
+        device.createComputePipelineAsync({ layout, compute: { module, entryPoint, constants } }),
+      );
       return gpu.wait(
-        device.createComputePipelineAsync({ layout, compute }).catch((error: unknown) => {
+        Promise.all(compiled).catch((error: unknown) => {
           throw badInput(`The device could not run ${source.name}: ${firstParagraph(messageOf(error))}`);
         }),
         'compiler',
@@ -132,19 +145,22 @@ export class Pipelines {
         group: device.createBindGroup({
           layout: layouts[index]!,
           entries: group.map((slot) => {
-            const given = resources[slots.indexOf(slot)]!;
-            const windowed = { buffer: given as GPUBuffer, size: slot.window };
-            return { binding: slot.binding, resource: given instanceof GPUBuffer ? windowed : given };
+            const resource = given.includes(slot) ? resources[given.indexOf(slot)]! : this.scratch!;
+            const windowed = { buffer: resource as GPUBuffer, size: slot.window };
+            return { binding: slot.binding, resource: resource instanceof GPUBuffer ? windowed : resource };
           }),
         }),
       }));
       return (pass, blocks, offset = 0) => {
-        pass.setPipeline(pipeline);
+        pass.setPipeline(pipeline!);
         bound.forEach(({ group, windowed }, index) =>
           pass.setBindGroup(index, group, windowed ? [offset] : []),
         );
         if ('buffer' in blocks) pass.dispatchWorkgroupsIndirect(blocks.buffer, blocks.offset);
         else pass.dispatchWorkgroups(...blocks);
+        if (!after) return;
+        pass.setPipeline(after);
+        pass.dispatchWorkgroups(1);
       };
     };
   }

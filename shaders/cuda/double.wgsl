@@ -23,6 +23,11 @@ fn libm_copysign(a: vec2u, b: vec2u) -> vec2u {
   return f64_with_sign(a, f64_sign(b));
 }
 
+// The same number, which is not fused with what it came from.
+fn f64_opaque(a: vec2u) -> vec2u {
+  return a;
+}
+
 fn f64_neg(a: vec2u) -> vec2u {
   return vec2u(a.x, a.y ^ F64_SIGN);
 }
@@ -216,31 +221,32 @@ fn f64_from_f32(a: f32) -> vec2u {
 
 fn f64_to_f32(a: vec2u) -> f32 {
   let parts = f64_parts(a);
-  return select(f32_round(f64_sign(a), parts.significand, parts.exponent), f32_nan(), f64_is_nan(a));
+  return select(f32_round(f64_sign(a), parts.significand, parts.exponent), f32_from_bits(0x7fc00000u | f64_sign(a)), f64_is_nan(a));
 }
 
-// Conversions to integers cut off the fraction and stop at the type's ends, as on NVIDIA.
+// Conversions to integers cut off the fraction and stop at the type's ends, and a NaN gives the top bit, as on NVIDIA.
 fn f64_to_u64(a: vec2u) -> vec2u {
   let parts = f64_normalized(a, 63u);
-  if (f64_sign(a) != 0u) | f64_is_nan(a) | (parts.exponent < -63) { return vec2u(); }
+  if f64_is_nan(a) { return vec2u(0u, F64_SIGN); }
+  if (f64_sign(a) != 0u) | (parts.exponent < -63) { return vec2u(); }
   return select(u64_shr(parts.significand, u32(-parts.exponent)), vec2u(0xffffffffu), parts.exponent > 0);
 }
 
 fn f64_to_i64(a: vec2u) -> vec2u {
   let magnitude = f64_to_u64(libm_fabs(a));
   let negative = f64_sign(a) != 0u;
-  let end = select(vec2u(0xffffffffu, 0x7fffffffu), vec2u(0u, F64_SIGN), negative);
+  let end = select(vec2u(0xffffffffu, 0x7fffffffu), vec2u(0u, F64_SIGN), negative | f64_is_nan(a));
   return select(i64_neg_if(magnitude, negative), end, i32(magnitude.y) < 0);
 }
 
 fn f64_to_u32(a: vec2u) -> u32 {
   let wide = f64_to_u64(a);
-  return select(wide.x, 0xffffffffu, wide.y != 0u);
+  return select(select(wide.x, 0xffffffffu, wide.y != 0u), F64_SIGN, f64_is_nan(a));
 }
 
 fn f64_to_i32(a: vec2u) -> i32 {
   let magnitude = f64_to_u32(libm_fabs(a));
-  return i32(select(min(magnitude, 0x7fffffffu), 0u - min(magnitude, F64_SIGN), f64_sign(a) != 0u));
+  return i32(select(min(magnitude, 0x7fffffffu), 0u - min(magnitude, F64_SIGN), (f64_sign(a) != 0u) | f64_is_nan(a)));
 }
 
 fn libm_trunc(a: vec2u) -> vec2u {

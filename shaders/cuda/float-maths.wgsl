@@ -9,6 +9,16 @@ fn f32_from_bits(bits: u32) -> f32 {
   return bitcast<f32>(bits);
 }
 
+// A 0 that no compiler foresees.
+fn opaque_zero() -> u32 {
+  return u32(arrayLength(&heap) == 1u);
+}
+
+// The same number, which a compiler can neither fold nor fuse with what it came from.
+fn f32_opaque(x: f32) -> f32 {
+  return bitcast<f32>(bitcast<u32>(x) ^ opaque_zero());
+}
+
 fn f32_infinity() -> f32 {
   return f32_from_bits(F32_INFINITY);
 }
@@ -29,6 +39,11 @@ fn f32_is_nan(x: f32) -> bool {
   return f32_magnitude(x) > F32_INFINITY;
 }
 
+// NVIDIA's NaN has no sign, and a CPU's has one.
+fn f32_plain_nan(x: f32) -> f32 {
+  return select(x, f32_nan(), f32_is_nan(x));
+}
+
 fn f32_is_finite(x: f32) -> bool {
   return f32_magnitude(x) < F32_INFINITY;
 }
@@ -44,6 +59,15 @@ fn f32_biased_exponent(x: f32) -> i32 {
 
 fn f32_is_normal(x: f32) -> bool {
   return u32(f32_biased_exponent(x) - 1) < 254u;
+}
+
+// The magnitude of any finite float: significand × 2^exponent, with the first 1 at bit 23. Zero has a very low exponent.
+struct F32Parts { significand: u32, exponent: i32 }
+
+fn f32_parts(x: f32) -> F32Parts {
+  let bits = select(f32_significand(x), f32_magnitude(x), f32_biased_exponent(x) == 0);
+  let shift = countLeadingZeros(bits) - 8u;
+  return F32Parts(bits << shift, select(max(f32_biased_exponent(x), 1) - 150 - i32(shift), -1000, bits == 0u));
 }
 
 // The float nearest to significand × 2^exponent.
@@ -68,10 +92,10 @@ fn f32_from_i64(a: vec2u) -> f32 {
   return f32_round(a.y & F32_SIGN, i64_abs(a), 0);
 }
 
-// WGSL's own conversions stop short of the largest integer, where CUDA's reach it.
-fn f32_to_u32(x: f32) -> u32 { return select(u32(x), 0xffffffffu, x >= 4294967296.0); }
+// WGSL's own conversions stop short of the largest integer, where CUDA's reach it, and make anything of a NaN.
+fn f32_to_u32(x: f32) -> u32 { return select(select(u32(x), 0xffffffffu, x >= 4294967296.0), 0u, f32_is_nan(x)); }
 
-fn f32_to_i32(x: f32) -> i32 { return select(i32(x), 0x7fffffff, x >= 2147483648.0); }
+fn f32_to_i32(x: f32) -> i32 { return select(select(i32(x), 0x7fffffff, x >= 2147483648.0), 0, f32_is_nan(x)); }
 
 fn f32_to_u64(x: f32) -> vec2u {
   return f64_to_u64(f64_from_f32(x));
@@ -86,7 +110,7 @@ fn f32_div(a: f32, b: f32) -> f32 {
   let divisor = i32(f32_significand(b));
   let doubled = u32(f32_significand(a) < f32_significand(b));
   let biased = f32_biased_exponent(a) - f32_biased_exponent(b) + 127 - i32(doubled);
-  if !(f32_is_normal(a) & f32_is_normal(b) & (u32(biased - 1) < 254u)) { return a / b; }
+  if !(f32_is_normal(a) & f32_is_normal(b) & (u32(biased - 1) < 254u)) { return f32_plain_nan(a / b); }
   let dividend = i32(f32_significand(a) << doubled);
   let inverse = 1.0 / f32(divisor);
   var quotient = i32(f32(dividend) * inverse * 8388608.0);
@@ -108,7 +132,7 @@ fn libm_sqrtf(x: f32) -> f32 {
   return bitcast<f32>((((biased + 125) >> 1u) << 23u) + root);
 }
 
-fn libm_rsqrtf(x: f32) -> f32 { return inverseSqrt(x); }
+fn libm_rsqrtf(x: f32) -> f32 { return f32_plain_nan(inverseSqrt(x)); }
 
 fn libm_fabsf(x: f32) -> f32 { return bitcast<f32>(f32_magnitude(x)); }
 
@@ -116,9 +140,15 @@ fn libm_copysignf(x: f32, y: f32) -> f32 { return bitcast<f32>(f32_magnitude(x) 
 
 fn libm_fmaf(x: f32, y: f32, z: f32) -> f32 { return fma(x, y, z); }
 
-fn libm_fminf(x: f32, y: f32) -> f32 { return select(x, y, f32_is_nan(x) | (y < x)); }
+fn f32_saturate(x: f32) -> f32 { return select(select(x, 1.0, x > 1.0), 0.0, bitcast<u32>(x) > F32_INFINITY); }
 
-fn libm_fmaxf(x: f32, y: f32) -> f32 { return select(x, y, f32_is_nan(x) | (y > x)); }
+fn f32_are_zeros(negative: f32, positive: f32) -> bool {
+  return (bitcast<u32>(negative) == F32_SIGN) & (bitcast<u32>(positive) == 0u);
+}
+
+fn libm_fminf(x: f32, y: f32) -> f32 { return select(x, y, f32_is_nan(x) | (y < x) | f32_are_zeros(y, x)); }
+
+fn libm_fmaxf(x: f32, y: f32) -> f32 { return select(x, y, f32_is_nan(x) | (y > x) | f32_are_zeros(x, y)); }
 
 fn libm_fdimf(x: f32, y: f32) -> f32 { return select(x - y, 0.0, x <= y); }
 
@@ -137,8 +167,8 @@ fn libm_roundf(x: f32) -> f32 { return trunc(x + libm_copysignf(0.49999997, x));
 fn libm_fmodf(x: f32, y: f32) -> f32 { return f64_to_f32(libm_fmod(f64_from_f32(x), f64_from_f32(y))); }
 
 fn libm_ldexpf(x: f32, power: i32) -> f32 {
-  let exponent = f32_biased_exponent(x) - 150 + clamp(power, -400, 400);
-  return select(x, f32_round(f32_sign(x), vec2u(f32_significand(x), 0u), exponent), f32_is_normal(x));
+  let parts = f32_parts(x);
+  return select(x, f32_round(f32_sign(x), vec2u(parts.significand, 0u), parts.exponent + clamp(power, -400, 400)), f32_is_finite(x));
 }
 
 fn libm_scalbnf(x: f32, power: i32) -> f32 { return libm_ldexpf(x, power); }
@@ -151,10 +181,11 @@ fn f32_small_expm1(x: f32) -> f32 {
 // e^x × 2^twos, for such an x.
 fn f32_scaled_exp(x: f32, twos: f32) -> f32 {
   let power = i32(clamp(twos, -200.0, 200.0));
-  let first = bitcast<f32>(((power >> 1u) + 127) << 23u);
-  let second = bitcast<f32>((power - (power >> 1u) + 127) << 23u);
-  let value = (1.0 + f32_small_expm1(x)) * first * second;
-  return select(select(value, f32_infinity(), power > 128), 0.0, power < -150);
+  let bits = bitcast<i32>(1.0 + f32_small_expm1(x));
+  let biased = (bits >> 23u) + power;
+  // A subnormal's bits count its units of 2^-149.
+  let subnormal = u32(round(bitcast<f32>(bits + ((power + 149) << 23u))));
+  return bitcast<f32>(select(min(u32(bits + (power << 23u)), F32_INFINITY), subnormal, biased < 1));
 }
 
 fn libm_expf(x: f32) -> f32 {
@@ -176,11 +207,12 @@ fn libm_expm1f(x: f32) -> f32 { return select(libm_expf(x) - 1.0, f32_small_expm
 
 // (twos, rest) with ln x = twos × ln 2 + rest.
 fn f32_logarithm(x: f32) -> vec2f {
-  if f32_biased_exponent(x) == 0 { return vec2f(0.0, -f32_infinity()); }
+  if f32_is_zero(x) { return vec2f(0.0, -f32_infinity()); }
   if bitcast<u32>(x) >= F32_INFINITY { return vec2f(0.0, select(x, f32_nan(), f32_sign(x) != 0u)); }
   // ln m = 2 atanh((m − 1) / (m + 1)), with m between √½ and √2.
-  let twos = (bitcast<i32>(x) - 0x3f3504f3) >> 23u;
-  let over = bitcast<f32>(bitcast<i32>(x) - (twos << 23u)) - 1.0;
+  let bits = select(bitcast<i32>(x), bitcast<i32>(f32(bitcast<u32>(x))) - (149 << 23u), f32_is_subnormal(x));
+  let twos = (bits - 0x3f3504f3) >> 23u;
+  let over = bitcast<f32>(bits - (twos << 23u)) - 1.0;
   let ratio = over / (over + 2.0);
   let square = ratio * ratio;
   let series = square * (2.0 / 3 + square * (2.0 / 5 + square * (2.0 / 7 + square * (2.0 / 9))));
@@ -192,6 +224,19 @@ fn libm_logf(x: f32) -> f32 { return dot(f32_logarithm(x), vec2f(0.693147181, 1.
 fn libm_log2f(x: f32) -> f32 { return dot(f32_logarithm(x), vec2f(1.0, 1.442695041)); }
 
 fn libm_log10f(x: f32) -> f32 { return dot(f32_logarithm(x), vec2f(0.301029996, 0.434294482)); }
+
+// The device's own, but for what WGSL leaves open.
+fn f32_fast_log2(x: f32) -> f32 {
+  if bitcast<u32>(x) - 0x800000u >= 0x7f000000u { return libm_log2f(x); }
+  return log2(x);
+}
+
+fn f32_fast_div(a: f32, b: f32) -> f32 { return a / b; }
+
+fn f32_fast_exp2(x: f32) -> f32 {
+  if f32_magnitude(x) >= bitcast<u32>(126.0f) { return f32_plain_nan(libm_exp2f(x)); }
+  return exp2(x);
+}
 
 fn libm_log1pf(x: f32) -> f32 {
   let ratio = x / (x + 2.0);
@@ -208,13 +253,14 @@ fn libm_powf(x: f32, y: f32) -> f32 {
   if whole & (abs(y) <= 10.0) {
     var product = 1.0;
     for (var step = 0; step < i32(abs(y)); step++) { product *= x; }
-    return select(product, f32_div(1.0, product), y < 0.0);
+    let exact = select(product, f32_div(1.0, product), y < 0.0);
+    if f32_is_normal(exact) { return exact; }
   }
-  if !whole & f32_is_finite(x) & (x < 0.0) { return f32_nan(); }
-  if y == 0.5 { return libm_sqrtf(abs(x)); }
+  if !whole & f32_is_finite(x) & (f32_rank(x) < 0) { return f32_nan(); }
+  if (y == 0.5) & f32_is_normal(x) { return libm_sqrtf(x); }
   let sign = select(0u, f32_sign(x), whole & (abs(y) < 16777216.0) & ((i32(y) & 1) == 1));
-  let parts = f32_logarithm(abs(x));
-  let power = clamp(y, -1e20, 1e20);
+  let parts = f32_logarithm(libm_fabsf(x));
+  let power = clamp(f32_stand_in(y), -1e20, 1e20);
   let rough = clamp(power * (parts.x + parts.y * 1.442695041), -300.0, 300.0);
   // The upper half of the exponent, times the twos, is exact.
   let upper = bitcast<f32>(bitcast<u32>(power) & 0xfffff000u);
@@ -261,7 +307,7 @@ fn f32_sine(angle: F32Angle, quadrants: u32) -> f32 {
   let quadrant = angle.quadrant + quadrants;
   let x = angle.rest;
   let s = x * x;
-  let sine = x + x * s * (-1.0 / 6 + s * (1.0 / 120 + s * (-1.0 / 5040 + s * (1.0 / 362880))));
+  let sine = libm_copysignf(x + x * s * (-1.0 / 6 + s * (1.0 / 120 + s * (-1.0 / 5040 + s * (1.0 / 362880)))), x);
   let cosine = 1.0 + s * (-0.5 + s * (1.0 / 24 + s * (-1.0 / 720 + s * (1.0 / 40320 + s * (-1.0 / 3628800)))));
   let value = select(sine, cosine, (quadrant & 1u) == 1u);
   return select(value, -value, (quadrant & 2u) != 0u);

@@ -88,10 +88,19 @@ fn i64_mulhi(a: vec2u, b: vec2u) -> vec2u {
   return i64_sub(u64_mulhi(a, b), excess);
 }
 
-// The quotient, then the remainder. Dividing by zero gives all ones, as on NVIDIA.
+// Dividing by zero gives all ones and leaves it all over, as on NVIDIA.
+fn u32_div(a: u32, b: u32) -> u32 { return select(a / b, 0xffffffffu, b == 0u); }
+
+fn u32_rem(a: u32, b: u32) -> u32 { return select(a % b, a, b == 0u); }
+
+fn i32_div(a: u32, b: u32) -> u32 { return select(u32(i32(a) / i32(b)), 0xffffffffu, b == 0u); }
+
+fn i32_rem(a: u32, b: u32) -> u32 { return select(u32(i32(a) % i32(b)), a, b == 0u); }
+
+// The quotient, then the remainder.
 fn u64_divide(a: vec2u, b: vec2u) -> vec4u {
-  if u64_is_zero(b) { return vec4u(0xffffffffu); }
-  if (a.y | b.y) == 0u { return vec4u(a.x / b.x, 0u, a.x % b.x, 0u); }
+  if (a.y | b.y) == 0u { return vec4u(u32_div(a.x, b.x), 0u, u32_rem(a.x, b.x), 0u); }
+  if u64_is_zero(b) { return vec4u(~b, a); }
   var quotient = vec2u();
   var rest = a;
   for (var bit = i32(u64_clz(b)) - i32(u64_clz(a)); bit >= 0; bit--) {
@@ -112,7 +121,8 @@ fn u64_rem(a: vec2u, b: vec2u) -> vec2u {
 }
 
 fn i64_div(a: vec2u, b: vec2u) -> vec2u {
-  return i64_neg_if(u64_div(i64_abs(a), i64_abs(b)), i32(a.y ^ b.y) < 0);
+  let quotient = i64_neg_if(u64_div(i64_abs(a), i64_abs(b)), i32(a.y ^ b.y) < 0);
+  return select(quotient, ~b, u64_is_zero(b) & (a.y != 0u));
 }
 
 fn i64_rem(a: vec2u, b: vec2u) -> vec2u {

@@ -25,11 +25,11 @@ const TYPES = {
 async function call(name, signature, rows) {
   const types = signature.split(' ').map((type) => TYPES[type]);
   const result = types.pop();
-  const args = types.map(({ read }, at) => read.replace('$', `cells[4 * id.x + ${at}]`));
+  const args = types.map(({ read }, at) => read.replace('$', `heap[4 * id.x + ${at}]`));
   const code = `${libraryFor([name])}
-    @group(0) @binding(0) var<storage, read_write> cells: array<vec2u>;
+    @group(0) @binding(0) var<storage, read_write> heap: array<vec2u>;
     @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
-      cells[4 * id.x + 3] = ${result.write.replace('$', `${name}(${args})`)};
+      heap[4 * id.x + 3] = ${result.write.replace('$', `${name}(${args})`)};
     }`;
   const cells = new DataView(new ArrayBuffer(32 * rows.length));
   rows.forEach((row, at) => row.forEach((x, k) => cells[`set${types[k].access}`](32 * at + 8 * k, x, true)));
@@ -126,7 +126,8 @@ describe('doubles, to the bit', () => {
     ...many(moderate),
     ...many(() => moderate() * 1e17),
   ]);
-  const cut = (x) => (Number.isNaN(x) ? 0 : Math.trunc(Math.min(Math.max(x, -(2 ** 31)), 2 ** 31 - 1)) + 0);
+  const cut = (x) =>
+    Number.isNaN(x) ? -(2 ** 31) : Math.trunc(Math.min(Math.max(x, -(2 ** 31)), 2 ** 31 - 1)) + 0;
   test.each([
     ['f64_add', 'f64 f64 f64', rows, (a, b) => a + b],
     ['f64_mul', 'f64 f64 f64', rows, (a, b) => a * b],
@@ -158,6 +159,28 @@ describe('doubles, to the bit', () => {
 describe('floats, to the bit', () => {
   const rows = [...pairs(SPECIAL), ...many(() => [moderate(), moderate()].map(Math.fround), 9000)];
   test('division', () => agrees('f32_div', 'f32 f32 f32', rows, (a, b) => a / b));
+  const any = () => new Float32Array(Uint32Array.of(word() & (word() >>> 31 ? -1 : 0x81ff_ffff)).buffer)[0];
+  const withSubnormals = [
+    ...rows.slice(0, 3000),
+    ...many(() => [any(), any()], 9000),
+    ...many(() => [any(), Math.fround(moderate())]),
+  ];
+  test.each([
+    ['exact_fadd', 'f32', (a, b) => a + b],
+    ['exact_fsub', 'f32', (a, b) => a - b],
+    ['exact_fmul', 'f32', (a, b) => a * b],
+    ['exact_fdiv', 'f32', (a, b) => a / b],
+    ['exact_flt', 'u32', (a, b) => Number(a < b)],
+  ])('%s keeps subnormals', (name, result, reference) =>
+    agrees(name, `f32 f32 ${result}`, withSubnormals, reference),
+  );
+  test('a fused product is rounded once', () =>
+    agrees(
+      'exact_fma',
+      'f32 f32 f32 f32',
+      rows.map(([a, b]) => [a, b, -Math.fround(a * b)]),
+      (a, b, c) => a * b + c,
+    ));
   test('square root', () =>
     agrees(
       'libm_sqrtf',

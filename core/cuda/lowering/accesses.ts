@@ -1,10 +1,22 @@
 /** Rewrites loads, stores and atomics on pointers as WGSL on words, with their probes. */
 import type { ProbeSite } from '../../program/probes';
-import { atomicResult, atomicTemplate, type AtomicKind } from './atomics';
+import { WARP_SIZE, type LoweringTarget } from '../abi';
+import { atomicResult, atomicTemplate, needsLocks, type AtomicKind } from './atomics';
 import type { CodeBuilder } from './builder';
-import { sizeOf, valuesOf, word, type MemorySpace, type Region, type SsaGraph, type SsaValue } from './graph';
+import {
+  hasEffect,
+  keyOf,
+  sizeOf,
+  valuesOf,
+  word,
+  type MemorySpace,
+  type Region,
+  type SsaGraph,
+  type SsaValue,
+} from './graph';
 import type { KernelMemory } from './memory';
 import { isAccess, PointerShadows, regionOf } from './pointers';
+import { queuedAddition } from './queued-sums';
 
 /** The probed form's sites, each numbered when it is first used. */
 export class SiteTable {
@@ -30,8 +42,9 @@ export interface AccessContext {
   /** The kernel's shared variables, in the order of `ProbedCode.shared`. */
   shared: Region[];
   spacesOf(pointer: SsaValue): MemorySpace[];
-  /** The device's subgroups have at most 32 lanes. */
-  subgroups: boolean;
+  subgroupSize?: LoweringTarget['subgroupSize'];
+  /** The atomic additions that are left to the epilogue, each with the number of its queue. */
+  queued: Map<SsaValue, number>;
 }
 
 interface Target {
@@ -44,18 +57,21 @@ interface Target {
 
 export class AccessLowering {
   private readonly targets = new Map<SsaValue, Target>();
-  /** No 64-bit atomic needs a lock, since all are additions whose results go unused. */
   private readonly carries: boolean;
+  /** It moves quads, and stores nothing less in the heap. */
+  readonly movesQuads: boolean;
+  /** For a load of one word of a quad, the first load of that quad since the last effect. */
+  private readonly firstLoads = new Map<SsaValue, SsaValue>();
+  private readonly quadsRead = new Map<SsaValue, SsaValue>();
+  /** The words of the quad that is being stored. */
+  private readonly stored: SsaValue[] = [];
 
   constructor(
     graph: SsaGraph,
     private readonly context: AccessContext,
   ) {
     const values = valuesOf(graph);
-    const used = new Set(values.flatMap(({ args }) => args));
-    this.carries = values
-      .filter(({ op, number }) => op === 'atomic' && (number === 'i64' || number === 'u64'))
-      .every((value) => value.atomic === 'add' && !used.has(value));
+    this.carries = !needsLocks(values);
     const shadows = new PointerShadows(graph);
     for (const value of values.filter(isAccess)) {
       const pointer = value.args[0]!;
@@ -73,6 +89,40 @@ export class AccessLowering {
       });
     }
     shadows.insert();
+    const inHeap = values.filter((value) => this.spacesOf(value).includes('heap'));
+    this.movesQuads =
+      inHeap.some((value) => this.isOfQuad(value)) &&
+      inHeap.every((value) => value.op === 'load' || this.isOfQuad(value));
+    for (const { code } of this.movesQuads ? graph : []) {
+      const loads = new Map<string, SsaValue>();
+      for (const value of code) {
+        if (hasEffect(value)) loads.clear();
+        else if (this.isOfQuad(value)) {
+          const pointer = value.args[0]!;
+          const [base, bytes] =
+            pointer.op === 'offset' && pointer.args[1]!.bits ? pointer.args : [pointer, word(0)];
+          const key = `${keyOf(base!)} ${(Number(bytes!.bits) - 4 * value.part!) | 0}`;
+          if (!loads.has(key)) loads.set(key, value);
+          this.firstLoads.set(value, loads.get(key)!);
+        }
+      }
+    }
+  }
+
+  private isOfQuad(access: SsaValue): boolean {
+    return access.part !== undefined && !access.site && this.spacesOf(access).join() === 'heap';
+  }
+
+  private moveQuad(code: CodeBuilder, access: SsaValue, { at }: Target): SsaValue | undefined {
+    const { op, part, args } = access;
+    const index = code.binary('lshr', code.binary('add', at, -part!), 2);
+    if (op === 'store') {
+      if (this.stored.push(args[1]!) < 4) return undefined;
+      return void code.effect(`heap[$0] = vec4u($1, $2, $3, $4)`, 'void', index, ...this.stored.splice(0));
+    }
+    const first = this.firstLoads.get(access)!;
+    if (first === access) this.quadsRead.set(first, code.add('read', 'quad', [index], { wgsl: 'heap[$0]' }));
+    return code.add('read', 'i32', [this.quadsRead.get(first)!], { wgsl: `$0[${part}]` });
   }
 
   spacesOf(access: SsaValue): MemorySpace[] {
@@ -82,6 +132,7 @@ export class AccessLowering {
   /** Gives what stands for the access's result. */
   lower(code: CodeBuilder, access: SsaValue): SsaValue | undefined {
     const target = this.targets.get(access)!;
+    if (this.context.memory.inQuads && this.isOfQuad(access)) return this.moveQuad(code, access, target);
     const isWatched = this.probe(code, access, target);
     if (access.op === 'atomic') return this.atomic(code, access, target, isWatched);
     const watched = (bits: SsaValue): SsaValue =>
@@ -156,7 +207,7 @@ export class AccessLowering {
     target: Target,
     watched: (bits: SsaValue) => SsaValue,
   ): undefined {
-    const { memory } = this.context;
+    const { memory, subgroupSize: { min, max: lanes } = { min: 0, max: Infinity } } = this.context;
     const value = access.args[1]!;
     const size = sizeOf(value.type);
     if (size >= 4) {
@@ -172,11 +223,21 @@ export class AccessLowering {
     const shift = this.shiftOf(code, access);
     const mask = code.binary('shl', word(2 ** (8 * size) - 1), shift);
     const bits = code.binary('and', code.binary('shl', watched(code.convert(value, 'i32')), shift), mask);
-    code.effect(text, 'void', this.wordOf(code, target, 0), mask, bits);
+    const operands = [this.wordOf(code, target, 0), mask, bits];
+    if (
+      min === lanes &&
+      lanes <= WARP_SIZE &&
+      !access.site &&
+      !memory.fenced &&
+      target.spaces.join() === 'heap'
+    )
+      code.effect(memory.storeTogether(size, lanes), 'void', ...operands, access.args[0]!);
+    else code.effect(text, 'void', ...operands);
   }
 
   private atomic(code: CodeBuilder, access: SsaValue, target: Target, isWatched: boolean): SsaValue {
-    const { memory, sites, subgroups } = this.context;
+    const { memory, sites, subgroupSize, queued } = this.context;
+    const subgroups = (subgroupSize?.max ?? Infinity) <= WARP_SIZE;
     const type = access.type === 'i64' ? 'i64' : 'i32';
     const kind: AtomicKind = { operation: access.atomic!, number: access.number!, subgroups };
     if (this.carries && type === 'i64' && kind.number !== 'f64')
@@ -191,6 +252,8 @@ export class AccessLowering {
       wgsl,
       (space) => atomicTemplate(memory, space, kind),
     );
+    if (queued.has(access))
+      return code.effect(queuedAddition(memory, queued, access, text), 'void', target.at, ...operands);
     const before = code.effect(text, type, this.wordOf(code, target, 0), ...operands);
     if (memory.fenced) code.effect('unfenced ^= $0', 'void', code.convert(before, 'i32'));
     if (isWatched) {

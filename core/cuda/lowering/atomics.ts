@@ -1,7 +1,7 @@
 /** CUDA's atomics on WGSL's, which are for 32-bit integers alone. Each gives the bits that were there before. */
 import type { NumberType } from '../../program/probes';
 import { LOCK_COUNT, RESERVED } from '../abi';
-import type { AtomicOperation, MemorySpace } from './graph';
+import type { AtomicOperation, MemorySpace, SsaValue } from './graph';
 import { filled, type KernelMemory } from './memory';
 
 export interface AtomicKind {
@@ -17,6 +17,14 @@ const NATIVE: Partial<Record<AtomicOperation, string>> = {
   ...{ add: 'atomicAdd', subtract: 'atomicSub', exchange: 'atomicExchange' },
   ...{ and: 'atomicAnd', or: 'atomicOr', xor: 'atomicXor', min: 'atomicMin', max: 'atomicMax' },
 };
+
+/** 64-bit integer atomics need no lock where all are additions whose results go unused. */
+export function needsLocks(values: SsaValue[]): boolean {
+  const used = new Set(values.flatMap(({ args }) => args));
+  return values.some(
+    (value) => /[iu]64/.test(value.number ?? '') && (value.atomic !== 'add' || used.has(value)),
+  );
+}
 
 /** A template of the old bits and the operands, for what an atomic leaves. */
 export function atomicResult({ operation, number }: AtomicKind): string {

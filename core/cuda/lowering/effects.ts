@@ -12,6 +12,7 @@ import {
   type SsaGraph,
   type SsaValue,
 } from './graph';
+import { ordersMemory } from './lockstep';
 import { isAccess } from './pointers';
 
 export const CLOCK_FUNCTION = 'device_clock';
@@ -45,6 +46,9 @@ export class EffectLowering {
     if (has('fence', 'yield', 'print', 'fault', 'clock')) memory.atomic.add('heap');
     if (has('fence')) memory.atomic.add('shared');
     this.heapBarriers = this.waitsBetweenHeapAccesses();
+    if (values.some(ordersMemory)) memory.atomic.add('shared');
+    if ([...this.heapBarriers].some(ordersMemory)) memory.atomic.add('heap');
+    memory.inQuads = this.accesses.movesQuads && !memory.atomic.has('heap');
     const ranked = values
       .filter((value) => value.op === 'print' || isWarpOp(value))
       .sort((a, b) => orderOf(a) - orderOf(b));

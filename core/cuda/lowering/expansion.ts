@@ -28,6 +28,10 @@ export interface AccessOptions {
   number?: NumberType;
 }
 
+function partOf(part: number, bytes: number): Partial<SsaValue> {
+  return bytes === MAX_ACCESS_BYTES ? { part } : {};
+}
+
 export class Expansion extends CodeBuilder {
   block = newBlock();
   readonly graph: SsaGraph = [this.block];
@@ -107,13 +111,16 @@ export class Expansion extends CodeBuilder {
 
   private loadParts(pointer: SsaValue, bytes: number, size: number, rest: Partial<SsaValue>): SsaValue[] {
     return Array.from({ length: bytes / size }, (_, i) =>
-      this.add('load', integerOfSize(size), [this.at(pointer, i * size)], rest),
+      this.add('load', integerOfSize(size), [this.at(pointer, i * size)], { ...rest, ...partOf(i, bytes) }),
     );
   }
 
   private storeParts(pointer: SsaValue, parts: SsaValue[], rest: Partial<SsaValue>): void {
     parts.forEach((part, i) =>
-      this.add('store', 'void', [this.at(pointer, i * sizeOf(part.type)), part], rest),
+      this.add('store', 'void', [this.at(pointer, i * sizeOf(part.type)), part], {
+        ...rest,
+        ...partOf(i, parts.length * sizeOf(part.type)),
+      }),
     );
   }
 

@@ -5,6 +5,7 @@ import { hex } from './memory';
 import { FLAT_BLOCK, STATE } from './scheduler';
 
 export function wgslType(type: SsaType): string {
+  if (type === 'quad') return 'vec4u';
   return type === 'i1' ? 'bool' : type === 'f32' ? 'f32' : type === 'i64' ? 'vec2u' : 'u32';
 }
 
@@ -98,7 +99,7 @@ function castTemplate({ op, type, args }: SsaValue): string {
 }
 
 const FLOAT_TEMPLATES: Record<RealOp, string> = {
-  ...{ fadd: '$0 + $1', fsub: '$0 - $1', fmul: '$0 * $1', fdiv: 'f32_div', fneg: '-$0' },
+  ...{ fadd: '$0 + $1', fsub: '$0 - $1', fmul: '$0 * $1', fdiv: 'f32_div', fma: 'fma', fneg: '-$0' },
   ...{ flt: '$0 < $1', fle: '$0 <= $1', feq: '$0 == $1' },
 };
 
@@ -113,7 +114,7 @@ function realTemplate(op: RealOp | RealCast, { type, args: [a, b] }: SsaValue): 
     const name = `${real(a!.type)}_to_${integer(type)}`;
     return integer(type) === 'i32' ? `u32(${name}($0))` : name;
   }
-  if (a!.type === 'i64') return `f64_${op.slice(1)}`;
+  if (a!.type === 'i64') return op === 'fma' ? 'libm_fma' : `f64_${op.slice(1)}`;
   // A shader compiler may assume that no float is NaN, and so that any equals itself.
   return op === 'feq' && a === b ? '!f32_is_nan($0)' : FLOAT_TEMPLATES[op];
 }
@@ -131,6 +132,9 @@ function templateOf(value: SsaValue): string {
   const operator = OPERATORS[op]!;
   if (of === 'i64') return WIDE[op] ?? `$0 ${operator} $1`;
   if (of === 'i1') return op === 'xor' ? (bits ? '!$0' : '$0 != $1') : `$0 ${operator} $1`;
+  // WGSL's division by zero gives other results than NVIDIA's.
+  if (of === 'i32' && bits === undefined && /^[us](?:div|rem)$/.test(op))
+    return `${op[0] === 's' ? 'i' : 'u'}32_${op.slice(1)}`;
   const isShift = op === 'shl' || op === 'lshr' || op === 'ashr';
   // WGSL refuses a constant count that is out of range, and takes any other modulo 32.
   const right = isShift && bits !== undefined ? `${bits % 32n}u` : '$1';

@@ -32,7 +32,7 @@ export function realOf({ type, bits }: SsaValue): number {
 type Computation = (a: number, b: number) => number | boolean;
 
 /** Each gives the same float whether it works on floats or on their doubles, which have over twice the digits. */
-const ARITHMETIC: Record<RealOp, Computation> = {
+const ARITHMETIC: Record<Exclude<RealOp, 'fma'>, Computation> = {
   fadd: (a, b) => a + b,
   fsub: (a, b) => a - b,
   fmul: (a, b) => a * b,
@@ -46,14 +46,14 @@ const ARITHMETIC: Record<RealOp, Computation> = {
 const CASTS: RealCast[] = ['sitofp', 'uitofp', 'fptosi', 'fptoui', 'fpext', 'fptrunc'];
 
 export function isRealOp(op: SsaOp): op is RealOp | RealCast {
-  return op in ARITHMETIC || CASTS.includes(op as RealCast);
+  return op in ARITHMETIC || op === 'fma' || CASTS.includes(op as RealCast);
 }
 
 function compute({ op, type, callee, args }: SsaValue): number | boolean | undefined {
   const [a, b = a] = args as [SsaValue, SsaValue?];
   if (op === 'fpext' || op === 'fptrunc') return realOf(a);
   if (callee === 'libm_sqrt') return Math.sqrt(realOf(a));
-  if (op in ARITHMETIC) return ARITHMETIC[op as RealOp](realOf(a), realOf(b));
+  if (op in ARITHMETIC) return ARITHMETIC[op as keyof typeof ARITHMETIC](realOf(a), realOf(b));
   const roundsTwice = a.type === 'i64' && type === 'f32';
   if (roundsTwice || (op !== 'sitofp' && op !== 'uitofp')) return undefined;
   return Number(op === 'sitofp' ? signed(a) : a.bits);

@@ -1,6 +1,16 @@
 /** Computes what is constant, and drops operations that change nothing. Every rule is exact. */
 import { foldReal, isRealOp } from './fold-reals';
-import { BITS, constant, resolved, signed, word, type MakeValue, type PureOp, type SsaValue } from './graph';
+import {
+  BITS,
+  constant,
+  resolved,
+  signed,
+  word,
+  type MakeValue,
+  type PureOp,
+  type SsaOp,
+  type SsaValue,
+} from './graph';
 
 function compute(op: PureOp, [a, b]: SsaValue[]): bigint | boolean | undefined {
   const [x, y] = [a!.bits!, b?.bits ?? 0n];
@@ -47,6 +57,8 @@ function foldCast({ op, type, args }: SsaValue, make: MakeValue): SsaValue | und
   }
   if (op !== 'trunc' || from.type !== 'i64') return undefined;
   if (from.op === 'pair') return make('trunc', type, [inner]);
+  if (type === 'i32' && from.op === 'shl' && (second.bits ?? 32n) < 32n)
+    return make('shl', type, [make('trunc', type, [inner]), word(Number(second.bits))]);
   // The low word of these depends on the low words alone, which keeps a 64-bit index cheap.
   if (type === 'i32' && ['add', 'sub', 'mul', 'and', 'or', 'xor'].includes(from.op))
     return make(
@@ -66,10 +78,45 @@ function foldSelect({ type, args }: SsaValue, make: MakeValue): SsaValue | undef
   return no.bits === 0n ? make('and', type, [condition, yes]) : undefined;
 }
 
-function isNonNegative(value: SsaValue): boolean {
-  const { op, builtin, args } = resolved(value);
-  if (op === 'udiv' || op === 'urem') return isNonNegative(args[0]!);
-  return op === 'constant' ? signed(resolved(value)) >= 0n : builtin === 'thread';
+/** How many of a value's low bits may be set. It looks only a few operations deep. */
+function widthOf(value: SsaValue, depth = 6): number {
+  const { op, type, bits, builtin, args } = resolved(value);
+  if (bits !== undefined) return bits ? bits.toString(2).length : 0;
+  if (builtin) return builtin === 'thread' ? 10 : 31;
+  const widths = (): number[] => args.map((arg) => widthOf(arg, depth - 1));
+  const rules: Partial<Record<SsaOp, (a: number, b: number) => number>> = {
+    ...{
+      zext: (a) => a,
+      trunc: (a) => a,
+      lshr: (a) => a,
+      urem: (a) => a,
+      and: Math.min,
+      or: Math.max,
+      xor: Math.max,
+    },
+    ...{ add: (a, b) => Math.max(a, b) + 1, mul: (a, b) => a + b },
+    sext: (a) => (a < BITS[args[0]!.type] ? a : Infinity),
+    udiv: (a) => (args[1]!.op === 'constant' ? a : Infinity),
+  };
+  return Math.min(
+    BITS[type],
+    (depth > 0 ? rules[op]?.(...(widths() as [number, number])) : undefined) ?? Infinity,
+  );
+}
+
+const UNSIGNED: Partial<Record<SsaOp, PureOp>> = { sdiv: 'udiv', srem: 'urem', slt: 'ult', sle: 'ule' };
+
+/** A 64-bit operation as one of 32 bits, where its arguments and its result are proved to fit. */
+function narrowed(value: SsaValue, make: MakeValue): SsaValue | undefined {
+  const { op, type, args } = value;
+  const low = (): SsaValue[] => args.map((arg) => make('trunc', 'i32', [arg]));
+  const isInt = (arg: SsaValue): boolean => arg.op === 'sext' || widthOf(arg) < 32;
+  if (type === 'i1' && args.every(isInt)) return make(op as PureOp, type, low());
+  if (args.some((arg) => widthOf(arg) > 32)) return undefined;
+  const unsigned = UNSIGNED[op] ?? (op as PureOp);
+  if (type === 'i1') return make(unsigned, type, low());
+  const fits = unsigned === 'udiv' || unsigned === 'urem' || (op !== 'lshr' && widthOf(value) <= 32);
+  return fits ? make('zext', type, [make(unsigned, 'i32', low())]) : undefined;
 }
 
 function foldBinary(value: SsaValue, make: MakeValue): SsaValue | undefined {
@@ -91,8 +138,8 @@ function foldBinary(value: SsaValue, make: MakeValue): SsaValue | undefined {
       return make('xor', 'i1', [inner, constant('i1', op === 'eq')]);
   }
   if (b.bits === 1n && ['mul', 'udiv', 'sdiv'].includes(op)) return a;
-  if ((op === 'sdiv' || op === 'srem') && isNonNegative(a) && isNonNegative(b))
-    return make(op === 'sdiv' ? 'udiv' : 'urem', type, args);
+  if ((op === 'sdiv' || op === 'srem') && args.every((arg) => widthOf(arg) < BITS[type]))
+    return make(UNSIGNED[op]!, type, args);
   if (b.bits === 1n && op === 'urem') return constant(type, 0);
   if (b.bits === ones && (op === 'and' || op === 'or')) return op === 'and' ? a : b;
   if (op === a.op && second?.op === 'constant' && ['add', 'mul', 'xor', 'and', 'offset'].includes(op))
@@ -112,9 +159,11 @@ export function fold(value: SsaValue, make: MakeValue): SsaValue | undefined {
     return word(args[0]!.bits!.toString(2).replaceAll('0', '').length);
   if (op === 'call' || isRealOp(op)) return foldReal(value, make);
   if (op === 'select') return foldSelect(value, make);
-  // C leaves a division by zero undefined, and WGSL refuses one by a constant. NVIDIA's gives all ones.
-  if (/^[us](?:div|rem)$/.test(op) && args[1]!.bits === 0n) return constant(type, -1);
+  // C leaves a division by zero undefined, and WGSL refuses one by a constant. NVIDIA's gives all ones, and leaves it all over.
+  if (/^[us](?:div|rem)$/.test(op) && args[1]!.bits === 0n)
+    return op.endsWith('div') ? constant(type, -1) : args[0];
   const result = args.every((arg) => arg.op === 'constant') ? compute(op as PureOp, args) : undefined;
   if (result !== undefined) return constant(type, result);
-  return args.length === 1 ? foldCast(value, make) : foldBinary(value, make);
+  if (args.length === 1) return foldCast(value, make);
+  return foldBinary(value, make) ?? (args[0]!.type === 'i64' ? narrowed(value, make) : undefined);
 }

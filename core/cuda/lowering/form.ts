@@ -4,7 +4,7 @@ import { WARP_SIZE, type DeviceKernel, type LoweringTarget } from '../abi';
 import { roundUp } from '../ir/syntax';
 import type { ModuleGlobals } from './globals';
 import { isWarpOp, valuesOf, type SsaGraph } from './graph';
-import { meetsAcrossBranches } from './lockstep';
+import { meetsAcrossBranches, ordersMemory } from './lockstep';
 import type { BlockPlan } from './scheduler';
 
 const DEFAULT_LIMITS = {
@@ -22,7 +22,7 @@ export interface LoweringJob {
 }
 
 /** Why a kernel takes the resumable form. */
-export type RoundsReason = 'spins' | 'warp-memory' | 'turns' | 'warps' | 'barriers';
+export type RoundsReason = 'spins' | 'turns' | 'warps' | 'barriers';
 
 export function limitsOf({ limits }: LoweringTarget): typeof DEFAULT_LIMITS {
   return { ...DEFAULT_LIMITS, ...limits };
@@ -41,14 +41,17 @@ export function planBlock(target: LoweringTarget, probed: boolean): BlockPlan {
 /** For a graph whose scheduling is marked. Whether WGSL accepts its barriers shows only once it is structured. */
 export function reasonForRounds(
   graph: SsaGraph,
-  { turns }: BlockPlan,
+  { turns, probed }: BlockPlan,
   { subgroupSize }: LoweringTarget,
 ): RoundsReason | undefined {
   const values = valuesOf(graph);
   const has = (op: string): boolean => values.some((value) => value.op === op);
   if (has('yield')) return 'spins';
-  if (values.some(({ op, step }) => op === 'sync' && step !== 'loop')) return 'warp-memory';
   if (has('barrier') && turns > 1) return 'turns';
-  const warpsAreSubgroups = subgroupSize?.min === WARP_SIZE && subgroupSize.max === WARP_SIZE;
+  // Probes keep their own records between lanes, which only real barriers order.
+  const warpsAreSubgroups =
+    subgroupSize?.min === WARP_SIZE &&
+    subgroupSize.max === WARP_SIZE &&
+    !(probed && values.some(ordersMemory));
   return values.some(isWarpOp) && (!warpsAreSubgroups || meetsAcrossBranches(graph)) ? 'warps' : undefined;
 }

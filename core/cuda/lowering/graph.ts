@@ -9,7 +9,8 @@ import type { NumberType, ProbeSite } from '../../program/probes';
 import type { CodePlace } from '../ir/debug';
 import type { IrGlobal } from '../ir/syntax';
 
-export type SsaType = 'void' | 'i1' | 'i8' | 'i16' | 'i32' | 'i64' | 'f32';
+/** A `quad` is four words of the heap, on their way to or from it. */
+export type SsaType = 'void' | 'i1' | 'i8' | 'i16' | 'i32' | 'i64' | 'f32' | 'quad';
 
 export type MemorySpace = 'heap' | 'shared' | 'local';
 
@@ -29,7 +30,7 @@ export type BitwiseOp = 'and' | 'or' | 'xor';
 export type CompareOp = 'eq' | 'ne' | 'ult' | 'ule' | 'slt' | 'sle';
 
 /** On floats, or on doubles where the first argument is an `i64`. A comparison with a NaN is false. */
-export type RealOp = 'fadd' | 'fsub' | 'fmul' | 'fdiv' | 'fneg' | 'flt' | 'fle' | 'feq';
+export type RealOp = 'fadd' | 'fsub' | 'fmul' | 'fdiv' | 'fma' | 'fneg' | 'flt' | 'fle' | 'feq';
 
 /** As LLVM names them. The integer has 32 or 64 bits. */
 export type RealCast = 'sitofp' | 'uitofp' | 'fptosi' | 'fptoui' | 'fpext' | 'fptrunc';
@@ -105,6 +106,8 @@ export interface SsaValue {
   region?: Region;
   number?: NumberType;
   volatile?: boolean;
+  /** Which word it moves of an aligned access of 16 bytes. */
+  part?: number;
   /** A read that may as well be of word 0 where its branch is not taken. */
   predicable?: boolean;
   /** Only in the probed form. The parts of one wide access share it. */
@@ -129,7 +132,16 @@ export interface SsaBlock {
 /** The first block is the entry. */
 export type SsaGraph = SsaBlock[];
 
-export const BITS: Record<SsaType, number> = { void: 0, i1: 1, i8: 8, i16: 16, i32: 32, i64: 64, f32: 32 };
+export const BITS: Record<SsaType, number> = {
+  void: 0,
+  i1: 1,
+  i8: 8,
+  i16: 16,
+  i32: 32,
+  i64: 64,
+  f32: 32,
+  quad: 128,
+};
 
 export function sizeOf(type: SsaType): number {
   return Math.ceil(BITS[type] / 8);

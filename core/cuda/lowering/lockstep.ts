@@ -71,6 +71,11 @@ function isVolatile(value: SsaValue, spacesOf: SpaceFinder): boolean {
   return value.volatile === true && spacesOf(value.args[0]!).join() !== 'local';
 }
 
+/** Whether lanes may hand each other values in memory across it. */
+export function ordersMemory({ op, step }: SsaValue): boolean {
+  return op === 'sync' && step !== 'loop';
+}
+
 function step(order: number, { place }: SsaValue, kind: SsaValue['step'], site?: ProbeSite): SsaValue {
   return newValue('sync', 'void', [word(0)], { order, place, step: kind, site });
 }

@@ -1,27 +1,29 @@
 /** Lowers one kernel for one launch's block on one device, by running the passes in their order. */
 import type { ProbedCode } from '../../program/probes';
-import { WARP_SIZE, type LoweredKernel } from '../abi';
+import { type LoweredKernel } from '../abi';
 import { SiteTable } from './accesses';
 import { CLOCK_FUNCTION, EffectLowering } from './effects';
 import { endOf, KernelExpander } from './expand';
+import { fuse, lowerFloats } from './floats';
 import { flowOf } from './flow';
 import { limitsOf, planBlock, reasonForRounds, type LoweringJob, type RoundsReason } from './form';
 import { isWarpOp, valuesOf, type Region, type SsaGraph, type SsaValue } from './graph';
 import { describeShared, layOutMemory } from './layout';
 import { markScheduling } from './lockstep';
 import { writeModule, type WrittenModule } from './module';
-import { notesOn, type KernelTraits } from './notes';
+import { emulatedIn, notesOn, traitsOf, type KernelTraits } from './notes';
 import { spaceFinder } from './pointers';
 import { promote } from './promote';
+import { EPILOGUE, epilogueOf, findQueuedSums } from './queued-sums';
 import type { BlockPlan } from './scheduler';
 import { simplify } from './simplify';
-import { structure } from './structure';
-import { barriersAreUniform } from './uniformity';
+import { structure, type StructuredStatement } from './structure';
+import { withUniformBarriers } from './uniformity';
 import { unroll } from './unroll';
 import { lowerWaits } from './waits';
 
-interface Form extends WrittenModule, BlockPlan, Pick<ProbedCode, 'sites' | 'shared'> {
-  traits: KernelTraits;
+interface Form extends WrittenModule, BlockPlan, Pick<ProbedCode, 'sites' | 'shared'>, KernelTraits {
+  reason?: RoundsReason;
 }
 
 function waits(value: SsaValue): boolean {
@@ -38,11 +40,13 @@ function buildGraph(
   const { code, regions } = new KernelExpander(globals, source, target.threads, plan.probed);
   let graph = promote(code.graph);
   afterPass?.('promote', graph);
+  graph = fuse(graph);
+  afterPass?.('fuse', graph);
   markScheduling(graph, spaceFinder(graph));
   afterPass?.('lockstep', graph);
   const reason = reasonForRounds(graph, plan, target);
   // Prints are ordered by their places in the source, and each copy of a wait would lengthen every round.
-  if (!plan.probed)
+  if (!plan.probed && !target.floats)
     graph = unroll(graph, (value) => value.op === 'print' || (reason !== undefined && waits(value)));
   afterPass?.('unroll', graph);
   return { graph, regions, reason };
@@ -59,22 +63,28 @@ function lowerForm(job: LoweringJob, probed: boolean): Form {
   const shared = built.regions.filter(({ space }) => space === 'shared');
   const variables = probed ? shared.map((region) => describeShared(globals, graph, region)) : [];
   const sites = new SiteTable();
-  const subgroups = (target.subgroupSize?.max ?? Infinity) <= WARP_SIZE;
+  const spacesOf = spaceFinder(graph);
+  const queued = probed ? new Map<SsaValue, number>() : findQueuedSums(graph, spacesOf);
+  const traits = traitsOf(values, spacesOf, queued);
   const effects = new EffectLowering(graph, {
     memory,
     sites,
     shared,
-    spacesOf: spaceFinder(graph),
-    subgroups,
+    spacesOf,
+    queued,
+    subgroupSize: target.subgroupSize,
   });
   effects.run();
   graph = simplify(graph);
   afterPass?.('effects', graph);
+  lowerFloats(graph, target);
+  afterPass?.('floats', graph);
 
-  if (!reason && values.some(({ op }) => op === 'barrier') && !barriersAreUniform(structure(flowOf(graph))))
-    reason = 'barriers';
+  const direct = (): StructuredStatement[] | undefined =>
+    withUniformBarriers(structure(flowOf(graph)), probed);
+  if (!reason && values.some(({ op }) => op === 'barrier') && !direct()) reason = 'barriers';
   const { heapBarriers, ranks } = effects;
-  lowerWaits(graph, { resumable: reason !== undefined, sites, heapBarriers, ranks });
+  lowerWaits(graph, { resumable: reason !== undefined, memory, sites, heapBarriers, ranks });
   afterPass?.('waits', graph);
 
   const rounds = reason && {
@@ -83,36 +93,44 @@ function lowerForm(job: LoweringJob, probed: boolean): Form {
     passesThroughHeap: heapBarriers.size > 0,
   };
   const sharedLimit = limitsOf(target).maxComputeWorkgroupStorageSize;
-  const written = writeModule(structure(flowOf(graph)), { kernel, plan, memory, rounds, sharedLimit });
-  return {
-    ...written,
-    ...plan,
-    sites: sites.all,
-    shared: variables,
-    traits: { values, reason, turns: plan.turns },
-  };
+  const written = writeModule(reason ? structure(flowOf(graph)) : direct()!, {
+    ...{ kernel, plan, memory, rounds, sharedLimit },
+    epilogue: queued.size > 0 ? epilogueOf(queued) : undefined,
+    watched: target.floats === 'watched',
+  });
+  return { ...written, ...plan, ...traits, reason, sites: sites.all, shared: variables };
+}
+
+function probedCode(job: LoweringJob): ProbedCode {
+  const { globals, kernel } = job;
+  const { code, sites, shared, invocations, turns } = lowerForm(job, true);
+  const { source, line } = endOf(globals, globals.module.functions.get(kernel.symbol)!) ?? kernel.place;
+  return { code, sites, shared, invocations, turns, end: { source, line } };
 }
 
 export function lowerKernel(job: LoweringJob): LoweredKernel {
-  const { globals, kernel, target } = job;
+  const { kernel, target } = job;
   const plain = lowerForm(job, false);
-  const { code, sites, shared, invocations, turns } = lowerForm(job, true);
-  const { source, line } = endOf(globals, globals.module.functions.get(kernel.symbol)!) ?? kernel.place;
+  const emulated = emulatedIn(plain, target);
   const lines = plain.lines.map(({ place }) => (place ? { source: place.source, line: place.line } : null));
   return {
     module: {
       source: kernel.place.source!,
       code: plain.code,
       map: { lines, names: plain.names },
-      probed: { code, sites, shared, invocations, turns, end: { source, line } },
+      // A watched form only ever stands in for the plain one.
+      probed: target.floats === 'watched' ? undefined : probedCode(job),
     },
     kernel: {
       name: kernel.name,
       entry: 'main',
       overrides: {},
       threads: target.threads,
-      ...(plain.traits.values.some(({ op }) => op === 'clock') && { clockFunction: CLOCK_FUNCTION }),
+      ...(plain.readsClock && { clockFunction: CLOCK_FUNCTION }),
+      ...(plain.queuesSums && { epilogue: EPILOGUE }),
+      ...(emulated.length > 0 && { emulated }),
     },
-    notes: notesOn(kernel, plain.traits),
+    hasFloats: plain.hasFloats,
+    notes: notesOn(kernel, plain, target),
   };
 }

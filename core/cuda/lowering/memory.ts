@@ -32,6 +32,8 @@ export class KernelMemory {
   readonly atomic = new Set<MemorySpace>();
   /** The kernel has fences, which wait for the heap's earlier stores. */
   fenced = false;
+  /** The heap is an array of four words at a time, which a GPU moves as one. WGSL may write all four to store one. */
+  inQuads = false;
   /** Bytes of workgroup memory beside the kernel's own. */
   scratchBytes = 0;
   private readonly declared = new Map<string, string>();
@@ -51,6 +53,7 @@ export class KernelMemory {
   }
 
   cell(space: MemorySpace, index: string): string {
+    if (space === 'heap' && this.inQuads) return `heap[(${index}) >> 2u][(${index}) & 3u]`;
     return `${ARRAYS[space]}${space === 'local' && this.turns > 1 ? '[turn]' : ''}[${index}]`;
   }
 
@@ -82,6 +85,31 @@ export class KernelMemory {
     return this.declare('fn heap_fence() {\n  if unfenced == 0x9e3779b9u { atomicOr(&heap[0], 0u); }\n}');
   }
 
+  /**
+   * WGSL has no barrier for a subgroup. A vote brings its lanes together, and is kept since a store depends on it. What
+   * they hand each other must be in atomic words, or the compiler moves a load above the store that is made for it.
+   */
+  warpBarrier(): string {
+    const store = filled(this.store('heap'), '0u', '0u');
+    return this.declare(`fn warp_barrier() {\n  if subgroupBallot(true).x == opaque_zero() { ${store}; }\n}`);
+  }
+
+  /** Like `storePart` in the heap, with the pointer last. Lanes that fill words together store them whole. */
+  storeTogether(size: number, lanes: number): string {
+    const steps = size === 1 ? [1, 2] : [1];
+    const adjacent = steps.map(
+      (step) => `(subgroupShuffleXor(pointer, ${step}u) == (pointer ^ ${step * size}u))`,
+    );
+    const text = `fn heap_store_${8 * size}_bits(index: u32, mask: u32, bits: u32, pointer: u32) {
+  if subgroupBallot(${adjacent.join(' & ')}).x == ${hex(2 ** lanes - 1)} {
+    var whole = bits;
+    ${steps.map((step) => `whole |= subgroupShuffleXor(whole, ${step}u);`).join('\n    ')}
+    if pointer % 4u == 0u { ${filled(this.store('heap'), 'index', 'whole')}; }
+  } else { ${filled(this.storePart('heap'), 'index', 'mask', 'bits')}; }
+}`;
+    return this.declare(text);
+  }
+
   /** For a pointer whose memory is known only as the kernel runs: a template like the others, of the pointer itself. */
   anywhere(
     name: string,
@@ -109,7 +137,7 @@ export class KernelMemory {
     const element = (space: MemorySpace): string => (this.atomic.has(space) ? 'atomic<u32>' : 'u32');
     const row = `array<u32, ${this.words.local}>`;
     return [
-      `@group(0) @binding(${HEAP_BINDING}) var<storage, read_write> heap: array<${element('heap')}>;`,
+      `@group(0) @binding(${HEAP_BINDING}) var<storage, read_write> heap: array<${this.inQuads ? 'vec4u' : element('heap')}>;`,
       uses(ARRAYS.shared) &&
         `var<workgroup> ${ARRAYS.shared}: array<${element('shared')}, ${this.words.shared}>;`,
       uses(ARRAYS.local) &&

@@ -1,7 +1,7 @@
 /** Writes the WGSL module around a thread's statements: its bindings, its entry point, and the library that it uses. */
 import { badInput } from '../../profile/errors';
 import { NOT_HEAP, NOT_SHARED } from '../../program/probes';
-import { ARGUMENTS_BINDING, SHARED_BASE, type DeviceKernel } from '../abi';
+import { ARGUMENTS_BINDING, RESERVED, SHARED_BASE, type DeviceKernel } from '../abi';
 import { roundUp } from '../ir/syntax';
 import { libraryFor } from '../library';
 import { FunctionWriter, type EmittedLine } from './emit';
@@ -22,6 +22,9 @@ export interface ModuleParts {
   memory: KernelMemory;
   /** Only the resumable form has them. */
   rounds?: Omit<RoundPlan, 'borrows' | 'saved'>;
+  epilogue?: string;
+  /** Its floats are watched for subnormals. */
+  watched: boolean;
   /** The bytes of shared memory that the device gives a block. */
   sharedLimit: number;
 }
@@ -59,7 +62,9 @@ function fitShared({ kernel, plan, memory, rounds, sharedLimit }: ModuleParts): 
 }
 
 export function writeModule(statements: StructuredStatement[], parts: ModuleParts): WrittenModule {
-  const { kernel, plan, memory, rounds } = parts;
+  const { kernel, memory, rounds, epilogue, watched } = parts;
+  const report = `if flushed { ${filled(memory.store('heap'), `${RESERVED.flushed / 4}u`, '1u')}; }`;
+  const plan = { ...parts.plan, last: watched ? report : undefined };
   const borrows = fitShared(parts);
   const writer = new FunctionWriter(statements);
   const body = [...plainLines(threadHeader(plan)), ...writer.lines];
@@ -68,6 +73,7 @@ export function writeModule(statements: StructuredStatement[], parts: ModulePart
       ? resumableEntry(plan, { ...rounds, borrows, saved: [...writer.saved] }, memory)
       : directEntry(plan),
     ...(plan.probed ? [probeHelpers(memory)] : []),
+    ...(epilogue ? [`\n${epilogue}`] : []),
   ].join('\n');
   const code = `${textOf(body)}\n${entry}`;
   const declarations = memory.declarations(code);

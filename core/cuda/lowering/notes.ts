@@ -1,44 +1,79 @@
 /** What a user should know about how a kernel runs on WebGPU. */
-import type { DeviceKernel, LoweredKernel } from '../abi';
+import type { DeviceKernel, LoweredKernel, LoweringTarget } from '../abi';
+import { needsLocks } from './atomics';
+import { mayFlush } from './floats';
 import type { RoundsReason } from './form';
 import type { SsaValue } from './graph';
+import type { SpaceFinder } from './pointers';
 import { isOnDoubles } from './simplify';
 
-export interface KernelTraits {
-  /** The kernel's operations, before they were rewritten as WGSL. */
-  values: SsaValue[];
-  /** Only the resumable form has one. */
-  reason?: RoundsReason;
-  turns: number;
+export type KernelTraits = Record<
+  'hasFloats' | 'hasDoubles' | 'readsClock' | 'queuesSums' | 'retriesSums' | 'takesLocks',
+  boolean
+>;
+
+type NotedForm = KernelTraits & { reason?: RoundsReason; turns: number };
+
+/** `values` are the kernel's operations, before they are rewritten as WGSL. */
+export function traitsOf(
+  values: SsaValue[],
+  spacesOf: SpaceFinder,
+  queued: Map<SsaValue, number>,
+): KernelTraits {
+  const sums = values.filter(({ atomic, number }) => atomic === 'add' && number![0] === 'f');
+  return {
+    hasFloats: values.some(mayFlush),
+    // Passing a float to `printf` makes a double of it, and that is not worth a note.
+    hasDoubles: values.some(
+      (value) => value.number === 'f64' || (value.op !== 'fpext' && isOnDoubles(value)),
+    ),
+    readsClock: values.some(({ op }) => op === 'clock'),
+    queuesSums: queued.size > 0,
+    // In shared memory NVIDIA's is such a loop too.
+    retriesSums: sums.some((sum) => !queued.has(sum) && spacesOf(sum.args[0]!).includes('heap')),
+    takesLocks: needsLocks(values),
+  };
 }
 
-/** Passing a float to `printf` makes a double of it, and that is not worth a note. */
-function computesDoubles(value: SsaValue): boolean {
-  return value.op === 'atomic' ? value.number === 'f64' : value.op !== 'fpext' && isOnDoubles(value);
+/** What makes a kernel's time that of an emulation. */
+export function emulatedIn(form: NotedForm, { floats }: LoweringTarget): string[] {
+  const parts = {
+    doubles: form.hasDoubles,
+    subnormals: floats === 'exact',
+    atomics: form.retriesSums || form.takesLocks,
+    'waits between threads': form.reason !== undefined,
+  };
+  return Object.entries(parts).flatMap(([name, applies]) => (applies ? name : []));
 }
 
 const REASONS: Record<RoundsReason, string> = {
   spins: 'a thread may wait for another in a loop',
-  'warp-memory': 'WebGPU has nothing like __syncwarp() or volatile to keep a warp’s accesses in order',
   turns: 'its block has more threads than a workgroup of this device',
   warps: 'its warps of 32 cannot be this device’s subgroups',
   barriers: 'WebGPU cannot tell that all its threads reach each barrier',
 };
 
-export function notesOn({ name }: DeviceKernel, traits: KernelTraits): LoweredKernel['notes'] {
-  const { values, reason, turns } = traits;
-  const atomics = values.filter(({ op }) => op === 'atomic');
-  const isFloatSum = ({ atomic, number }: SsaValue): boolean => atomic === 'add' && number![0] === 'f';
+export function notesOn(
+  { name }: DeviceKernel,
+  form: NotedForm,
+  { floats }: LoweringTarget,
+): LoweredKernel['notes'] {
+  const { reason, turns } = form;
   const notes: [applies: boolean, id: string, message: string][] = [
     [
-      values.some(computesDoubles),
+      form.hasDoubles,
       'emulated-double',
       'WebGPU has no double, so kernels compute it in integer arithmetic. Results are IEEE’s, but times are not those of a native double.',
     ],
     [
-      atomics.some(isFloatSum),
+      form.retriesSums,
       'emulated-atomic',
       'WebGPU has no atomicAdd for float or double, so it is a loop that tries again. Where many threads add to one address, it is far slower than NVIDIA’s.',
+    ],
+    [
+      floats === 'exact',
+      `subnormals:${name}`,
+      `${name} meets floats below 1.2e-38, which WebGPU may flush to zero, so it computes them in integer arithmetic. Results are NVIDIA’s, but times are not.`,
     ],
     [
       reason !== undefined,

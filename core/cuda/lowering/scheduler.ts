@@ -25,6 +25,8 @@ export interface BlockPlan {
   invocations: number;
   turns: number;
   probed: boolean;
+  /** A statement that ends the entry point. */
+  last?: string;
 }
 
 export interface RoundPlan {
@@ -90,6 +92,7 @@ function entryPoint(plan: BlockPlan, body: string): string {
     probed && `probe_start(${FLAT_BLOCK}, invocation);`,
     body,
     probed && 'probe_end();',
+    plan.last ?? false,
   );
   return `${turns === 1 ? 'const turn = 0u;' : 'var<private> turn: u32;'}\n\n${entry}`;
 }

@@ -23,7 +23,7 @@ import {
 } from './graph';
 
 /** The most operations that are computed on both sides of a branch, to be rid of it. */
-const MAX_SPECULATED = 6;
+const MAX_SPECULATED = 10;
 
 function replace(value: SsaValue, by: SsaValue): void {
   value.replacement = by;
@@ -112,6 +112,36 @@ function isCheap(value: SsaValue): boolean {
   return isPure(value) && !isDivision && !isLong(value);
 }
 
+/** Makes one branch of `a && b` or `a || b`, where `b` is short and has no effects. */
+function mergeTests(block: SsaBlock): boolean {
+  return (
+    block.condition !== undefined &&
+    block.successors.some((next, side) => {
+      const shared = block.successors[1 - side]!;
+      const nextSide = 1 - next.successors.indexOf(shared);
+      const isShort =
+        next.phis.length === 0 && next.code.length <= MAX_SPECULATED && next.code.every(isCheap);
+      if (!next.condition || nextSide > 1 || next.predecessors.length !== 1 || !isShort) return false;
+      const onward = next.successors[nextSide]!;
+      const argsFrom = (from: SsaBlock): string =>
+        shared.phis.map(({ args }) => keyOf(resolved(args[shared.predecessors.indexOf(from)]!))).join();
+      if (onward === shared || argsFrom(block) !== argsFrom(next)) return false;
+      const builder = new CodeBuilder([...block.code, ...next.code]);
+      builder.place = block.place;
+      const second = side === nextSide ? next.condition : builder.not(next.condition);
+      Object.assign(block, {
+        condition: builder.binary(side ? 'or' : 'and', block.condition!, second),
+        code: builder.code,
+      });
+      unlink(next, shared);
+      block.successors[side] = onward;
+      onward.predecessors[onward.predecessors.indexOf(next)] = block;
+      Object.assign(next, { code: [], successors: [], predecessors: [], condition: undefined });
+      return true;
+    })
+  );
+}
+
 /** Turns a branch between two short computations with no effects into selects. */
 function selectInstead(block: SsaBlock): boolean {
   if (!block.condition) return false;
@@ -129,7 +159,7 @@ function selectInstead(block: SsaBlock): boolean {
   const builder = new CodeBuilder([...block.code]);
   builder.place = block.place;
   for (const value of code) {
-    if (value.predicable) {
+    if (value.predicable && value.args[0]!.op !== 'constant') {
       const places = yes.code.includes(value) ? [value.args[0]!, word(0)] : [word(0), value.args[0]!];
       value.args = [builder.pure('select', 'i32', [block.condition, ...places])];
     }
@@ -169,7 +199,8 @@ export function simplify(graph: SsaGraph): SsaGraph {
     graph = withoutUnreachable(graph);
     for (const block of graph) changed = foldBlock(block) || changed;
     graph = withoutUnreachable(graph);
-    for (const block of graph) while (absorbSuccessor(block) || selectInstead(block)) changed = true;
+    for (const block of graph)
+      while (absorbSuccessor(block) || mergeTests(block) || selectInstead(block)) changed = true;
     applyReplacements(graph);
     removeUnused(graph);
   }

@@ -25,6 +25,22 @@ export type StructuredStatement =
 
 type Statements = StructuredStatement[];
 
+/** WGSL allows 127 levels of statements, and counts an `if` with its braces as two. */
+const MAX_NESTED_IFS = 24;
+
+/** Whether any of them, or any statement inside one, passes a test. */
+export function holds(statements: Statements, test: (statement: StructuredStatement) => boolean): boolean {
+  return statements.some((each) => test(each) || childrenOf(each).some((inner) => holds(inner, test)));
+}
+
+function childrenOf(statement: StructuredStatement): Statements[] {
+  return statement.kind === 'if'
+    ? [statement.yes, statement.no]
+    : statement.kind === 'loop'
+      ? [statement.body]
+      : [];
+}
+
 function variable(type: 'i1' | 'i32', name: string): SsaValue {
   return newValue('variable', type, [], { name });
 }
@@ -172,7 +188,45 @@ function without(statements: Statements, unused: Set<SsaValue>): Statements {
   });
 }
 
+/** Lays branches that are nested too deeply, such as a long chain of `else if`, side by side under flags. */
+function flattened(body: Statements): Statements {
+  const heights = new Map<StructuredStatement, number>();
+  const heightOf = (statement: StructuredStatement): number => {
+    if (!heights.has(statement)) {
+      const inner = childrenOf(statement).flat();
+      heights.set(
+        statement,
+        inner.reduce((most, each) => Math.max(most, 1 + heightOf(each)), 0),
+      );
+    }
+    return heights.get(statement)!;
+  };
+  const visit = (statements: Statements, into: Statements, flag?: SsaValue): Statements => {
+    let guarded: Statements | undefined;
+    const add = (statement: StructuredStatement): void => {
+      if (flag && !guarded) into.push({ kind: 'if', condition: flag, yes: (guarded = []), no: [] });
+      (guarded ?? into).push(statement);
+    };
+    for (const each of statements) {
+      const isDeep = heightOf(each) > MAX_NESTED_IFS;
+      if (!isDeep || each.kind !== 'if')
+        add(isDeep && each.kind === 'loop' ? { ...each, body: visit(each.body, []) } : each);
+      else {
+        const flags = [variable('i1', 'taken'), variable('i1', 'passed')];
+        const set = (value: boolean): Statements =>
+          flags.map((target) => ({ kind: 'assign', target, value: constant('i1', value) }));
+        into.splice(into.length - Number(guarded !== undefined), 0, ...set(false));
+        add({ ...each, yes: set(true).slice(0, 1), no: set(true).slice(1) });
+        childrenOf(each).forEach((arm, i) => visit(arm, into, flags[i]));
+        guarded = undefined;
+      }
+    }
+    return into;
+  };
+  return visit(body, []);
+}
+
 export function structure(entry: FlowNode): Statements {
-  const statements = layOut(entry, reversePostorder(entry, successorsOf), false);
+  const statements = flattened(layOut(entry, reversePostorder(entry, successorsOf), false));
   return statements.at(-1)?.kind === 'return' ? statements.slice(0, -1) : statements;
 }

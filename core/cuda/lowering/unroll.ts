@@ -1,13 +1,15 @@
 /**
- * Unrolls short loops of a known length, as nvcc does. A driver seldom can, since WebGPU adds a counter of its own to
+ * Unrolls short loops of a known length, and loops of loads by four, as nvcc does. A driver seldom can, since WebGPU adds a counter of its own to
  * each loop that it cannot prove finite. Every access is still made, in the same order.
  */
 import { CodeBuilder } from './builder';
 import {
   constant,
+  hasEffect,
   isLeaf,
   isPure,
   isWarpOp,
+  link,
   loopsOf,
   newBlock,
   newValue,
@@ -26,6 +28,7 @@ const MAX_TRIPS = 32;
 const MAX_LOOP_SIZE = 1200;
 const MAX_KERNEL_SIZE = 5000;
 const CALL_SIZE = 100;
+const MAX_FOURFOLD_SIZE = 150;
 
 /** A loop with one way in, one way back, and one way out, whose test every trip meets. */
 interface SimpleLoop {
@@ -113,15 +116,69 @@ function tripOrderer(operations: SsaValue[], trips: number): (trip: number) => v
     sorted.forEach((value, i) => (value.order = orders[0]! + step * (trip * sorted.length + i)));
 }
 
-/** Moves what the loop's test computes of fixed values to before the loop, so that WebGPU can see a fixed bound. */
-function hoistBound({ header, body, entry }: SimpleLoop): void {
+/**
+ * Puts a loop of four trips at a time before one of the form `for (; i < n; i += step)`, which is left to do the last
+ * few. The loads of four trips can then be in flight together. Gives the new blocks.
+ */
+function unrollByFour(loop: SimpleLoop): SsaBlock[] {
+  const { header, latch, exiting, body, entry, stay } = loop;
   const inside = new Set(body.flatMap((block) => [...block.phis, ...block.code]));
-  header.code = header.code.filter((value) => {
-    if (!isPure(value) || value.args.some((arg) => inside.has(arg))) return true;
-    inside.delete(value);
-    header.predecessors[entry]!.code.push(value);
-    return false;
+  const { op, args } = header.condition ?? {};
+  const [counter, bound] = args ?? [];
+  if (exiting !== header || stay !== 0 || body.length !== 2 || (op !== 'slt' && op !== 'ult')) return [];
+  const next = header.phis.includes(counter!) ? counter!.args[1 - entry]! : undefined;
+  const step = next?.op === 'add' && next.args[0] === counter ? next.args[1]! : undefined;
+  const onlyLoads = latch.code.some((each) => each.op === 'load') && ![...inside].some(hasEffect);
+  // nvcc leaves a step that varies, and a driver unrolls a count by one itself.
+  if (step?.op !== 'constant' || (step.bits === 1n && step.type === 'i32')) return [];
+  if (inside.has(bound!) || !onlyLoads) return [];
+
+  const test = newBlock();
+  const before = header.predecessors[entry]!;
+  test.phis = header.phis.map(({ type, name, args }) => newValue('phi', type, [args[entry]!], { name }));
+  header.phis.forEach((phi, i) => (phi.args[entry] = test.phis[i]!));
+  before.successors[before.successors.indexOf(header)] = test;
+  Object.assign(test, { predecessors: [before], successors: [header], place: header.place });
+  header.predecessors[entry] = test;
+  const trips = [0, 1, 2, 3].flatMap(() => peel(loop));
+
+  const last = header.predecessors[entry]!;
+  header.phis.forEach((phi, i) => {
+    test.phis[i]!.args.push(phi.args[entry]!);
+    phi.args[entry] = test.phis[i]!;
   });
+  last.successors = [];
+  link(last, test);
+  test.successors.push(header);
+  header.predecessors[entry] = test;
+  const code = new CodeBuilder(test.code);
+  code.place = header.place;
+  const at = test.phis[header.phis.indexOf(counter!)]!;
+  // This way of saying that four more steps fit cannot overflow.
+  const quarter = code.binary('lshr', code.binary('sub', bound!, at), 2);
+  test.condition = code.binary(
+    'and',
+    code.pure(op, 'i1', [at, bound!]),
+    code.pure('ule', 'i1', [step, quarter]),
+  );
+  return [test, ...trips];
+}
+
+function costOf(blocks: SsaBlock[]): number {
+  return blocks.flatMap(({ code }) => code).reduce((sum, value) => sum + (isLong(value) ? CALL_SIZE : 1), 0);
+}
+
+/** Moves what some of a loop's blocks compute of fixed values to before it, so that its bound and its step are seen to be fixed. */
+function hoistFixed({ header, body, entry }: SimpleLoop, from: SsaBlock[]): void {
+  const inside = new Set(body.flatMap((block) => [...block.phis, ...block.code]));
+  for (const block of from) {
+    block.code = block.code.filter((value) => {
+      if (!isPure(value) || value.args.some((arg) => inside.has(arg))) return true;
+      inside.delete(value);
+      header.predecessors[entry]!.code.push(value);
+      return false;
+    });
+  }
 }
 
 /** Inner loops go first. `keeps` tells the operations that must not be repeated. */
@@ -135,9 +192,9 @@ export function unroll(graph: SsaGraph, keeps: (value: SsaValue) => boolean): Ss
       const blocks = graph.filter((block) => body.has(block));
       const loop = blocks.some((block) => touched.has(block)) ? undefined : asSimple(header, blocks);
       if (!loop) continue;
-      hoistBound(loop);
+      hoistFixed(loop, [header]);
       const code = blocks.flatMap((block) => block.code);
-      const size = code.reduce((sum, value) => sum + (isLong(value) ? CALL_SIZE : 1), 0);
+      const size = costOf(blocks);
       const holdsLoop = loops.some((other) => other.header !== header && body.has(other.header));
       const trips = holdsLoop || code.some(keeps) ? undefined : tripsOf(loop);
       if (trips === undefined || trips * size > Math.min(room, MAX_LOOP_SIZE)) continue;
@@ -153,6 +210,15 @@ export function unroll(graph: SsaGraph, keeps: (value: SsaValue) => boolean): Ss
       changed = true;
     }
     if (changed) graph = promote(graph);
+  }
+  for (const { header, body } of loopsOf(graph)) {
+    const loop =
+      body.size === 2 && asSimple(header, [header, ...[...body].filter((block) => block !== header)]);
+    if (!loop || costOf(loop.body) > Math.min(MAX_FOURFOLD_SIZE, room / 4)) continue;
+    hoistFixed(loop, loop.body);
+    const added = unrollByFour(loop);
+    room -= costOf(added);
+    graph.push(...added);
   }
   return graph;
 }

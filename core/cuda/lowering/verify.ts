@@ -20,6 +20,7 @@ const SIGNATURES: [SsaOp[], string][] = [
   [['shl', 'lshr', 'ashr', 'and', 'or', 'xor'], `(${INTEGER}) \\1 \\1`],
   [['eq', 'ne', 'ult', 'ule', 'slt', 'sle'], `i1 (${INTEGER}) \\1`],
   [['fadd', 'fsub', 'fmul', 'fdiv'], `(${REAL}) \\1 \\1`],
+  [['fma'], `(${REAL}) \\1 \\1 \\1`],
   [['fneg'], `(${REAL}) \\1`],
   [['flt', 'fle', 'feq'], `i1 (${REAL}) \\1`],
   [['sitofp', 'uitofp'], `${REAL} ${WORDS}`],

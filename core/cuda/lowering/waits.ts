@@ -2,12 +2,14 @@
 import type { SiteTable } from './accesses';
 import { rewrite, type CodeBuilder } from './builder';
 import { constant, isWarpOp, word, type SsaGraph, type SsaValue } from './graph';
-import { isUnmasked } from './lockstep';
+import { isUnmasked, ordersMemory } from './lockstep';
+import type { KernelMemory } from './memory';
 import { STATE, WAITS } from './scheduler';
 import { removeUnused } from './simplify';
 
 export interface WaitContext {
   resumable: boolean;
+  memory: KernelMemory;
   sites: SiteTable;
   /** The barriers that must order the heap too. */
   heapBarriers: Set<SsaValue>;
@@ -34,7 +36,11 @@ function barrier(
   return undefined;
 }
 
-function warpOp(code: CodeBuilder, value: SsaValue, { resumable, sites, ranks }: WaitContext): SsaValue {
+function warpOp(
+  code: CodeBuilder,
+  value: SsaValue,
+  { resumable, sites, ranks, memory }: WaitContext,
+): SsaValue {
   const { op, args, site } = value;
   const [given, operand = word(0), lane] = args as [SsaValue, SsaValue?, SsaValue?];
   const mask = isUnmasked(value) ? word(-1) : given;
@@ -53,6 +59,7 @@ function warpOp(code: CodeBuilder, value: SsaValue, { resumable, sites, ranks }:
   const votes = (inRounds: string, predicate: SsaValue): SsaValue =>
     code.binary('and', read(inRounds, 'subgroupBallot($0).x', predicate), mask);
   let result = word(0);
+  if (ordersMemory(value) && !resumable) code.effect(memory.warpBarrier(), 'void');
   if (op === 'shuffle')
     result = read('shuffled(thread)', 'subgroupShuffle', bits, code.binary('and', lane!, 31));
   if (op === 'ballot') result = votes('warp_votes(thread)', operand);

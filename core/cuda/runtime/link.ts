@@ -87,6 +87,8 @@ export interface EngineLink extends QueuedCalls, BlockingCalls {
   read(offset: number, byteLength: number, about?: CommandDetails): Uint8Array;
   /** Whether the device has done all that it was given. It does not wait. */
   isIdle(): boolean;
+  /** How long the host has waited for trials of the engine's own. */
+  untimedMs(): number;
   /** Gives false once there is no room for more. */
   print(stream: 'stdout' | 'stderr', bytes: Uint8Array): boolean;
   sleep(ms: number): void;

@@ -124,7 +124,7 @@ export class HostProcess {
 
   /** Since the host began, less what was spent in `untimed`. */
   nowMs(): number {
-    return performance.now() - this.startMs - this.pausedMs;
+    return performance.now() - this.startMs - this.pausedMs - this.link.untimedMs();
   }
 
   /** Takes time that was Gridfold's own off the host's clocks. */
@@ -134,9 +134,10 @@ export class HostProcess {
 
   /** Stops the host's clocks for work that nvcc's build does not do as it runs, such as compiling a kernel. */
   untimed<Result>(work: () => Result): Result {
-    const before = performance.now();
+    const before = this.nowMs();
     const result = work();
-    this.pausedMs += performance.now() - before;
+    const after = this.nowMs();
+    this.pausedMs += after - before;
     return result;
   }
 }

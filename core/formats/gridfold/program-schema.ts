@@ -150,7 +150,9 @@ const kernel: z.ZodType<Kernel> = z.object({
   overrides: z.record(text, z.number()),
   threads: threads.optional(),
   clockFunction: text.optional(),
-  lowered: z.object({ symbol: text, sharedBytes: index }).optional(),
+  epilogue: text.optional(),
+  emulated: z.array(text).optional(),
+  lowered: z.object({ symbol: text, sharedBytes: index, floats: z.literal('exact').optional() }).optional(),
 });
 
 const range = z.object({ resource: index, offset: byteCount, byteLength: byteCount });

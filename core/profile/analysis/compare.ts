@@ -1,6 +1,6 @@
 import { badInput } from '../errors';
 import { formatCount, formatFigure, formatShare, formatTime } from '../format';
-import { volume } from '../launch';
+import { emulatedBy, volume } from '../launch';
 import type { Profile } from '../profile';
 import { kernelTotals, launchesOf, type Survey } from '../survey';
 import type { Timeline, TimeUnit } from '../timeline';
@@ -35,6 +35,8 @@ export interface Comparison {
   settled: boolean;
   /** Where the two were timed turn about, in how many rounds. */
   rounds?: number;
+  /** What either kernel emulates. The verdict then holds for WebGPU alone. */
+  emulated?: string;
   /** The verdict in a few words: `2.10× faster`, `4.2% slower`, `no change beyond the noise`. */
   headline: string;
   /** The verdict with its figures, as a sentence. */
@@ -167,7 +169,8 @@ export function compare(before: Profile, after: Profile, interleaving?: Interlea
   if (figures.old <= 0 || figures.new <= 0) throw badInput(`A ${METRICS[metric]} of 0 cannot be compared.`);
   const change = (figures.new - figures.old) / figures.old;
   const verdict = Math.abs(change) <= margin ? 'same' : change < 0 ? 'faster' : 'slower';
-  const headline = headlineOf(verdict, change, margin);
+  const emulated = emulatedBy([...before.passes, ...after.passes]) || undefined;
+  const headline = headlineOf(verdict, change, margin) + (emulated ? ' in emulation' : '');
   const noise = margin > 0 ? ` Noise and drift explain up to ${formatShare(margin)}.` : '';
   const settled = verdict !== 'same' || margin <= SETTLED_MARGIN;
   const rounds = interleaving ? ` They were timed turn about, in ${interleaving.rounds} rounds.` : '';
@@ -177,9 +180,13 @@ export function compare(before: Profile, after: Profile, interleaving?: Interlea
     rounds: interleaving?.rounds,
     change,
     verdict,
+    emulated,
     headline,
     summary: `The ${METRICS[metric]} went from ${formatTime(figures.old, unit)} to ${formatTime(figures.new, unit)}: ${headline}.${noise}${rounds}`,
     caveats: [
+      ...(emulated
+        ? [`WebGPU emulates ${emulated} here, so this does not tell which is faster on NVIDIA.`]
+        : []),
       ...differences(before, after),
       ...figures.caveats,
       ...(settled ? [] : [unsettledCaveat(margin, !!interleaving)]),

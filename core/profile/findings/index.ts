@@ -1,4 +1,5 @@
 import { cached } from '../analysis/cached';
+import { emulatedBy } from '../launch';
 import type { Profile } from '../profile';
 import type { Advice, Finding, Rule } from './finding';
 import { faultFindings } from './from-faults';
@@ -25,6 +26,9 @@ const RULES: Rule[] = [
   noisy,
 ];
 
+/** An emulation's times would give these for kernels that do not deserve them on NVIDIA, or with the wrong figures. */
+const MISLED_BY_EMULATION: Rule[] = [stragglers, tailWave, transferBound];
+
 function reported(profile: Profile, advice: Advice): Finding {
   const { id, show } = advice;
   return {
@@ -40,7 +44,8 @@ function reported(profile: Profile, advice: Advice): Finding {
 export const findings = cached((profile: Profile): Finding[] => {
   // Where nothing says that a trace's tracks are blocks, advice about blocks would be a guess.
   const rules = profile.timeline?.assumedBlocks ? [] : RULES;
-  const advice = rules.flatMap((rule) => rule(profile) ?? []);
+  const leftOut = emulatedBy(profile.passes) ? MISLED_BY_EMULATION : [];
+  const advice = rules.flatMap((rule) => (leftOut.includes(rule) ? [] : (rule(profile) ?? [])));
   return [...faultFindings(profile), ...advice.map((each) => reported(profile, each))];
 });
 

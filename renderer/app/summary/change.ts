@@ -17,6 +17,7 @@ const VERDICTS = {
   slower: { tone: 'bad', lead: 'Slower than the baseline.' },
   same: { tone: 'muted', lead: 'Within the noise of the baseline.' },
   unsettled: { tone: 'muted', lead: 'Not told apart from the baseline.' },
+  emulated: { tone: 'muted', lead: 'No verdict for NVIDIA.' },
 } as const;
 
 export function changeFrom(
@@ -27,12 +28,12 @@ export function changeFrom(
   const runs =
     turnAbout?.of[0] === baseline.timing && turnAbout?.of[1] === profile.timing ? turnAbout : undefined;
   try {
-    const { verdict, headline, summary, caveats, settled } = runs
+    const { verdict, headline, summary, caveats, settled, emulated } = runs
       ? compare(...runs.profiles, runs.interleaving)
       : compare(baseline, profile);
     return {
       comparable: true,
-      ...VERDICTS[settled ? verdict : 'unsettled'],
+      ...VERDICTS[emulated ? 'emulated' : settled ? verdict : 'unsettled'],
       headline,
       message: [summary, ...caveats].join(' '),
     };

@@ -62,7 +62,10 @@ export const compareFiles: Subcommand = async (job) => {
         ['New', `${after.title} · ${provenance(after)}`],
       ]);
       page.gap();
-      page.paragraph({ text: summary, tone: VERDICT_TONES[comparison.verdict] });
+      page.paragraph({
+        text: summary,
+        tone: comparison.emulated ? undefined : VERDICT_TONES[comparison.verdict],
+      });
       for (const text of comparison.caveats) page.paragraph({ text, tone: 'warning' });
       if (!comparison.settled && !runs && before.survey?.program && after.survey?.program)
         page.paragraph('To run both on this device, turn about, add --rerun.');

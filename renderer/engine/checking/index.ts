@@ -103,7 +103,7 @@ async function checkSpan(
 
 /** Checks every launch, or the one that the request names. The profile has the survey, and describes no launch. */
 export async function checkRequest(job: Job<Profile>, request: RunRequest): Promise<Profile> {
-  const surveyed = await surveyRequest(job, request);
+  const surveyed = await surveyRequest(job, { ...request, check: true });
   const { plan, profile, inspection } = surveyed;
   const { program } = plan;
   const first = request.launch === undefined ? 0 : findLaunch(program, request.launch);

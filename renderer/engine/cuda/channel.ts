@@ -33,17 +33,20 @@ export interface ToHost {
   stderr: SharedArrayBuffer;
 }
 
-/** A flag that is set when the answer is there, the answer, and how many calls of `WORK` the device has finished. */
+/**
+ * A flag that is set when the answer is there; how many calls of `WORK` the device has finished; and the answer, followed
+ * by `LiveProgram.untimedMs`.
+ */
 export function answerIn(buffer: SharedArrayBuffer): {
   ready: Int32Array;
   done: Int32Array;
   value: Float64Array;
 } {
   const [ready, done] = [new Int32Array(buffer, 0, 1), new Int32Array(buffer, 4, 1)];
-  return { ready, done, value: new Float64Array(buffer, 8, 1) };
+  return { ready, done, value: new Float64Array(buffer, 8, 2) };
 }
 
-export const ANSWER_BYTES = 16;
+export const ANSWER_BYTES = 24;
 
 /** Text that the host appends to. The engine can read it at any time, even while the host is stuck in a loop. */
 export class SharedText {

@@ -24,7 +24,7 @@ export type ServedCalls = {
   [Method in keyof EngineCalls]: (
     ...args: Parameters<EngineCalls[Method]>
   ) => ReturnType<EngineCalls[Method]> | Promise<ReturnType<EngineCalls[Method]>>;
-} & Pick<LiveProgram, 'settled'>;
+} & Pick<LiveProgram, 'settled' | 'untimedMs'>;
 
 export interface HostWatch {
   signal?: AbortSignal;
@@ -76,7 +76,7 @@ export class HostThread {
       void calls.settled().then(() => Atomics.store(done, 0, given));
     }
     if (!blocks) return;
-    value[0] = result ?? 0;
+    value.set([result ?? 0, calls.untimedMs()]);
     Atomics.store(ready, 0, 1);
     Atomics.notify(ready, 0);
   }

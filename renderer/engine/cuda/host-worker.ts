@@ -21,6 +21,7 @@ function linkTo({ answer, stdout, stderr }: ToHost): EngineLink {
   let ahead = { calls: 0, bytes: 0 };
   /** How many calls have given the device work. */
   let given = 0;
+  let untimedMs = 0;
 
   function send(
     method: keyof EngineCalls,
@@ -39,8 +40,10 @@ function linkTo({ answer, stdout, stderr }: ToHost): EngineLink {
     ...args: Parameters<EngineCalls[Method]>
   ): number {
     Atomics.store(ready, 0, 0);
+    const [start, before] = [performance.now(), value[1]!];
     send(method, args, true);
     Atomics.wait(ready, 0, 0);
+    untimedMs += Math.min(performance.now() - start, value[1]! - before);
     ahead = { calls: 0, bytes: 0 };
     return value[0]!;
   }
@@ -73,6 +76,7 @@ function linkTo({ answer, stdout, stderr }: ToHost): EngineLink {
     prepare: (...args) => ask('prepare', ...args),
     elapsedNs: (...args) => ask('elapsedNs', ...args),
     isIdle,
+    untimedMs: () => untimedMs,
     idle: () => void (isIdle() || ask('idle')),
     read(offset, byteLength, about) {
       const into = new Uint8Array(

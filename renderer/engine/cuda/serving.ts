@@ -1,5 +1,11 @@
 /** A running host's calls, as commands of the live program. */
-import { ARGUMENTS_BINDING, HEAP_BINDING, heapOffset, RESERVED } from '../../../core/cuda/abi';
+import {
+  ARGUMENTS_BINDING,
+  HEAP_BINDING,
+  heapOffset,
+  RESERVED,
+  type LoweringTarget,
+} from '../../../core/cuda/abi';
 import type { DeviceCode } from '../../../core/cuda/device-code';
 import { HEAP_RESOURCE, type HostLaunch } from '../../../core/cuda/runtime/link';
 import type { DeviceReport } from '../../../core/profile/device';
@@ -80,20 +86,17 @@ export function serving(
     },
     prepare(index, threads, sharedBytes) {
       const { symbol } = code.module.kernels[index]!;
-      const { module, kernel, notes } = code.lower(
-        symbol,
-        threads,
-        sharedBytes,
-        device,
-        program.globalAddresses,
-      );
+      const lower = (floats?: LoweringTarget['floats']): ReturnType<DeviceCode['lower']> =>
+        code.lower({ symbol, sharedBytes, floats }, threads, device, program.globalAddresses);
+      const { module, kernel, notes, hasFloats } = lower();
       run.notes.push(...notes.filter(({ id }) => !run.notes.some((known) => known.id === id)));
-      return live.addKernel({ ...kernel, module: live.addModule(module) });
+      return live.addKernel({ ...kernel, module: live.addModule(module) }, hasFloats ? lower : undefined);
     },
     mark: () => void marks.push(program.commands.length),
     elapsedNs: (from, to) => live.elapsedNs(marks[from]!, marks[to]!),
     idle: () => live.idle(),
     keepPace: () => live.idle(),
+    untimedMs: () => live.untimedMs(),
     settled: () => live.settled(),
     note: (note) => void run.notes.push(note),
     faults: (faults) => void (run.faults = faults),

@@ -1,4 +1,5 @@
 /** Matches a launch's bindings to what its shader declares, and compiles its pipeline. */
+import { QUEUE_BINDING, QUEUE_BYTES } from '../../../core/cuda/abi';
 import { badInput, Failure } from '../../../core/profile/errors';
 import { formatCount, formatDim } from '../../../core/profile/format';
 import { volume, type Dim3 } from '../../../core/profile/launch';
@@ -146,6 +147,8 @@ export class DeviceKernels {
       ({ name }) => entry.overrides.includes(name) && Object.hasOwn(kernel.overrides, name),
     );
     const size = workgroupSize(shader, kernel.entry, kernel.overrides);
+    const isGiven = ({ name, binding }: Binding): boolean =>
+      entry.bindings.includes(name) && !(kernel.epilogue && binding === QUEUE_BINDING);
     const reflected = {
       ...kernel,
       shaderModule,
@@ -155,7 +158,7 @@ export class DeviceKernels {
       constants: Object.fromEntries(set.map(({ name, id }) => [id ?? name, kernel.overrides[name]!])),
       threads: kernel.threads ?? size,
       workgroupSize: size,
-      needed: [...shader.bindings.filter(({ name }) => entry.bindings.includes(name)), ...entry.textures],
+      needed: [...shader.bindings.filter(isGiven), ...entry.textures],
       pipelines: new Map(),
     };
     this.known.set(index, reflected);
@@ -226,7 +229,10 @@ export class DeviceKernels {
     extra: BindingSlot[],
     blocks?: Dim3,
   ): Promise<Pipeline> {
-    const { source } = launch.shaderModule;
+    const {
+      epilogue,
+      shaderModule: { source },
+    } = launch;
     const wrapped = this.passesLimit(blocks) && withGridInRows(form.code, form.entry, blocks);
     const { code, entry } = wrapped || form;
     const pipeline = await this.device.pipelines.pipeline({
@@ -234,6 +240,11 @@ export class DeviceKernels {
       entry,
       constants: launch.constants,
       slots: [...launch.bindings.map(({ slot }) => slot), ...extra],
+      // The probed form has none.
+      epilogue:
+        epilogue && code.includes(`fn ${epilogue}(`)
+          ? { entry: epilogue, binding: QUEUE_BINDING, byteLength: QUEUE_BYTES }
+          : undefined,
     });
     if (!wrapped) return pipeline;
     const rows = inRows(volume(blocks), this.device.capabilities);

@@ -7,7 +7,7 @@ import type { AddressRange } from '../../../core/program/access-probes';
 import { hashBlob } from '../../../core/program/blobs';
 import { INLINE_BYTES } from '../../../core/program/contents';
 import { replayableLaunches } from '../../../core/program/launches';
-import type { LiveProgram } from '../../../core/program/live';
+import type { FloatForms, LiveProgram } from '../../../core/program/live';
 import type {
   BufferRange,
   Command,
@@ -24,6 +24,7 @@ import { readChunks } from '../../gpu/transfer';
 import { straysOf } from '../access-runs';
 import { runWithPilots } from '../pilot';
 import { AWAKE_MS, type LatestProgram, type LoadedProgram } from './loaded';
+import { SubnormalWatch } from './subnormals';
 
 /** The most that is kept of what a host writes, with equal writes counted once. */
 export const MOST_RECORDED_BYTES = 2 ** 32;
@@ -33,6 +34,12 @@ const MOST_COMMANDS = 500_000;
 
 /** A host that sends nothing for this long is computing, and the card would fall asleep meanwhile. */
 const PAUSE_MS = 20;
+
+const SHARED_TIMES: Note = {
+  id: 'shared-times',
+  level: 'info',
+  message: 'Repeats of one launch were timed together, and the list of launches gives each their mean time.',
+};
 
 /** Carries out a host's commands as they come, and keeps them as a program. */
 export class LiveRun implements LiveProgram {
@@ -55,6 +62,7 @@ export class LiveRun implements LiveProgram {
     private readonly loaded: LoadedProgram,
     private readonly mostBytes: number,
     private readonly force: boolean,
+    private readonly subnormals: SubnormalWatch,
   ) {
     this.program = loaded.program;
   }
@@ -63,14 +71,11 @@ export class LiveRun implements LiveProgram {
     latest: LatestProgram,
     language: Language,
     sources: Source[],
-    { mostBytes = MOST_RECORDED_BYTES, force = false } = {},
+    { mostBytes = MOST_RECORDED_BYTES, force = false, thorough = false } = {},
   ): Promise<LiveRun> {
     const parts = { modules: [], kernels: [], resources: [], commands: [], blobs: {} };
-    return new LiveRun(
-      await latest.load({ id: crypto.randomUUID(), language, sources, ...parts }),
-      mostBytes,
-      force,
-    );
+    const loaded = await latest.load({ id: crypto.randomUUID(), language, sources, ...parts });
+    return new LiveRun(loaded, mostBytes, force, new SubnormalWatch(loaded, thorough));
   }
 
   /** Runs `work` after all that is queued. */
@@ -105,8 +110,12 @@ export class LiveRun implements LiveProgram {
   /** Commands that fail leave the memory in doubt, so every later call fails too. */
   private async runTo(end: number, host?: Uint8Array): Promise<void> {
     try {
-      const options = { readings: this.readings, host };
-      await (this.force ? this.loaded.runTo(end, options) : runWithPilots(this.loaded, end, options));
+      const run = (to: number): Promise<void> => {
+        const options = { readings: this.readings, host: to === end ? host : undefined };
+        return this.force ? this.loaded.runTo(to, options) : runWithPilots(this.loaded, to, options);
+      };
+      await this.subnormals.screen(end, run);
+      await run(end);
     } catch (error) {
       this.failure = { error };
       throw error;
@@ -140,8 +149,11 @@ export class LiveRun implements LiveProgram {
     return this.program.modules.push(module) - 1;
   }
 
-  addKernel(kernel: Kernel): Promise<number> {
-    return this.append(this.program.kernels, kernel, (index) => this.loaded.kernels.kernel(index));
+  addKernel(kernel: Kernel, forms?: FloatForms): Promise<number> {
+    return this.append(this.program.kernels, kernel, async (index) => {
+      await this.loaded.kernels.kernel(index);
+      if (forms) this.subnormals.add(index, forms);
+    });
   }
 
   addResource(resource: Resource): Promise<number> {
@@ -259,6 +271,10 @@ export class LiveRun implements LiveProgram {
     return this.inTurn(() => Promise.resolve());
   }
 
+  untimedMs(): number {
+    return this.subnormals.spentMs.all;
+  }
+
   settled(): Promise<unknown> {
     return this.work;
   }
@@ -283,7 +299,11 @@ export class LiveRun implements LiveProgram {
     const message = `The program wrote more to the device than could be kept (the limit is ${formatCapacity(this.mostBytes)} of distinct data). It ran whole, but only its first ${countOf(replayableLaunches(program), 'launch', 'launches')} can be profiled or checked.`;
     return {
       survey: surveyOf(program, this.readings, this.loaded.resources.uploadNs),
-      notes: program.cutAt === undefined ? [] : [{ id: 'recording-cut', level: 'warning', message }],
+      notes: [
+        ...this.subnormals.notes,
+        ...(this.readings.some((reading) => reading?.shared) ? [SHARED_TIMES] : []),
+        ...(program.cutAt === undefined ? [] : [{ id: 'recording-cut', level: 'warning', message } as const]),
+      ],
     };
   }
 }

@@ -147,7 +147,10 @@ export class LoadedProgram {
   private async carryOut(command: Command, reading?: CommandReading, host?: Uint8Array): Promise<void> {
     const { gpu, batch } = this.device;
     // WebGPU's timestamps may run backwards.
-    const onTime = reading && ((ns: number): void => void (ns >= 0 && (reading.ns = ns)));
+    const onTime =
+      reading &&
+      ((ns: number, sharing = 1): void =>
+        void (ns >= 0 && Object.assign(reading, { ns, shared: sharing > 1 })));
     if (reading) await this.device.wake(AWAKE_MS);
     if (command.kind === 'launch') return this.launch(command, reading, onTime);
     if (command.kind === 'write')
@@ -190,7 +193,14 @@ export class LoadedProgram {
       });
     }
     const dispatch = pipeline(this.bind(launch, (bytes) => batch.stage(bytes)));
-    batch.launch((pass) => dispatch(pass, grid), onTime);
+    const uniforms = command.bindings.map((each) => (each.kind === 'uniform' ? each.bytes.join() : each));
+    // On a software adapter a pass costs next to nothing beside a launch.
+    const repeats = direct && this.program.language === 'cuda' && !this.device.gpu.report.software;
+    batch.launch(
+      (pass) => dispatch(pass, grid),
+      onTime,
+      repeats ? JSON.stringify([command.kernel, direct, uniforms]) : undefined,
+    );
     if (!command.expected?.length) return;
     if (reading) {
       await this.flush();

@@ -13,7 +13,8 @@ export interface StepChange {
 
 function verdictOf(before: StudyPoint | undefined, after: StudyPoint): string | undefined {
   if (!kernelNs(before) || !kernelNs(after)) return undefined;
-  const { verdict, headline } = compare(before!.profile!, after.profile!);
+  const { verdict, headline, emulated } = compare(before!.profile!, after.profile!);
+  if (emulated) return `No verdict: this device emulates ${emulated}.`;
   return verdict === 'same' ? 'No change beyond the noise.' : `${headline} than the step before.`;
 }
 

@@ -2,8 +2,9 @@
  * The same .cu files through nvcc and through Gridfold on one NVIDIA card: their speed, and the figures by line against
  * Nsight Compute's counters. Needs Linux, nvcc and ncu. Usage: node lowered.js [COMMAND THAT STARTS GRIDFOLD]
  */
-import { readdirSync } from 'node:fs';
-import { execute, gridfold, here, nvcc } from './programs.js';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execute, gridfold, here, nvcc, scratch } from './programs.js';
 import { heading, row } from './tables.js';
 
 const LADDER = '../../../cuda/ladder';
@@ -13,26 +14,63 @@ const COUNTERS = {
   wavefronts: 'l1tex__data_pipe_lsu_wavefronts_mem_shared_op',
 };
 
-/** Each kernel's time in µs, from what kernels.cu prints. */
-function timesIn(output) {
-  if (output.includes('WRONG')) throw new Error(output);
-  return new Map(
-    Array.from(output.matchAll(/^(\S+) +([\d.]+) us/gm), ([, name, time]) => [name, Number(time)]),
+/** Each line's name, time in µs and last word, from what both builds of a program print. */
+async function timesOf(file, binary) {
+  const read = (output) => {
+    if (output.includes('WRONG')) throw new Error(output);
+    return Array.from(output.matchAll(/^(\S+) +([\d.]+) .*?(\S+)$/gm), ([, name, time, result]) => ({
+      name,
+      time: Number(time),
+      result,
+    }));
+  };
+  const theirs = read((await execute(binary ?? (await nvcc(file)))).stdout);
+  const ours = read((await gridfold(here(file), '--timing-only')).program.stdout);
+  return theirs.map(({ name, time, result }, i) => {
+    // A sum of floats depends on its order.
+    if (Math.abs(ours[i].result / result - 1) > 1e-3)
+      throw new Error(`${name} gave ${ours[i].result} for ${result}.`);
+    return { name, theirs: time, ours: ours[i].time, ratio: time / ours[i].time };
+  });
+}
+
+function speed(title, times, least, leastMean) {
+  heading(title, 'Kernel', 'Gridfold', 'nvcc -O3', 'Ratio');
+  for (const { name, theirs, ours, ratio } of times) {
+    const target = least[name] ?? least.any;
+    row([name, `${ours} µs`, `${theirs} µs`, ratio.toFixed(2)], target.toFixed(2), ratio >= target);
+  }
+  const counted = times.filter(({ name }) => !(name in least));
+  const mean = Math.exp(counted.reduce((sum, { ratio }) => sum + Math.log(ratio), 0) / counted.length);
+  row(
+    [`Geometric mean of ${counted.length}`, '', '', mean.toFixed(2)],
+    leastMean.toFixed(2),
+    mean >= leastMean,
   );
 }
 
-async function speed(binary) {
-  const theirs = timesIn((await execute(binary)).stdout);
-  const ours = timesIn((await gridfold(here('kernels.cu'), '--timing-only')).program.stdout);
-  heading('CUDA kernels on WebGPU', 'Kernel', 'Gridfold', 'nvcc -O3', 'Ratio');
-  let logs = 0;
-  for (const [name, time] of theirs) {
-    const ratio = time / ours.get(name);
-    logs += Math.log(ratio);
-    row([name, `${ours.get(name)} µs`, `${time} µs`, ratio.toFixed(2)], '0.55', ratio >= 0.55);
-  }
-  const mean = Math.exp(logs / theirs.size);
-  row(['Geometric mean', '', '', mean.toFixed(2)], '0.90', mean >= 0.9);
+/** Each step must gain about what it gains with nvcc. All are put in one program, at 2^24 values. */
+async function ladder(steps) {
+  const kernels = steps.map((name, i) => {
+    const code = readFileSync(here(`${LADDER}/${name}`), 'utf8');
+    return `namespace step${i} {\n${code.replace(/int N = [^,]+/, 'int N = 1 << 24').replace(/^#include .*/gm, '')}}`;
+  });
+  const calls = steps.map(
+    (name, i) => `measure("${name}", step${i}::sumOfSquares, step${i}::BLOCKS, step${i}::THREADS);`,
+  );
+  const file = join(scratch, 'ladder.cu');
+  writeFileSync(
+    file,
+    [...kernels, `#define STEPS ${calls.join(' ')}`, readFileSync(here('ladder.cuh'))].join('\n'),
+  );
+  const [copy, ...times] = await timesOf(file);
+  heading('The ladder: gain over the step before', 'Step', 'Gridfold', 'nvcc -O3', 'Our gain', 'Its gain');
+  times.forEach(({ name, ours, theirs }, i) => {
+    const [our, its] = i ? [times[i - 1].ours / ours, times[i - 1].theirs / theirs] : [1, 1];
+    const agrees = Math.abs(our / its - 1) <= 0.3 && (Math.abs(its - 1) <= 0.1 || our > 1 === its > 1);
+    row([name, `${ours} µs`, `${theirs} µs`, our.toFixed(2), its.toFixed(2)], 'within 30%', agrees);
+  });
+  speed('Events around 100 launches', [copy], { any: 0.75 }, 0.75);
 }
 
 /** Loads and stores together, for the first launch of a kernel. */
@@ -76,5 +114,8 @@ const programs = await Promise.all(
     { label: 'transpose', file: 'kernels.cu', kernel: 'transpose', args: ['20'] },
   ].map(async (program) => ({ ...program, binary: await nvcc(program.file) })),
 );
-await speed(programs.at(-1).binary);
+speed('Ten kernels', await timesOf('kernels.cu', programs.at(-1).binary), { any: 0.55 }, 0.92);
+const least = { any: 0.3, 'double-tree': 0.28, 'block-atomic-double': 0.05 };
+speed('Kernels as courses write them', await timesOf('ordinary.cu'), least, 0.6);
+await ladder(steps);
 await model(programs);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
 namespace cg = cooperative_groups;
 
 #define CHECK(...) (atomicAdd(out, 1), (__VA_ARGS__) ? 0 : atomicExch(out + 1, __LINE__))
@@ -67,6 +69,24 @@ __global__ void barrierAfterReturn(int *out) {
     slots[threadIdx.x] = next;
   }
   CHECK(slots[threadIdx.x] == (threadIdx.x + 3) % 50);
+}
+
+// 3 x 64
+__global__ void foldAfterReturn(int *out) {
+  __shared__ int slots[64];
+  int t = threadIdx.x, count = 50 - blockIdx.x;
+  if (t >= count || blockIdx.y > 0) {
+    slots[t] = 0;
+    return;
+  }
+  if (t % 8 != 7 || t < 32) {
+    slots[t] = 1;
+    for (int half = 32; half >= gridDim.x - 2; half /= 2) {
+      __syncthreads();
+      if (t < half) slots[t] += slots[t + half];
+    }
+    if (t == 0) CHECK(slots[0] == count - 2);
+  } else slots[t] = 0;
 }
 
 // 1 x 70
@@ -228,6 +248,33 @@ __global__ void atomicsGiveOldValues(int *out) {
   CHECK(MEMORY(int)[4 + threadIdx.x] == 1 && MEMORY(unsigned long long)[1] == 100ull << 32);
 }
 
+// 1 x 100
+__global__ void quads(int *out) {
+  int t = threadIdx.x;
+  int4 *own = MEMORY(int4), second = own[t];
+  own[t] = make_int4(t, 2 + second.y, 3, -t);
+  __syncthreads();
+  int4 first = own[99 - t];
+  second = own[t];
+  // A kernel that stores single words does not move quads.
+  bool wrong = first.x != 99 - t || first.w != t - 99 || own[0].y != 2 || second.z != 3 || second.w != -t;
+  if (wrong) *(int4 *)out = make_int4(1, __LINE__, 0, 0);
+  __syncthreads();
+  if (t == 0 && out[0] == 0) *(int4 *)out = make_int4(1, 0, 0, 0);
+}
+
+// 1 x 64
+__global__ void loopsOfLoads(int *out) {
+  int t = threadIdx.x, *values = MEMORY(int), sum = 0;
+  values[t] = t;
+  __syncthreads();
+  for (int i = -6; i < 2 * t - 6; i += 2) sum += values[i / 2 + 3];
+  CHECK(sum == t * (t - 1) / 2);
+  unsigned long long count = 0, end = t + 1ull;
+  for (unsigned long long i = 1; i < end; i += 3) count += values[i] % 3;
+  CHECK(count == (t + 2) / 3);
+}
+
 struct __attribute__((packed)) Packed {
   char tag;
   int value;
@@ -316,7 +363,10 @@ __global__ void numbers(int *out) {
   double third = OPAQUE(1.0) / 3;
   float zero = OPAQUE(0.0f), nan = zero / zero;
   CHECK(__double_as_longlong(third) == 0x3fd5555555555555 && sqrt(OPAQUE(2.0)) == 1.4142135623730951);
-  CHECK(nan != nan && !(nan < 1) && isnan(nan) && std::isinf(1 / zero) && !isfinite(-INFINITY + zero));
+  CHECK(nan != nan && isnan(nan));
+  CHECK(!(nan < 1) && !(nan >= 1));
+  CHECK(std::isinf(1 / zero));
+  CHECK(!isfinite(-INFINITY + zero));
   CHECK(int(OPAQUE(3e9f)) == INT_MAX && (long long)OPAQUE(-1e15) == -1000000000000000 && lroundf(OPAQUE(2.5f)) == 3);
   CHECK(fabsf(std::exp(OPAQUE(1.0f)) - 2.7182818f) < 1e-6f && pow(OPAQUE(-2.0f), 3) == -8 && min(nan, 1.0f) == 1);
   CHECK(__popcll(OPAQUE(-1ll)) == 64 && __clz(OPAQUE(1)) == 31 && __ffsll(OPAQUE(1ll << 40)) == 41);

@@ -34,8 +34,14 @@ test('every kernel has a launch, and none is refused', () => {
   expect(kernels.map(({ name }) => name)).toEqual(module.kernels.map(({ name }) => name));
 });
 
+/** The plain form of others is the same with subgroups as without. */
+const WITH_SUBGROUPS = ['narrowValues'];
+
 describe.each(kernels)('$name', ({ name, ...shape }) => {
-  test.each(Object.entries(FORMS))('passes its own checks: %s', async (_, form) => {
+  const more = WITH_SUBGROUPS.includes(name)
+    ? { 'with subgroups of 4': { subgroupSize: { min: 4, max: 4 } } }
+    : {};
+  test.each(Object.entries({ ...FORMS, ...more }))('passes its own checks: %s', async (_, form) => {
     const { out, fault } = await launch(module, name, { ...shape, ...form });
     expect({ failedLine: out[1], fault }).toEqual({ failedLine: 0, fault: 0 });
     expect(out[0]).toBeGreaterThan(0);
@@ -57,9 +63,6 @@ test('only kernels that must wait in rounds do so on a GPU like NVIDIA’s', () 
     'barrierAfterReturn',
     'barrierVotes',
     'divergentWarps',
-    'volatileWarp',
-    'lanesThatJoinLater',
-    'groups',
     'spinLock',
     'waitForHigherThread',
   ]);

@@ -15,6 +15,8 @@ const INTEGERS = [
 export const WORDS = 8;
 
 export const PRELUDE = `
+#include <math.h>
+#include <stdint.h>
 typedef unsigned long long wide;
 struct Pair { short low; unsigned char tag; wide high; };
 #ifdef __CUDA_ARCH__
@@ -29,23 +31,29 @@ template <class T> BOTH void exchange(T &a, T &b) { T kept = a; a = b; b = kept;
 BOTH Pair mixed(Pair pair, unsigned by) { if (by & 1) return pair; pair.low ^= by; pair.high += pair.tag; return pair; }
 `;
 
-export class KernelGenerator {
-  private labels: string[] = [];
-  private names = 0;
+export class Random {
+  constructor(private state: number) {}
 
-  constructor(
-    private state: number,
-    /** Puts barriers anywhere. They change no result, since threads share no data, but they force the resumable form. */
-    private readonly waits: boolean,
-  ) {}
-
-  private below(end: number): number {
+  protected below(end: number): number {
     this.state = (Math.imul(this.state, 1_664_525) + 1_013_904_223) >>> 0;
     return Math.floor((this.state / 2 ** 32) * end);
   }
 
-  private pick<T>(...items: T[]): T {
+  protected pick<T>(...items: T[]): T {
     return items[this.below(items.length)]!;
+  }
+}
+
+export class KernelGenerator extends Random {
+  private labels: string[] = [];
+  private names = 0;
+
+  constructor(
+    state: number,
+    /** Puts barriers anywhere. They change no result, since threads share no data, but they force the resumable form. */
+    private readonly waits: boolean,
+  ) {
+    super(state);
   }
 
   private either(...makers: (() => string)[]): string {
@@ -71,8 +79,8 @@ export class KernelGenerator {
         ? this.place()
         : this.pick('0', '1', '-1', '7', '255', '-128', '0x80000000u', '0x123456789abcll');
     const inner = () => this.value(this.below(depth));
-    const type = this.pick(...INTEGERS);
-    const bits = type.includes('long') ? 64 : 32;
+    const type = this.pick(...INTEGERS, 'long', 'size_t');
+    const bits = /long|size_t/.test(type) ? 64 : 32;
     const unsigned = bits === 64 ? 'wide' : 'unsigned';
     // Floats stay small enough to be exact, whether or not a GPU fuses their operations.
     const small = () => `float((signed char)${inner()})`;
@@ -87,7 +95,12 @@ export class KernelGenerator {
       () => `(${type})${this.pick('~', '!', '')}${inner()}`,
       () => `${this.pick('min', 'max')}((long long)${inner()}, (long long)${inner()})`,
       () => `int(${small()} * ${small()} - ${small()} / 4)`,
-      () => (this.below(4) ? inner() : `(long long)(double(int(${inner()})) * 1.7 + short(${inner()}))`),
+      () =>
+        this.below(4) ? inner() : `(long long)fma(double(int(${inner()})), 1.7, double(short(${inner()})))`,
+      () => (this.below(4) ? inner() : `wide(double(wide(${inner()})) / 3)`),
+      // These fit in 32 bits, or nearly.
+      () =>
+        `((size_t(${this.pick('short', 'unsigned', 'uint16_t')}(${inner()})) ${this.pick('+', '*', '/', '%', '<')} (size_t(uint16_t(${inner()})) + 1)) >> 1)`,
     );
   }
 

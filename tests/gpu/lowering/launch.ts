@@ -39,6 +39,7 @@ export function lower(module: DeviceModule, name: string, { threads = 1, ...targ
     threads: shape,
     dynamicSharedBytes: 0,
     limits: {},
+    software: true,
     addresses,
     ...target,
   });

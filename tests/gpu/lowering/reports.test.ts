@@ -156,9 +156,9 @@ describe('a kernel is described in the user’s words', () => {
   test('its generated lines, and what is emulated', () => {
     const lines = lowered.code.split('\n');
     expect(lowered.map!.lines).toHaveLength(lines.length);
-    expect(lowered.map!.lines[lines.findIndex((line) => line.includes('_ = heap_add_f32'))]?.line).toBe(
+    expect(lowered.map!.lines[lines.findIndex((line) => line.includes('  queue_0_add('))]?.line).toBe(
       lineOf('atomicAdd'),
     );
-    expect(notes.map(({ id }) => id)).toEqual(['emulated-double', 'emulated-atomic', `resumable:${name}`]);
+    expect(notes.map(({ id }) => id)).toEqual(['emulated-double', `resumable:${name}`]);
   });
 });

@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { fuse, lowerFloats } from '../../../core/cuda/lowering/floats';
 import { isWarpOp, orderOf, valuesOf, type SsaGraph } from '../../../core/cuda/lowering/graph';
 import { markScheduling } from '../../../core/cuda/lowering/lockstep';
 import { spaceFinder } from '../../../core/cuda/lowering/pointers';
 import { printGraph } from '../../../core/cuda/lowering/print';
 import { promote } from '../../../core/cuda/lowering/promote';
+import { findQueuedSums } from '../../../core/cuda/lowering/queued-sums';
 import { simplify } from '../../../core/cuda/lowering/simplify';
 import { unroll } from '../../../core/cuda/lowering/unroll';
 import { verifyGraph } from '../../../core/cuda/lowering/verify';
@@ -75,6 +77,20 @@ describe('simplify', () => {
     );
   });
 
+  test('keeps 64-bit operations narrow where they are proved to fit', () => {
+    const wide = [
+      '%t = i64 zext thread',
+      '%n = i64 zext argument1',
+      '%p = i64 mul %t, i64 8',
+      '%q = i64 udiv %n, %p',
+    ];
+    const narrow = ['%p = i32 mul thread, 8', '%n = i32 udiv argument1, %p', '%q = i64 zext %n'];
+    const store = 'store argument0, %q';
+    expect(after(simplify, straight(...wide, store))).toBe(graph(straight(...narrow, store)));
+    const overflowing = straight('%n = i64 zext argument1', '%q = i64 add %n, i64 1', store);
+    expect(after(simplify, overflowing)).toBe(graph(overflowing));
+  });
+
   test('makes a select of a short branch', () => {
     const branching = `
       b0:
@@ -140,6 +156,14 @@ describe('unroll', () => {
     },
   );
 
+  test('takes four trips at a time where a loop only loads, by a step that no driver unrolls', () => {
+    const searching = loop('argument1', '%v = i32 load %i\n%more2 = i32 add %sum, %v')
+      .replace('%more =', '%sum = i32 phi 0, %more2\n%more =')
+      .replace('return', 'store argument0, %sum\nreturn');
+    const loads = (text: string) => after(unrolled, text).match(/ load /g)!.length;
+    expect([loads(searching), loads(searching.replace('%i, 1', '%i, 32'))]).toEqual([1, 5]);
+  });
+
   test('keeps warp operations in their order', () => {
     const text = loop('3', 'sync 0\nsync %i').replace('return', 'sync 0\nreturn');
     const orders = valuesOf(unrolled(readGraph(text)))
@@ -175,4 +199,46 @@ describe('markScheduling', () => {
       ),
     ).not.toContain('yield');
   });
+});
+
+describe('floats', () => {
+  const loads = ['%a = f32 load argument0', '%b = f32 load argument1'];
+  const computing = (...lines: string[]) => straight(...loads, ...lines, 'store argument2, %r');
+  const lowered = (each: SsaGraph) =>
+    lowerFloats(each, { threads: [1, 1, 1], dynamicSharedBytes: 0, addresses: [], limits: {} });
+
+  test('a product is fused with a sum unless it is needed itself', () => {
+    expect(after(fuse, computing('%p = f32 fmul %a, %b', '%r = f32 fsub %b, %p'))).toBe(
+      graph(computing('%n = f32 fneg %a', '%r = f32 fma %n, %b, %b')),
+    );
+    const stored = computing('%p = f32 fmul %a, %b', 'store argument3, %p', '%r = f32 fsub %b, %p');
+    expect(after(fuse, stored)).toBe(graph(stored));
+  });
+
+  test('what a shader compiler would cancel is hidden from it, and a plain sum is not', () => {
+    expect(after(lowered, computing('%s = f32 fadd %a, %b', '%r = f32 fsub %s, %a'))).toBe(
+      graph(computing('%s = f32 fadd %a, %b', '%h = f32 call.f32_opaque %s', '%r = f32 fsub %h, %a')),
+    );
+    const plain = computing('%s = f32 fadd %a, %b', '%c = f32 load argument3', '%r = f32 fadd %s, %c');
+    expect(after(lowered, plain)).toBe(graph(plain));
+  });
+});
+
+test.each([
+  [
+    1,
+    'the total is one for the launch',
+    ['barrier', '%old = f32 atomic.add.f32 argument0, f32 1', 'store argument1, 0'],
+  ],
+  [0, 'each thread has its own', ['%old = f32 atomic.add.f32 thread, f32 1']],
+  [0, 'its result is used', ['%old = f32 atomic.add.f32 argument0, f32 1', 'store argument1, %old']],
+  [
+    0,
+    'the block may read it after a barrier',
+    ['%old = f32 atomic.add.f32 argument0, f32 1', 'barrier', '%v = f32 load argument1'],
+  ],
+  [0, 'a fence may publish it', ['%old = f32 atomic.add.f32 argument0, f32 1', 'fence.device']],
+])('%i atomic sum is queued where %s', (count, _, lines) => {
+  const summing = readGraph(straight(...lines));
+  expect(findQueuedSums(summing, spaceFinder(summing)).size).toBe(count);
 });

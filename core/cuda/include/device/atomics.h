@@ -7,18 +7,23 @@
   __device__ name##_system(__VA_ARGS__) asm("gridfold.atomic." label);
 
 #define __GRIDFOLD_INTEGER_ATOMICS(T, type)                            \
-  __GRIDFOLD_ATOMIC(T atomicExch, "exchange." type, T *, T)            \
   __GRIDFOLD_ATOMIC(T atomicMin, "min." type, T *, T)                  \
   __GRIDFOLD_ATOMIC(T atomicMax, "max." type, T *, T)                  \
   __GRIDFOLD_ATOMIC(T atomicAnd, "and." type, T *, T)                  \
   __GRIDFOLD_ATOMIC(T atomicOr, "or." type, T *, T)                    \
-  __GRIDFOLD_ATOMIC(T atomicXor, "xor." type, T *, T)                  \
+  __GRIDFOLD_ATOMIC(T atomicXor, "xor." type, T *, T)
+
+#define __GRIDFOLD_SWAPS(T, type)                                      \
+  __GRIDFOLD_ATOMIC(T atomicExch, "exchange." type, T *, T)            \
   __GRIDFOLD_ATOMIC(T atomicCAS, "compare-exchange." type, T *, T, T)
 
 __GRIDFOLD_INTEGER_ATOMICS(int, "i32")
 __GRIDFOLD_INTEGER_ATOMICS(unsigned, "u32")
 __GRIDFOLD_INTEGER_ATOMICS(long long, "i64")
 __GRIDFOLD_INTEGER_ATOMICS(unsigned long long, "u64")
+__GRIDFOLD_SWAPS(int, "i32")
+__GRIDFOLD_SWAPS(unsigned, "u32")
+__GRIDFOLD_SWAPS(unsigned long long, "u64")
 
 __GRIDFOLD_ATOMIC(int atomicAdd, "add.i32", int *, int)
 __GRIDFOLD_ATOMIC(unsigned atomicAdd, "add.u32", unsigned *, unsigned)

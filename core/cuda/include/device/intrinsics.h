@@ -65,27 +65,32 @@ __GRIDFOLD_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned sel
 }
 
 // The fast forms are the GPU's own instructions, as on NVIDIA.
-__device__ float __expf(float) asm("wgsl.exp");
-__device__ float __logf(float) asm("wgsl.log");
-__device__ float __log2f(float) asm("wgsl.log2");
+__device__ float __gridfold_exp2(float) asm("library.f32_fast_exp2");
+__device__ float __gridfold_divide(float, float) asm("library.f32_fast_div");
+__device__ float __log2f(float) asm("library.f32_fast_log2");
 __device__ float __sinf(float) asm("wgsl.sin");
 __device__ float __cosf(float) asm("wgsl.cos");
 __device__ float __tanf(float) asm("wgsl.tan");
-__device__ float __powf(float, float) asm("wgsl.pow");
-__device__ float __saturatef(float) asm("wgsl.saturate");
-__GRIDFOLD_DEVICE float __exp10f(float x) { return __powf(10, x); }
+__device__ float __saturatef(float) asm("library.f32_saturate");
+__GRIDFOLD_DEVICE float __expf(float x) { return __gridfold_exp2(x * 1.44269504f); }
+__GRIDFOLD_DEVICE float __logf(float x) { return __log2f(x) * 0.693147181f; }
+__GRIDFOLD_DEVICE float __powf(float x, float y) { return __gridfold_exp2(y * __log2f(x)); }
+__GRIDFOLD_DEVICE float __exp10f(float x) { return __gridfold_exp2(x * 3.32192809f); }
 __GRIDFOLD_DEVICE float __log10f(float x) { return __log2f(x) * 0.30103f; }
 __GRIDFOLD_DEVICE void __sincosf(float x, float *sine, float *cosine) { *sine = __sinf(x), *cosine = __cosf(x); }
-__GRIDFOLD_DEVICE float __fdividef(float a, float b) { return a / b; }
+__GRIDFOLD_DEVICE float __fdividef(float a, float b) { return fabsf(b) > 0x1p126f ? a * copysignf(0, b) : __gridfold_divide(a, b); }
 __GRIDFOLD_DEVICE float fdividef(float a, float b) { return a / b; }
 __GRIDFOLD_DEVICE float __frsqrt_rn(float x) { return rsqrt(double(x)); }
 __GRIDFOLD_DEVICE float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
 __GRIDFOLD_DEVICE double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
 
+// These round by themselves, and are never part of an fma.
+__device__ float __gridfold_opaque(float) asm("library.f32_opaque");
+__device__ double __gridfold_opaque(double) asm("library.f64_opaque");
 #define __GRIDFOLD_NEAREST(T, t)                                    \
-  __GRIDFOLD_DEVICE T __##t##add_rn(T a, T b) { return a + b; }     \
-  __GRIDFOLD_DEVICE T __##t##sub_rn(T a, T b) { return a - b; }     \
-  __GRIDFOLD_DEVICE T __##t##mul_rn(T a, T b) { return a * b; }     \
+  __GRIDFOLD_DEVICE T __##t##add_rn(T a, T b) { return __gridfold_opaque(a) + __gridfold_opaque(b); } \
+  __GRIDFOLD_DEVICE T __##t##sub_rn(T a, T b) { return __gridfold_opaque(a) - __gridfold_opaque(b); } \
+  __GRIDFOLD_DEVICE T __##t##mul_rn(T a, T b) { return __gridfold_opaque(a * b); } \
   __GRIDFOLD_DEVICE T __##t##div_rn(T a, T b) { return a / b; }     \
   __GRIDFOLD_DEVICE T __##t##rcp_rn(T x) { return 1 / x; }          \
   __GRIDFOLD_DEVICE T __##t##sqrt_rn(T x) { return sqrt(x); }
