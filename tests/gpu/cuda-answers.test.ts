@@ -7,9 +7,12 @@ import { outputOf } from './cuda-output';
 const read = (name: string) => readFileSync(`tests/fixtures/cuda-answers/${name}`, 'utf8');
 const inline = (...lines: string[]) => ({ name: 'test.cu', code: lines.join('\n') });
 
-test.each(['wide-host', 'wide-kernel', 'wide-library', 'print-then-change'])('%s', async (name) => {
-  expect(await outputOf({ name: `${name}.cu`, code: read(`${name}.cu`) })).toBe(read(`${name}.out`));
-});
+test.each(['wide-host', 'wide-kernel', 'wide-library', 'print-then-change', 'own-reduce'])(
+  '%s',
+  async (name) => {
+    expect(await outputOf({ name: `${name}.cu`, code: read(`${name}.cu`) })).toBe(read(`${name}.out`));
+  },
+);
 
 test("the runtime's sizes have 64 bits, and so has a long in a -D option", async () => {
   const source = inline(

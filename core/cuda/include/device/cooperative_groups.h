@@ -147,6 +147,3 @@ template <class Group> __device__ auto thread_rank(const Group &group) { return 
 template <class Group> __device__ auto group_size(const Group &group) { return group.size(); }
 
 }  // namespace cooperative_groups
-
-#include "cooperative_groups/reduce.h"
-#include "cooperative_groups/scan.h"
