@@ -212,8 +212,8 @@ extern "C" void __cudaPolled();
 // Until the runtime knows where this is, everything is watched.
 inline __cudaWatched __gridfold_watched = {0, ~0u};
 
-__GRIDFOLD_HOST void __gridfold_watch(unsigned address, unsigned bytes, unsigned writes) {
-  if (address - __gridfold_watched.from >= __gridfold_watched.length) return;
+// It is kept apart, so that what is left is small enough for the WebAssembly engine to inline.
+inline __attribute__((noinline, nodebug, no_sanitize("coverage"))) void __gridfold_watch(unsigned address, unsigned bytes, unsigned writes) {
   for (auto &run : __gridfold_watched.runs) {
     if (run.writes != writes || address > run.to || address + bytes < run.from) continue;
     if (address < run.from) run.from = address;
@@ -224,7 +224,9 @@ __GRIDFOLD_HOST void __gridfold_watch(unsigned address, unsigned bytes, unsigned
   __cudaTouched(&__gridfold_watched, address, bytes, writes);
 }
 #define __GRIDFOLD_WATCH(access, bytes, writes) \
-  extern "C" __attribute__((weak, nodebug)) void __sanitizer_cov_##access##bytes(void *p) { __gridfold_watch((unsigned)p, bytes, writes); }
+  extern "C" __attribute__((weak, nodebug)) void __sanitizer_cov_##access##bytes(void *p) { \
+    if ((unsigned)p - __gridfold_watched.from < __gridfold_watched.length) __gridfold_watch((unsigned)p, bytes, writes); \
+  }
 #define __GRIDFOLD_WATCH_BOTH(bytes) __GRIDFOLD_WATCH(load, bytes, 0) __GRIDFOLD_WATCH(store, bytes, 1)
 __GRIDFOLD_WATCH_BOTH(1) __GRIDFOLD_WATCH_BOTH(2) __GRIDFOLD_WATCH_BOTH(4) __GRIDFOLD_WATCH_BOTH(8) __GRIDFOLD_WATCH_BOTH(16)
 #endif

@@ -29,7 +29,7 @@ export function describeFault({ id, cause, target, value }: DrawableFault): stri
   if (cause === 'freed') return `${text} was freed`;
   if (cause === 'wild-pointer') return 'no device memory is there';
   if (id === 'out-of-bounds') return `${text} is ${index < 0 ? 'before the start' : 'past the end'}`;
-  if (id === 'uninitialized') return `nothing has written ${text}`;
+  if (id === 'uninitialized' || id === 'unwritten-output') return `nothing has written ${text}`;
   if (id === 'not-finite') return `${text} is ${value}`;
   if (id === 'rounding') return `${text} stalls at ${value}`;
   if (id !== 'lost-value') return `both meet in ${text}, in no set order`;
