@@ -5,7 +5,7 @@ import { badInput, messageOf, type Diagnostic } from '../../profile/errors';
 import { formatCapacity } from '../../profile/format';
 import { includesOf } from '../headers';
 import { SHARING_CALLS } from '../runtime/heap';
-import { BOTH, DEVICE, HOST, IMPORTS, LINK, UNCHECKED, WATCH } from './arguments';
+import { BOTH, DEVICE, HOST, IMPORTS, INLINE, LINK, UNCHECKED, WATCH } from './arguments';
 import { CompileCache } from './cache';
 import { compileFailure, readDiagnostics, readLinkErrors } from './diagnostics';
 import { COMPILER_MEMORY_BYTES } from './limits';
@@ -69,6 +69,7 @@ export const compileCache = new CompileCache([
   HOST,
   UNCHECKED,
   WATCH,
+  INLINE,
   IMPORTS,
   LINK,
 ]);
@@ -120,14 +121,18 @@ export const buildHalf: HalfBuilder = async (half, unit) => {
     const built: DeviceHalf = { ir: new TextDecoder().decode(made), warnings: readDiagnostics(log, unit) };
     return new TextEncoder().encode(JSON.stringify(built));
   }
-  const plain = await buildHost(unit, []);
-  return sharesMemory(plain) ? buildHost(unit, WATCH) : plain;
+  const plain = await linkHost(unit, (await compileSide(HOST, ['-emit-obj'], unit)).made);
+  if (!sharesMemory(plain)) return plain;
+  // The calls are added after the optimiser has run, so it runs again to inline them.
+  const watched = await compileSide(HOST, ['-emit-llvm-bc', ...WATCH], unit);
+  const { made, log } = await runTool([...INLINE, '/src/host.bc'], { '/src/host.bc': watched.made });
+  if (!made) throw new Error(log);
+  return linkHost(unit, made);
 };
 
-async function buildHost(unit: CudaUnit, flags: string[]): Promise<Uint8Array<ArrayBuffer>> {
-  const object = await compileSide(HOST, ['-emit-obj', ...flags], unit);
+async function linkHost(unit: CudaUnit, object: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
   const { made, log } = await runTool(LINK, {
-    '/src/host.o': object.made,
+    '/src/host.o': object,
     '/src/imports': IMPORTS.join('\n'),
   });
   if (!made) throw compileFailure(unit, readLinkErrors(log, unit), log);

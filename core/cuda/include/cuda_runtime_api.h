@@ -212,8 +212,8 @@ extern "C" void __cudaPolled();
 // Until the runtime knows where this is, everything is watched.
 inline __cudaWatched __gridfold_watched = {0, ~0u};
 
-// It is kept apart, so that what is left is small enough for the WebAssembly engine to inline.
-inline __attribute__((noinline, nodebug, no_sanitize("coverage"))) void __gridfold_watch(unsigned address, unsigned bytes, unsigned writes) {
+// It is kept apart, so that what is left is small enough to inline.
+inline __attribute__((noinline, nomerge, nodebug, no_sanitize("coverage"))) void __gridfold_watch(unsigned address, unsigned bytes, unsigned writes) {
   for (auto &run : __gridfold_watched.runs) {
     if (run.writes != writes || address > run.to || address + bytes < run.from) continue;
     if (address < run.from) run.from = address;
@@ -224,7 +224,7 @@ inline __attribute__((noinline, nodebug, no_sanitize("coverage"))) void __gridfo
   __cudaTouched(&__gridfold_watched, address, bytes, writes);
 }
 #define __GRIDFOLD_WATCH(access, bytes, writes) \
-  extern "C" __attribute__((weak, nodebug)) void __sanitizer_cov_##access##bytes(void *p) { \
+  extern "C" inline __attribute__((used, always_inline, nodebug)) void __sanitizer_cov_##access##bytes(void *p) { \
     if ((unsigned)p - __gridfold_watched.from < __gridfold_watched.length) __gridfold_watch((unsigned)p, bytes, writes); \
   }
 #define __GRIDFOLD_WATCH_BOTH(bytes) __GRIDFOLD_WATCH(load, bytes, 0) __GRIDFOLD_WATCH(store, bytes, 1)

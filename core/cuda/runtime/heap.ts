@@ -209,12 +209,12 @@ export class Heap {
   }
 
   /** Stops the host where the buffer has no room at the block's address. */
-  bringToDevice(block: HeapBlock): void {
+  bringToDevice(block: HeapBlock, launchedAt?: SourcePlace): void {
     if (block.onDevice || this.tryOnDevice(block)) return;
     const { host } = this;
     throw new HostStop(
       `A kernel may use ${block.name ?? `the host's memory that was pinned${host.where(block.place)}`}, and the device has no room for that. Such memory and device memory must together fit in ${formatBytes(this.limit)} here.`,
-      host.place() ?? { line: 1 },
+      launchedAt ?? { line: 1 },
     );
   }
 

@@ -14,7 +14,8 @@ export class HostFaults {
   private readonly found = new Map<string, Fault>();
   /** Those in `found` that asking for the last error would take back, with their counts since it was last asked. */
   private readonly unasked = new Map<string, number>();
-  private readings = 0;
+  /** How often the host has read its clock. */
+  readings = 0;
   /** The last launch since the clock was read, while nothing has waited for it. */
   private running?: SeenLaunch;
   /** A fault only if the clock is not read again: see `clockRead`. */

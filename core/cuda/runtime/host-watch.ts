@@ -20,7 +20,7 @@ export interface HostAccess {
 
 export class HostWatch {
   /** The address of the struct, which the host gives at its first load or store. */
-  private at = 0;
+  at = 0;
   private window?: [from: number, to: number];
   private noted: HostAccess[] = [];
   private left = MOST_NOTED.all;

@@ -132,7 +132,7 @@ export function launchApi(context: CudaContext): HostImports {
     const running = { ...seen, blocks, threads };
     if (kernel.reports) reports.expect(running);
     if (reports.fault) return;
-    const reach = reachOf(context, kernel, argumentBytes);
+    const reach = reachOf(context, kernel, argumentBytes, place);
     if (!kernel.followed || reach.strays.length > 0) reports.watchForNull(running);
     const index = prepare(kernel, threads, sharedBytes);
     context.mirrors.toDevice(reach.shared, place);

@@ -1,4 +1,5 @@
 /** Which allocations a launch can reach, named as its kernel knows them. */
+import type { SourcePlace } from '../../profile/source';
 import type { Allocation } from '../../program/program';
 import type { DeviceKernel } from '../abi';
 import { isShared, type HeapBlock } from './blocks';
@@ -13,13 +14,13 @@ export interface Reach {
   strays: { name: string; pointer: number }[];
 }
 
-export function reachOf({ heap, host }: CudaContext, kernel: DeviceKernel, argumentBytes: Uint8Array): Reach {
+export function reachOf({ heap, host }: CudaContext, kernel: DeviceKernel, argumentBytes: Uint8Array, launchedAt?: SourcePlace): Reach {
   const view = new DataView(argumentBytes.buffer);
   const reached = new Map<HeapBlock, Allocation>();
   const add = (block: HeapBlock, name?: string, element = block.element): void => {
     const { address, offset, byteLength, freed, place, pitch } = block;
     if (reached.has(block) || (freed && !block.onDevice)) return;
-    heap.bringToDevice(block);
+    heap.bringToDevice(block, launchedAt);
     name ??= block.name ?? `the memory allocated${host.where(place)}`;
     const range = { resource: HEAP_RESOURCE, offset, byteLength };
     reached.set(block, { name, address, range, element, place, pitch, ...(freed && { freed }) });

@@ -82,6 +82,11 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
     if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error;
     return { stopped: describeCrash(error, host) };
   } finally {
+    if (context.streams.watch.at && context.faults.readings > 1) {
+      const message =
+        "The host has managed or pinned memory, so its loads and stores are watched for races. Its own loops may take a few times as long as in nvcc's build.";
+      host.note('watched-host', 'info', message);
+    }
     queue.release();
     context.faults.finish(exitCode);
     link.operations(context.streams.finish());

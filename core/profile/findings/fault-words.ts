@@ -72,7 +72,11 @@ function raceAdvice(
       id === 'global-race'
         ? ['workgroupBarrier()', 'workgroup memory']
         : ['storageBarrier()', 'storage buffers'];
-    return `${present} orders only ${orders}. Put ${barrier} between the two.`;
+    const round =
+      write && other?.kind === 'read' && other.line > write.line
+        ? ` In a loop, the read on line ${other.line} also needs one after it, before the next round's write.`
+        : '';
+    return `${present} orders only ${orders}, and not this memory. Put ${barrier} between the two, where that one is.${round}`;
   }
   if (cause === 'loop-without-barrier') {
     return `The loop has no barrier, so a thread can begin a round while another is still in the one before. Put ${barrier} inside the loop, where every thread reaches it.`;
