@@ -83,7 +83,9 @@ export const UNCHECKED = [
 
 /** Calls cuda_runtime_api.h at each load and store. */
 export const WATCH = ['type=1', 'trace-loads', 'trace-stores'].map((part) => `-fsanitize-coverage-${part}`);
-export const INLINE = 'clang -cc1 -triple wasm32-unknown-wasip1 -O1 -ffp-contract=off -emit-obj -x ir'.split(' ');
+export const INLINE = 'clang -cc1 -triple wasm32-unknown-wasip1 -O1 -ffp-contract=off -emit-obj -x ir'.split(
+  ' ',
+);
 
 const STACK_BYTES = 16 << 20;
 

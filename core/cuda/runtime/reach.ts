@@ -14,7 +14,12 @@ export interface Reach {
   strays: { name: string; pointer: number }[];
 }
 
-export function reachOf({ heap, host }: CudaContext, kernel: DeviceKernel, argumentBytes: Uint8Array, launchedAt?: SourcePlace): Reach {
+export function reachOf(
+  { heap, host }: CudaContext,
+  kernel: DeviceKernel,
+  argumentBytes: Uint8Array,
+  launchedAt?: SourcePlace,
+): Reach {
   const view = new DataView(argumentBytes.buffer);
   const reached = new Map<HeapBlock, Allocation>();
   const add = (block: HeapBlock, name?: string, element = block.element): void => {
@@ -43,6 +48,11 @@ export function reachOf({ heap, host }: CudaContext, kernel: DeviceKernel, argum
     const [holder, ended] = [heap.find(pointer), pointer > 0 ? heap.find(pointer - 1) : undefined];
     const block = holder ?? ended;
     if (block && (isFollowed || block.onDevice)) add(block, name, element);
+    if (block && element?.name.includes('*')) {
+      const sizes =
+        "Pointers have 4 bytes here and 8 in nvcc's build, where an array too short for them would overrun";
+      host.note('narrow-pointer', 'info', `${kernel.name} is given an array of pointers, ${name}. ${sizes}.`);
+    }
     if (isFollowed && ended) before.push(ended);
     if (isFollowed && !block) strays.push({ name: name ?? 'an integer', pointer });
   }

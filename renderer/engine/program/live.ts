@@ -125,7 +125,7 @@ export class LiveRun implements LiveProgram {
   private add(command: Command): number {
     if (this.program.commands.length >= MOST_COMMANDS) {
       throw badInput(
-        `The program has made ${formatCount(MOST_COMMANDS)} launches and copies, which is the limit.`,
+        `The program has made ${formatCount(MOST_COMMANDS)} allocations, copies and launches, which is the limit. Look for an endless loop.`,
       );
     }
     return this.program.commands.push(command);
