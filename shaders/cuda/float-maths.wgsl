@@ -105,6 +105,11 @@ fn f32_to_i64(x: f32) -> vec2u {
   return f64_to_i64(f64_from_f32(x));
 }
 
+// The integer nearest to a float below 2^22. It takes two additions, where a GPU's conversions are eight times slower.
+fn f32_nearest(x: f32) -> i32 {
+  return bitcast<i32>(x + 12582912.0) - bitcast<i32>(12582912.0f);
+}
+
 // Correctly rounded, where WGSL's may be off by 2.5 ulp: the exact remainder corrects the device's quotient.
 fn f32_div(a: f32, b: f32) -> f32 {
   let divisor = i32(f32_significand(b));
@@ -112,9 +117,10 @@ fn f32_div(a: f32, b: f32) -> f32 {
   let biased = f32_biased_exponent(a) - f32_biased_exponent(b) + 127 - i32(doubled);
   if !(f32_is_normal(a) & f32_is_normal(b) & (u32(biased - 1) < 254u)) { return f32_plain_nan(a / b); }
   let dividend = i32(f32_significand(a) << doubled);
-  let inverse = 1.0 / f32(divisor);
-  var quotient = i32(f32(dividend) * inverse * 8388608.0);
-  quotient += i32(round(f32((dividend << 23u) - quotient * divisor) * inverse));
+  // As floats, the significands lie between 1 and 2, and so does their quotient.
+  let inverse = 1.0 / bitcast<f32>(divisor + (126 << 23u));
+  var quotient = bitcast<i32>(bitcast<f32>(f32_significand(a) + ((126u + doubled) << 23u)) * inverse) - (126 << 23u);
+  quotient += f32_nearest(f32((dividend << 23u) - quotient * divisor) * inverse * 0x1p-23);
   let twiceRest = 2 * ((dividend << 23u) - quotient * divisor);
   quotient += i32(twiceRest > divisor) - i32(twiceRest < -divisor);
   return bitcast<f32>((f32_sign(a) ^ f32_sign(b)) | u32(((biased - 1) << 23u) + quotient));

@@ -359,6 +359,25 @@ __global__ void calls(int *out) {
 }
 
 // 1 x 1
+__global__ void roundings(int *out) {
+  float tenth = OPAQUE(0.1f), sum = 0, lost = 0, plain = 0, x = OPAQUE(1.000244140625f);
+  for (int i = 0; i < 10000; i++) {
+    float term = tenth - lost, next = sum + term;
+    lost = (next - sum) - term;
+    sum = next;
+    plain += tenth;
+  }
+  CHECK(sum == 1000);
+  CHECK(plain == 999.90289f);
+  CHECK(tenth + 0x1p23f - 0x1p23f == 0 && fmaf(x, x, -__fmul_rn(x, x)) == 0x1p-24f);
+  CHECK(__fadd_rn(x * x, -OPAQUE(1.00048828125f)) == 0 && isnan(OPAQUE(INFINITY) * 0));
+  CHECK(fabsf(expf(OPAQUE(80.0f)) / 5.5406224e34f - 1) < 4e-7f && fabsf(expf(OPAQUE(-33.0f)) / 4.6588861e-15f - 1) < 4e-7f);
+  // Division is correctly rounded, as that of doubles is.
+  for (float a = x, b = 3; a < 1e30f; a *= 1.01f, b += 0.7f)
+    CHECK(a / b == float(__ddiv_rn(__dmul_rn(a, 1), b)));
+}
+
+// 1 x 1
 __global__ void numbers(int *out) {
   double third = OPAQUE(1.0) / 3;
   float zero = OPAQUE(0.0f), nan = zero / zero;
