@@ -1,238 +1,271 @@
 /**
- * Finds the slots that a reduction loses, or counts twice. The values that one barrier interval puts into an array
- * are a reduction's where exactly one result comes of them. A scan, a stencil or a tile gives many, and is not judged.
+ * Finds the values that a reduction loses, or counts twice. The values that a block puts into one array between two
+ * barriers, or that a warp begins to shuffle, are a reduction's where exactly one result comes of them. A scan, a
+ * stencil or a tile gives many, and is not judged.
  */
-import type { Fault } from '../profile/faults';
-import { ancestorsOf, flowOf, type BlockFlow, type Outflow, type SlotValue } from './flow';
-import type { CheckedKernel } from './kernel';
-import type { LoggedAccess } from './report';
-import type { SourceLines } from './source-lines';
+import { entryOf, grouped } from '../profile/collections';
+import { elementCount, elementOf, numberName, numberWithin } from '../profile/elements';
+import type { FaultTarget } from '../profile/faults';
+import type { BlockFlow } from '../profile/flow/block-flow';
+import { copiedFrom, operationsIn } from '../profile/flow/formula';
+import { inputsOf, reachedFrom, slotOf, type FlowNode, type MemoryNode } from '../profile/flow/node';
+import { innerLoops } from '../profile/sites';
+import { WARP } from '../profile/warp-model';
+import { ancestorsOf, handoversIn, type HandedValue, type Handovers } from './handed-values';
+import type { LaunchFault } from './races';
 
 const FEWEST_LEAVES = 3;
 /** A loop in one thread may stop early on purpose, so it is judged only where it misses just one of this many. */
 const FEWEST_SERIAL_LEAVES = 8;
 const SLOTS_NAMED = 8;
 
-export interface FoldContext {
-  kernel: CheckedKernel;
-  lines: SourceLines;
-  block: number;
-  /** A launch's last block may be only partly full. */
-  isLast: boolean;
-  /** The log ended before the block did. */
-  cut: boolean;
-}
-
 export interface FoldVerdict {
   /** Whether the block holds a reduction at all. */
   reduces: boolean;
-  faults: Omit<Fault, 'launch'>[];
+  /** The record lacks some of what its threads handed on, so nothing was judged. */
+  cut: boolean;
+  fault?: LaunchFault;
+}
+
+/** A value where it enters a fold. */
+interface Leaf {
+  value: HandedValue;
+  handover: FlowNode;
 }
 
 interface Reduction {
-  leaves: SlotValue[];
-  result: Outflow;
+  leaves: Leaf[];
+  result: Handovers['results'][number];
 }
 
-/** The leaves by array, by their place in its element, and by barrier interval. */
-function generationsOf({ values }: BlockFlow, { kernel }: FoldContext): SlotValue[][] {
-  const generations = new Map<string, SlotValue[]>();
-  const arrays = new Map<number, string>();
-  for (const value of values) {
-    // A slot that is cleared and then filled has one leaf, not two.
-    if (value.inputs.length > 0 || (value.overwritten && !value.used)) continue;
-    const { cell, interval } = value.write;
-    if (!arrays.has(cell)) {
-      const { target, part } = kernel.sharedElement(cell);
-      arrays.set(cell, `${target.text.split('[')[0]} ${part}`);
-    }
-    const key = `${arrays.get(cell)} ${interval}`;
-    if (!generations.has(key)) generations.set(key, []);
-    generations.get(key)!.push(value);
-  }
-  return [...generations.values()].filter((leaves) => leaves.length >= FEWEST_LEAVES);
-}
-
-/** The generations from which exactly one result comes. What a warp goes on to fold by shuffles counts as one. */
-function reductionsOf(flow: BlockFlow, context: FoldContext): Reduction[] {
-  const generations = generationsOf(flow, context);
-  const generationOf = new Map(
-    generations.flatMap((leaves) => leaves.map((leaf) => [leaf, leaves] as const)),
+/** The leaves by array, part of its element and barrier interval; or by shuffle, warp and how often a lane has made it. */
+function generationsOf({ values }: Handovers): Leaf[][] {
+  const leaves = values.flatMap((value) =>
+    grouped(value.handovers, ({ variable }) => variable)
+      .map(([handover]) => ({ value, handover: handover! }))
+      .filter(
+        ({ handover }) =>
+          !value.parents.some(({ handovers }) =>
+            handovers.some(({ variable }) => variable === handover.variable),
+          ),
+      ),
   );
-  const results = new Map<SlotValue[], { result: Outflow; leaves: Set<SlotValue> } | 'many'>();
-  const byWarps = flow.outflows.filter(({ by }) => by === 'warp');
-  const joined = byWarps
-    .slice(0, 1)
-    .map((first) => ({ ...first, values: byWarps.flatMap(({ values }) => values) }));
-  const ordered = [
-    ...flow.outflows.filter(({ by }) => by === 'read'),
-    ...joined,
-    ...flow.outflows.filter(({ by }) => by === 'carried'),
+  const visits = new Map<FlowNode['site'], number[]>();
+  const keyOf = ({ handover: { variable, offset, interval, site, thread } }: Leaf): string => {
+    if (variable)
+      return `${variable.name} ${numberWithin(variable, offset)?.offset} ${variable.space === 'storage' || interval}`;
+    const counts = entryOf(visits, site, () => []);
+    counts[thread] = (counts[thread] ?? 0) + 1;
+    return `${[...visits.keys()].indexOf(site)} ${Math.floor(thread / WARP)} ${counts[thread]}`;
+  };
+  return grouped(
+    leaves.sort((a, b) => a.handover.id - b.handover.id),
+    keyOf,
+  )
+    .map((own) => {
+      // A slot that is cleared and then filled has one leaf, not two.
+      const last = new Map(own.map((leaf) => [leaf.handover.offset, leaf]));
+      return own.filter(
+        (leaf) =>
+          !leaf.handover.variable ||
+          leaf.value.children.length > 0 ||
+          last.get(leaf.handover.offset) === leaf,
+      );
+    })
+    .filter((own) => own.length >= FEWEST_LEAVES);
+}
+
+/** The generations from which exactly one result comes, however many threads come to hold it. */
+function reductionsOf(handovers: Handovers): Reduction[] {
+  const open = new Set(generationsOf(handovers));
+  const found = new Map<Leaf[], { result: Reduction['result']; taken: Leaf[] }>();
+  const generations = new Map<HandedValue, Leaf[][]>();
+  for (const leaves of open)
+    for (const { value } of leaves) entryOf(generations, value, () => []).push(leaves);
+  for (const result of handovers.results) {
+    if (open.size === 0) break;
+    const reached = ancestorsOf(result.values);
+    for (const leaves of new Set([...reached].flatMap((value) => generations.get(value) ?? []))) {
+      if (!open.has(leaves)) continue;
+      const taken = leaves.filter(({ value }) => reached.has(value));
+      const known = entryOf(found, leaves, () => ({ result, taken })).taken;
+      if (known.length !== taken.length || known.some((leaf, at) => leaf !== taken[at])) open.delete(leaves);
+    }
+  }
+  return [...found].flatMap(([leaves, { result, taken }]) =>
+    open.has(leaves) && taken.length > 1 ? { leaves, result } : [],
+  );
+}
+
+function indexOf(handover: FlowNode): number {
+  return handover.variable ? elementOf(slotOf(handover as MemoryNode)) : handover.thread;
+}
+
+function targetOf(handover: FlowNode): FaultTarget {
+  const { variable } = handover;
+  const index = indexOf(handover);
+  if (variable)
+    return {
+      variable: variable.name,
+      space: variable.space,
+      index,
+      length: elementCount(variable),
+      text: numberName(slotOf(handover as MemoryNode)),
+    };
+  const name = copiedFrom(handover, (node) => node.name !== undefined).name ?? 'the value';
+  return { variable: name, space: 'private', index, text: name };
+}
+
+function faultAt(handovers: FlowNode[], count: number, { leaves }: Reduction): LaunchFault {
+  const [first, ...others] = handovers.sort((a, b) => a.interval - b.interval || indexOf(a) - indexOf(b)) as [
+    FlowNode,
+    ...FlowNode[],
   ];
-  for (const result of ordered) {
-    const isOpen = (leaves: SlotValue[]): boolean => results.get(leaves) !== 'many';
-    if (!generations.some(isOpen)) break;
-    const reached = new Map<SlotValue[], Set<SlotValue>>();
-    for (const value of ancestorsOf(result.values)) {
-      const generation = generationOf.get(value);
-      if (generation) reached.set(generation, (reached.get(generation) ?? new Set<SlotValue>()).add(value));
-    }
-    for (const [generation, leaves] of reached) {
-      const known = results.get(generation);
-      if (!known) results.set(generation, { result, leaves });
-      else if (known === 'many' || (result.by === 'carried' && known.result.by !== 'carried')) continue;
-      else if (known.leaves.size !== leaves.size || [...leaves].some((leaf) => !known.leaves.has(leaf)))
-        results.set(generation, 'many');
-    }
-  }
-  return [...results].flatMap(([leaves, found]) =>
-    found === 'many' || found.leaves.size < 2 ? [] : [{ leaves, result: found.result }],
-  );
-}
-
-/** Whether its slots are folded onto one another, and not only read one by one. */
-function isTreeOf({ leaves, result }: Reduction): boolean {
-  const cells = new Set(leaves.map(({ write }) => write.cell));
-  return [...ancestorsOf(result.values)].some(
-    ({ inputs, write }) => inputs.length >= 2 && cells.has(write.cell),
-  );
-}
-
-function faultAt(
-  slots: SlotValue[],
-  count: number,
-  { leaves }: Reduction,
-  { kernel, block }: FoldContext,
-): FoldVerdict['faults'][number] {
-  const [first, ...others] = slots
-    .map(({ write }) => write)
-    .sort((a, b) => a.interval - b.interval || a.cell - b.cell);
-  const { source, line } = kernel.sites[first!.site]!;
-  const { thread, interval, cell } = first!;
+  const {
+    site: { source, line },
+    trace: { block },
+    thread,
+    interval,
+  } = first;
   return {
     id: 'lost-value',
     places: [{ source, line }],
     count,
     outOf: leaves.length,
-    target: {
-      ...kernel.sharedElement(cell).target,
-      others: others.slice(0, SLOTS_NAMED).map((each) => kernel.sharedElement(each.cell).target.index),
-    },
-    accesses: [{ kind: 'write', source, line, block, thread, interval }],
+    target: { ...targetOf(first), others: others.slice(0, SLOTS_NAMED).map(indexOf) },
+    accesses: [{ kind: first.kind === 'read' ? 'read' : 'write', source, line, block, thread, interval }],
     blocks: [block, block],
   };
 }
 
-/** A partly full block may fill all its slots and fold only the first ones, by a count that the log does not show. */
-function isUnusedTail(deadEnds: SlotValue[], { leaves }: Reduction): boolean {
-  const dead = new Set(deadEnds);
-  const tail = leaves.toSorted((a, b) => b.write.cell - a.write.cell).slice(0, dead.size);
-  return tail.every((leaf) => dead.has(leaf)) && dead.size !== 1 && 2 * dead.size !== leaves.length;
+/** The nodes from a result back to some leaves, where nothing but additions lie between. */
+function sumOf(root: FlowNode, leaves: Leaf[]): FlowNode[] | undefined {
+  const ends = new Set(leaves.map(({ value }) => value.node));
+  const nodes = [...reachedFrom([root], (node) => (ends.has(node) ? [] : inputsOf(node)))].sort(
+    (a, b) => a.id - b.id,
+  );
+  const above = new Set(ends);
+  const steps = nodes.filter(
+    (node) => !ends.has(node) && inputsOf(node).some((input) => above.has(input)) && above.add(node),
+  );
+  const adds = (node: FlowNode): boolean =>
+    operationsIn(node, node.data).every(({ operator }) => operator === '+');
+  return steps.every(adds) ? steps : undefined;
 }
 
-function lostIn(
-  reduction: Reduction,
-  flow: BlockFlow,
-  reached: Set<SlotValue>,
-  context: FoldContext,
-): FoldVerdict['faults'] {
-  const { kernel, lines, isLast } = context;
-  const { leaves, result } = reduction;
-  const kept = leaves.filter((leaf) => reached.has(leaf));
-  // A thread that skipped a load which all the others made wrote only padding.
-  const loads = kept.reduce((bits, { write }) => bits & write.inputs, -1);
-  const lost = new Set(leaves.filter((leaf) => !reached.has(leaf) && (leaf.write.inputs & loads) === loads));
-  if (lost.size === 0) return [];
+/** A partly full block may fill all its slots and fold only the first ones. */
+function isUnusedTail(lost: Leaf[], { leaves }: Reduction): boolean {
+  const tail = leaves.toSorted((a, b) => indexOf(b.handover) - indexOf(a.handover)).slice(0, lost.length);
+  return (
+    tail.every((leaf) => lost.includes(leaf) && leaf.value.children.length === 0) &&
+    lost.length !== 1 &&
+    2 * lost.length !== leaves.length
+  );
+}
 
-  // An index that goes with a maximum is read only where it wins, but the value beside it is always read.
-  const indexOf = ({ write }: SlotValue): number => kernel.sharedElement(write.cell).target.index;
-  const slotOf = (value: SlotValue): string => `${indexOf(value)} ${value.write.thread}`;
-  const latest = new Map(flow.values.map((value) => [value.write.cell, value]));
-  const ownCells = new Set(leaves.map(({ write }) => write.cell));
+/** Padding, such as the 0 of a thread that had nothing to load, and what was never set, are no values of the user's. */
+function isPadding({ value: { node } }: Leaf, kept: Leaf[]): boolean {
+  if (node.origin) return node.origin !== 'outside' && node.origin !== 'unrecorded';
+  const differs = ({ value: other }: Leaf): boolean => other.node.data || other.node.value !== node.value;
+  return !node.data && kept.some(node.operands.length > 0 ? ({ value }) => value.node.data : differs);
+}
+
+function lostIn(reduction: Reduction, handovers: Handovers, isLast: boolean): LaunchFault | undefined {
+  const { leaves, result } = reduction;
+  const reached = ancestorsOf(handovers.results.flatMap(({ values }) => values));
+  const kept = leaves.filter(({ value }) => reached.has(value));
+  const own = new Set(leaves.map(({ value }) => value));
+  // An index that goes with a maximum is taken only where that wins.
+  const tested = handovers.values.filter(
+    (value) => value.tested && !own.has(value) && value.parents.length === 0,
+  );
   const companions = new Set(
-    [...latest.values()].filter(({ used, write }) => used && !ownCells.has(write.cell)).map(slotOf),
+    tested.flatMap(({ handovers: [first] }) =>
+      first!.interval === leaves[0]!.handover.interval ? first!.thread : [],
+    ),
   );
-  const deadEnds = flow.values.filter(
+  const used = ancestorsOf(
+    handovers.values.filter(({ tested: is, rivals }) => is && rivals.size === 0),
+    false,
+  );
+  const lost = leaves.filter(
+    (leaf) =>
+      !reached.has(leaf.value) &&
+      !used.has(leaf.value) &&
+      !companions.has(leaf.handover.thread) &&
+      !isPadding(leaf, kept),
+  );
+  if (lost.length === 0) return undefined;
+
+  const { variable } = leaves[0]!.handover;
+  const below = new Set(own);
+  for (const value of below) for (const child of value.children) below.add(child);
+  const isTree = [...ancestorsOf(result.values)].some(
     (value) =>
-      !value.used &&
-      !reached.has(value) &&
-      !(ownCells.has(value.write.cell) && companions.has(slotOf(value))) &&
-      [...ancestorsOf([value])].some((each) => lost.has(each)),
+      below.has(value) &&
+      (value.parents.filter((each) => below.has(each)).length > 1 ||
+        (value.rivals.size > 0 && value.handovers.length > 1)),
   );
-  if (deadEnds.length === 0) return [];
-
-  const isTree = isTreeOf(reduction);
   const isSerialSum =
-    lost.size === 1 &&
-    leaves.length >= FEWEST_SERIAL_LEAVES &&
-    result.values.length >= FEWEST_SERIAL_LEAVES - 1;
-  if (
-    isTree
-      ? isLast && isUnusedTail(deadEnds, reduction)
-      : !isSerialSum ||
-        !lines.hasSum(
-          kernel.sites.filter(({ kind }) => kind === 'read'),
-          kernel.sharedElement(leaves[0]!.write.cell).target.variable,
-        )
-  )
-    return [];
-  const count = [...ancestorsOf(deadEnds)].filter((each) => lost.has(each)).length;
-  return [faultAt(deadEnds, count, reduction, context)];
+    lost.length === 1 && leaves.length >= FEWEST_SERIAL_LEAVES && kept.length === leaves.length - 1;
+  if (isTree ? isLast && isUnusedTail(lost, reduction) : !isSerialSum || !sumOf(result.node, leaves))
+    return undefined;
+  // Global memory may be an output in its own right, unless each value in it is taken just once, as in a fold.
+  if (variable?.space === 'storage' && [...below].some(({ children }) => children.length > 1))
+    return undefined;
+
+  const astray = new Set(lost.map(({ value }) => value));
+  for (const value of astray) for (const child of value.children) astray.add(child);
+  const deadEnds = [...astray].flatMap(({ children, handovers: made, rivals }) =>
+    children.length > 0 || [...rivals].some((rival) => rival.handovers.length > made.length)
+      ? []
+      : (made.findLast((each) => each.variable === variable) ?? []),
+  );
+  return faultAt(
+    variable && deadEnds.length > 0 ? deadEnds : lost.map(({ handover }) => handover),
+    lost.length,
+    reduction,
+  );
 }
 
-/** Only sums are judged, since a maximum may take a slot twice; and only where every step is known exactly. */
-function countedTwiceIn(reduction: Reduction, flow: BlockFlow, context: FoldContext): FoldVerdict['faults'] {
-  const { kernel, lines } = context;
+/** Only sums are judged, since a maximum may take a slot twice. */
+function countedTwiceIn(reduction: Reduction): LaunchFault | undefined {
   const { leaves, result } = reduction;
-  const ancestors = ancestorsOf(result.values);
-  const steps = flow.values.filter((value) => ancestors.has(value) && value.inputs.length > 0);
-  const isSum = ({ exact, write }: SlotValue): boolean => exact && lines.adds(kernel.sites[write.site]!);
-  if (result.values.length !== 1 || !steps.every(isSum)) return [];
-  const times = new Map([[result.values[0]!, 1]]);
-  const uses = new Map<SlotValue, number>();
-  for (const step of steps.toReversed()) {
-    for (const input of step.inputs) {
-      times.set(input, (times.get(input) ?? 0) + (times.get(step) ?? 0));
-      uses.set(input, (uses.get(input) ?? 0) + 1);
-    }
-  }
-  const loads = leaves.reduce((bits, { write }) => bits | write.inputs, 0);
-  const twice = new Set(
-    leaves.filter((leaf) => times.get(leaf)! > 1 && (loads === 0 || leaf.write.inputs !== 0)),
+  const root =
+    result.values.length === 1 && result.values[0]!.parents.length > 0 ? result.values[0]!.node : result.node;
+  const times = new Map([[root, 1]]);
+  for (const step of sumOf(root, leaves)?.reverse() ?? [])
+    for (const input of inputsOf(step)) times.set(input, (times.get(input) ?? 0) + (times.get(step) ?? 0));
+  const twice = leaves.filter((leaf) => times.get(leaf.value.node)! > 1 && !isPadding(leaf, leaves));
+  if (twice.length === 0) return undefined;
+  const counted = ancestorsOf(result.values, false);
+  const forks = new Set(twice.map(({ value }) => value));
+  for (const value of forks) for (const child of value.children) if (counted.has(child)) forks.add(child);
+  const { variable } = leaves[0]!.handover;
+  const slots = [...forks].flatMap(({ children, handovers }) =>
+    children.filter((child) => counted.has(child)).length > 1
+      ? (handovers.find((each) => each.variable === variable) ?? [])
+      : [],
   );
-  const slots = [...uses].filter(
-    ([value, count]) => count > 1 && [...ancestorsOf([value])].some((each) => twice.has(each)),
-  );
-  if (slots.length === 0) return [];
-  return [
-    {
-      ...faultAt(
-        slots.map(([value]) => value),
-        twice.size,
-        reduction,
-        context,
-      ),
-      cause: 'counted-twice',
-    },
-  ];
+  return {
+    ...faultAt(slots.length > 0 ? slots : twice.map(({ handover }) => handover), twice.length, reduction),
+    cause: 'counted-twice',
+  };
 }
 
-export function judgeFolds(log: LoggedAccess[], context: FoldContext): FoldVerdict {
-  // A log that was cut may end within an interval, and within a reduction.
-  const lastInterval = context.cut ? log.at(-1)!.interval : Infinity;
-  const flow = flowOf(
-    log.filter(({ interval }) => interval < lastInterval),
-    context.kernel.sites,
-  );
-  // Slots that go straight to shuffles may as well be a scan's.
-  const reductions = reductionsOf(flow, context).filter(
-    (each) => each.result.by !== 'warp' || isTreeOf(each),
-  );
-  if (reductions.length === 0 || context.cut) return { reduces: reductions.length > 0, faults: [] };
-  const reached = ancestorsOf(flow.outflows.flatMap(({ values }) => values));
-  const faults = reductions.flatMap((reduction) => [
-    ...lostIn(reduction, flow, reached, context),
-    ...countedTwiceIn(reduction, flow, context),
-  ]);
-  return { reduces: true, faults: faults.slice(0, 1) };
+/** A launch's last block may be only partly full. */
+export function judgeFolds(flow: BlockFlow, isLast: boolean): FoldVerdict {
+  const { trace, nodes, cutLoops } = flow;
+  const loops = innerLoops(trace.sites);
+  const inCutLoops = new Set(trace.sites.filter((_, index) => cutLoops.has(loops[index]!)));
+  const isHanded = ({ kind, variable, operands }: FlowNode): boolean =>
+    kind === 'offer' || variable?.space === 'workgroup' || (kind === 'read' && operands.length > 0);
+  const cut = trace.endsAt !== undefined || nodes.some((node) => inCutLoops.has(node.site) && isHanded(node));
+  const handovers = handoversIn(flow);
+  const reductions = reductionsOf(handovers);
+  for (const reduction of cut ? [] : reductions) {
+    const fault = lostIn(reduction, handovers, isLast) ?? countedTwiceIn(reduction);
+    if (fault) return { reduces: true, cut, fault };
+  }
+  return { reduces: reductions.length > 0, cut };
 }

@@ -1,40 +1,27 @@
 /** Judges one launch: turns what its passes found into faults, with more passes to settle what they only suspect. */
-import { getFloat16 } from '@petamoriken/float16';
+import type { Region } from '../observe/kernel';
 import { Failure } from '../profile/errors';
-import { formatCount } from '../profile/format';
-import { judgeFolds } from './folds';
-import type { CheckSite, FloatType, Region } from './kernel';
-import { ENTRY, ownerOf, REPORT } from './layout';
-import { firstSettings, isRace, Sweeper, type CheckPasses } from './passes';
-import { accessAt, gather, isBetweenWrites, raceFaults, type CheckContext, type LaunchFault } from './races';
+import { numberAt } from '../profile/numbers';
+import { flowFaults, type JudgedBlocks } from './flow-faults';
+import { ENTRY, ownerOf } from './layout';
+import { isRace, Sweeper, type CheckPasses } from './passes';
+import type { CheckSite } from './probes';
 import {
-  readLog,
-  readReport,
-  type LoggedAccess,
-  type PassReport,
-  type ReadWords,
-  type ReportEntry,
-} from './report';
+  accessAt,
+  gather,
+  isBetweenWrites,
+  isUpdate,
+  raceFaults,
+  type CheckContext,
+  type LaunchFault,
+  type LaunchVerdict,
+} from './races';
+import type { PassReport, ReportEntry } from './report';
 
 const STALLED_SHARE = 0.1;
 const MOST_POISONED_SITES = 8;
-const MOST_PATTERNS = 8;
 /** The bits that stand in for a bad read. Integers stay small, since one may be a loop's bound. */
 const POISONS = { integer: [1, 1000], float: [0x3f80_0000, 0xc76a_6000, 0x476a_6000], nan: 0xffff_ffff };
-
-export interface LaunchVerdict {
-  faults: LaunchFault[];
-  leftOut: string[];
-}
-
-/** Whether each pattern of shared reads, of one kernel, was a reduction's. */
-export type JudgedPatterns = Map<number, boolean>;
-
-const FLOAT_READERS: Record<FloatType, (view: DataView, at: number) => number> = {
-  f16: (view, at) => getFloat16(view, at, true),
-  f32: (view, at) => view.getFloat32(at, true),
-  f64: (view, at) => view.getFloat64(at, true),
-};
 
 function scanFloats(
   bytes: ArrayBuffer,
@@ -46,7 +33,7 @@ function scanFloats(
   for (const { type, offset, stride, count } of floats) {
     found.all += count;
     for (let at = offset; at < offset + count * stride; at += stride) {
-      const value = FLOAT_READERS[type](view, at);
+      const value = numberAt(view, at, type);
       if (Number.isFinite(value) || !isBad(value)) continue;
       found.count++;
       if (at < found.offset) Object.assign(found, { offset: at, value });
@@ -87,7 +74,7 @@ class LaunchCheck {
       );
     }
     const compares = races.some(
-      (entry) => isBetweenWrites(entry, kernel) && !this.context.lines.updates(this.#site(entry)),
+      (entry) => isBetweenWrites(entry, kernel) && !isUpdate(this.#site(entry), races, kernel),
     );
     return raceFaults(
       races,
@@ -99,7 +86,7 @@ class LaunchCheck {
   faultOf(id: LaunchFault['id'], entry: ReportEntry): LaunchFault {
     const { count, threads, blocks, first } = entry;
     const site = this.#site(entry);
-    const { target, cause } = this.context.memory.locate(entry.site, first.place);
+    const { target, cause } = this.context.memory.describe(site.index, first.place);
     return {
       id,
       places: [{ source: site.source, line: site.line }],
@@ -125,9 +112,10 @@ class LaunchCheck {
 
   /** The sites whose bad reads are discarded: the launch leaves the same output, whatever values they are given. */
   async discardedSites(entries: ReportEntry[]): Promise<Set<number>> {
-    const { kernel, lines } = this.context;
+    const { kernel } = this.context;
     const sites = [...new Set(entries.map(({ site }) => site))].filter(
-      (site) => kernel.sites[site]!.poisonable && !lines.comparesOrPrints(kernel.sites[site]!),
+      (site) =>
+        kernel.sites[site]!.poisonable && !kernel.dependence.isComparedOrPrinted(kernel.sites[site]!.index),
     );
     const discarded = new Set<number>();
     if (sites.length === 0) return discarded;
@@ -137,10 +125,10 @@ class LaunchCheck {
     if (await this.#leaves(outputs)) return discarded;
     for (const site of sites.slice(0, MOST_POISONED_SITES)) {
       // Only CUDA's bad reads can give a NaN: WGSL's give zero, or another element.
-      const floats = [...POISONS.float, ...(kernel.language === 'cuda' ? [POISONS.nan] : [])];
+      const floats = [...POISONS.float, ...(kernel.probed.language === 'cuda' ? [POISONS.nan] : [])];
       let same = true;
       for (const poison of kernel.sites[site]!.float ? floats : POISONS.integer) {
-        same &&= await this.passes.run({ kind: 'poison', site }, { poisonedSite: site, poison }).then(
+        same &&= await this.passes.run({ kind: 'poison', site }, { poison }).then(
           () => this.#leaves(outputs),
           (error: unknown) => {
             // The compiler refuses a poisoned value on which a barrier depends, and such a value is not discarded.
@@ -189,6 +177,17 @@ class LaunchCheck {
     return [...faults.values()];
   }
 
+  misalignments(entries: ReportEntry[]): LaunchFault[] {
+    const faults = new Map<string, LaunchFault>();
+    for (const entry of entries.filter(({ kind }) => kind === ENTRY.MISALIGNED)) {
+      const { align, index } = this.#site(entry);
+      const offset = this.context.memory.locate(index, entry.first.place)?.offset ?? 0;
+      const fault = { ...this.faultOf('misaligned', entry), alignment: { needed: align!, offset } };
+      gather(faults, JSON.stringify([fault.places, fault.target?.variable]), fault);
+    }
+    return [...faults.values()];
+  }
+
   divergences(entries: ReportEntry[]): LaunchFault[] {
     const { sites, format } = this.context.kernel;
     const faults = new Map<string, LaunchFault>();
@@ -228,7 +227,7 @@ class LaunchCheck {
 
   /** A store of NaN or infinity counts where it is still there at the end, and no input had one. */
   async notFinite(entries: ReportEntry[]): Promise<LaunchFault[]> {
-    const { memory, lines } = this.context;
+    const { memory, kernel } = this.context;
     const stores = entries.filter(({ kind }) => kind === ENTRY.NOT_FINITE);
     if (stores.length === 0) return [];
     this.passes.restore();
@@ -237,11 +236,11 @@ class LaunchCheck {
         return [];
     }
     await this.passes.run({ kind: 'check' }, {});
-    const [meantNaN, meantInfinity] = [lines.names(NaN), lines.names(Infinity)];
+    const [meantNaN, meantInfinity] = [NaN, Infinity].map((value) => kernel.dependence.names(value));
     const faults = new Map<Region, LaunchFault>();
     for (const entry of stores) {
-      const { region } = memory.locate(entry.site, entry.first.place);
-      const { float = 'f32', bytes } = this.#site(entry);
+      const { float = 'f32', bytes, index } = this.#site(entry);
+      const { region } = memory.describe(index, entry.first.place);
       if (!region || faults.has(region)) continue;
       const floats =
         region.floats.length > 0
@@ -257,7 +256,10 @@ class LaunchCheck {
         ...this.faultOf('not-finite', entry),
         count,
         outOf: all,
-        target: memory.targetAt(region, offset),
+        target: memory.elementAt({
+          variable: kernel.probed.shared.length + memory.regions.indexOf(region),
+          offset,
+        }),
         value: String(value),
       });
     }
@@ -265,68 +267,29 @@ class LaunchCheck {
   }
 }
 
-async function lostValues(
-  check: LaunchCheck,
-  first: PassReport,
-  firstLog: LoggedAccess[],
-  judged: JudgedPatterns,
-): Promise<LaunchFault[]> {
-  const { context, passes } = check;
-  for (const [index, { pattern, block }] of first.patterns.entries()) {
-    if (index >= MOST_PATTERNS) {
-      check.sweeper.leftOut.add(
-        `The blocks read their shared memory in many patterns, and lost values were looked for in the first ${MOST_PATTERNS}.`,
-      );
-      break;
-    }
-    if (!judged.has(pattern)) {
-      const read =
-        block === 0
-          ? undefined
-          : await passes.run({ kind: 'check' }, { ...firstSettings(passes), loggedBlock: block });
-      const length = read ? (await readReport(read)).logLength : first.logLength;
-      const cut = length > REPORT.LOG_ENTRIES;
-      const { reduces, faults } = judgeFolds(read ? await readLog(read, length) : firstLog, {
-        ...context,
-        block,
-        isLast: block > 0 || passes.blocks === 1,
-        cut,
-      });
-      if (faults.length > 0) return faults;
-      if (cut && reduces)
-        check.sweeper.leftOut.add(
-          `Lost values were not looked for, since a block makes more than ${formatCount(REPORT.LOG_ENTRIES)} accesses to its shared memory.`,
-        );
-      judged.set(pattern, reduces);
-    }
-    if (index === 0 && !judged.get(pattern)) break;
-  }
-  return [];
-}
-
-/** `first` is the report of a `check` pass with `firstSettings`, which has just been made. `firstPass` reads its buffer. */
+/** `first` is the report of a `check` pass with `firstSettings`, which has just been made. */
 export async function judgeLaunch(
   context: CheckContext,
   passes: CheckPasses,
   first: PassReport,
-  firstPass: ReadWords,
-  judged: JudgedPatterns,
+  judged: JudgedBlocks,
 ): Promise<LaunchVerdict> {
   const check = new LaunchCheck(context, passes);
-  const isNew = first.patterns[0] !== undefined && !judged.has(first.patterns[0].pattern);
-  const log = isNew ? await readLog(firstPass, first.logLength) : [];
   const entries = await check.sweeper.sweep({ kind: 'check' }, {}, first);
   const faults = [
+    ...check.misalignments(entries),
     ...(await check.badAccesses(entries)),
     ...check.divergences(entries),
     ...(await check.races(entries)),
     ...(await check.notFinite(entries)),
     ...check.rounding(entries),
   ];
-  // Any other error in shared memory upsets the flow, and is the one to mend first.
-  const upset = faults.some(
-    ({ id, target, harmless }) => !harmless && (target?.space === 'workgroup' || id === 'barrier-divergence'),
+  const fromFlow = await flowFaults(context, passes, first, judged, faults);
+  const textures = context.kernel.probed.storedTextures.map(
+    (name) => `Accesses to the texture ${name} were not checked.`,
   );
-  if (!upset) faults.push(...(await lostValues(check, first, log, judged)));
-  return { faults, leftOut: [...context.kernel.leftOut, ...check.sweeper.leftOut] };
+  return {
+    faults: [...faults, ...fromFlow.faults],
+    leftOut: [...textures, ...check.sweeper.leftOut, ...fromFlow.leftOut],
+  };
 }

@@ -1,6 +1,6 @@
 /**
  * The checked run's one buffer, and the numbers that its WGSL (runtime/) and its reader agree on. After the settings
- * come, in 32-bit words: the report, the witnesses, one block's log, the blocks' signals, the bits of written memory,
+ * come, in 32-bit words: the report, the witnesses, the blocks' signals, the bits of written memory,
  * a pool of shadows for shared memory, and the shadow of global memory.
  */
 
@@ -20,8 +20,19 @@ export const ACCESS = {
   SIGNAL: 32,
   /** CUDA gives it no defined value where nothing was written. */
   NEEDS_VALUE: 64,
-  F32: 128,
-  F64: 256,
+  /** Its variable is known only from its pointer; or it is the thread's own. */
+  ANYWHERE: 128,
+  OWN: 256,
+  /** It may learn that another thread is done, or tell another that this one is. */
+  ACQUIRES: 512,
+  RELEASES: 1024,
+  /** It only holds further numbers of the access before it. */
+  VALUE_ONLY: 2048,
+  /** These are known only as it runs. */
+  OUTSIDE: 4096,
+  DISCARDED: 8192,
+  NOT_FINITE_VALUE: 16_384,
+  MISALIGNED_ADDRESS: 32_768,
 } as const;
 
 /** The kinds of entry in the report. Where a thread meets several, the higher is reported in an earlier pass. */
@@ -32,12 +43,13 @@ export const ENTRY = {
   RACE_IN_BLOCK: 4,
   RACE_BETWEEN_BLOCKS: 5,
   DIVERGENCE: 6,
-  OUT_OF_BOUNDS: 7,
-  DIFFERENT_IN_BLOCK: 8,
-  DIFFERENT_BETWEEN_BLOCKS: 9,
-  NOT_FINITE: 10,
+  MISALIGNED: 7,
+  OUT_OF_BOUNDS: 8,
+  DIFFERENT_IN_BLOCK: 9,
+  DIFFERENT_BETWEEN_BLOCKS: 10,
+  NOT_FINITE: 11,
   /** No error: a thread ended before its block's last barrier. */
-  EARLY_EXIT: 11,
+  EARLY_EXIT: 12,
 } as const;
 
 /** A site has 12 bits, and the highest number stands for none. */
@@ -65,9 +77,7 @@ export const SETTINGS = [
   /** What it reports. */
   'racesOnly',
   'highestKey',
-  'loggedBlock',
   /** What it gives to one site's bad reads. */
-  'poisonedSite',
   'poison',
 ] as const;
 export type CheckSettings = Record<(typeof SETTINGS)[number], number>;
@@ -78,18 +88,15 @@ const ENTRY_WORDS = 8;
 const PATTERNS = 16;
 const WITNESSES = 64;
 const WITNESS_WORDS = 6;
-const LOG_ENTRIES = 131_072;
 const SIGNALLING_BLOCKS = 16_384;
 const ENTRIES_AT = 4;
 const PATTERNS_AT = ENTRIES_AT + ENTRIES * ENTRY_WORDS;
 const ADDITIONS_AT = PATTERNS_AT + 2 * PATTERNS;
 const WITNESSES_AT = ADDITIONS_AT + NO_SITE;
-const LOG_AT = WITNESSES_AT + ENTRIES * WITNESSES * WITNESS_WORDS;
-const SIGNALS_AT = LOG_AT + 2 * (LOG_ENTRIES + 1);
+const SIGNALS_AT = WITNESSES_AT + ENTRIES * WITNESSES * WITNESS_WORDS;
 
 /** Offsets count words from the end of the settings. */
 export const REPORT = {
-  LOG_LENGTH: 0,
   DROPPED_KEY: 1,
   /** Only where there were more barrier intervals than a stamp can count. */
   LAST_INTERVAL: 2,
@@ -103,8 +110,6 @@ export const REPORT = {
   WITNESSES,
   WITNESS_WORDS,
   WITNESSES_AT,
-  LOG_ENTRIES,
-  LOG_AT,
   SIGNALLING_BLOCKS,
   SIGNALS_AT,
   WRITTEN_AT: SIGNALS_AT + 2 * SIGNALLING_BLOCKS,

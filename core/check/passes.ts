@@ -1,7 +1,9 @@
 /** The passes that cover one launch. Each is a run of the launch from the same memory, with other settings. */
+import type { BlockTrace } from '../profile/block-trace';
 import type { BufferRange } from '../program/program';
-import type { CheckedKernel, CheckVariant } from './kernel';
+import type { CheckedKernel } from './kernel';
 import { ENTRY, intervalsOf, UNKNOWN, type CheckSettings } from './layout';
+import type { CheckVariant } from './probes';
 import { inOrder, readReport, type PassReport, type ReadWords, type ReportEntry } from './report';
 
 /** A pass may be repeated this often for the kinds of error that its threads had no room for. */
@@ -15,6 +17,8 @@ export interface CheckPasses {
   windows: number[];
   /** Runs the launch from its own starting memory, and gives the way to read the pass's buffer. */
   run(variant: CheckVariant, settings: Partial<CheckSettings>): Promise<ReadWords>;
+  /** Runs the traced form in the same way, for these blocks. */
+  trace(blocks: number[]): Promise<BlockTrace[]>;
   /** Memory as the latest pass left it. */
   read(range: BufferRange): Promise<ArrayBuffer>;
   /** Puts the memory back as it was before the launch. */
@@ -23,7 +27,7 @@ export interface CheckPasses {
 
 /** A launch's first pass finds all but some races, which need passes of their own. */
 export function firstSettings({ blocks }: Pick<CheckPasses, 'blocks'>): Partial<CheckSettings> {
-  return { followsShared: 1, betweenBlocks: Number(blocks > 1), loggedBlock: 0 };
+  return { followsShared: 1, betweenBlocks: Number(blocks > 1) };
 }
 
 export class Sweeper {

@@ -1,17 +1,22 @@
 /** Turns the report's races into faults: one for each pair of lines, with the cause where it can be told. */
+import type { LaunchMemory } from '../observe/kernel';
 import type { Fault, FaultAccess, FaultCause, IdRange } from '../profile/faults';
-import type { CheckedKernel, CheckSite, LaunchMemory } from './kernel';
+import type { CheckedKernel } from './kernel';
 import { ENTRY, ownerOf } from './layout';
 import { isRace } from './passes';
+import type { CheckSite } from './probes';
 import type { ReportEntry } from './report';
-import type { SourceLines } from './source-lines';
 
 export type LaunchFault = Omit<Fault, 'launch'>;
+
+export interface LaunchVerdict {
+  faults: LaunchFault[];
+  leftOut: string[];
+}
 
 export interface CheckContext {
   kernel: CheckedKernel;
   memory: LaunchMemory;
-  lines: SourceLines;
   blocks: number;
 }
 
@@ -21,7 +26,7 @@ export function accessAt(
 ): FaultAccess {
   const { block, thread, interval } = who;
   return {
-    kind: kind === 'warp' ? 'read' : kind,
+    kind,
     atomic: atomic || undefined,
     source,
     line,
@@ -57,27 +62,36 @@ export function gather(faults: Map<string, LaunchFault>, key: string, fault: Lau
   );
 }
 
+/** Whether a write stores what it has made of a read that it races with, as `total += x` does. */
+export function isUpdate(write: CheckSite, races: ReportEntry[], kernel: CheckedKernel): boolean {
+  return races.some((entry) => {
+    const sides = [kernel.sites[entry.site]!, otherSiteOf(entry, kernel)];
+    return (
+      sides.includes(write) &&
+      sides.some(({ kind, index }) => kind === 'read' && kernel.dependence.feeds(index, write.index))
+    );
+  });
+}
+
 function causeOf(
   entry: ReportEntry,
-  [write, other]: CheckSite[],
+  [write, other]: [CheckSite, CheckSite],
   all: ReportEntry[],
-  context: CheckContext,
+  { kernel, memory }: CheckContext,
 ): FaultCause | undefined {
-  const { kernel, memory, lines } = context;
+  const { dependence } = kernel;
   const overwritten = all.some(
     (each) =>
       isBetweenWrites(each, kernel) && kernel.sites[each.site] === write && each.otherSite === each.site,
   );
-  if (overwritten && (write!.atomic || lines.updates(write!))) return 'plain-update';
-  if (write!.component && other?.component) return 'vector-component';
+  if (overwritten && (write.atomic || isUpdate(write, all, kernel))) return 'plain-update';
+  if (write.component && other.component) return 'vector-component';
   if (entry.kind === ENTRY.RACE_BETWEEN_BLOCKS) return 'between-blocks';
-  if (
-    kernel.lacksBarrierFor === memory.locate(entry.site, entry.first.place).target?.space &&
-    other?.line !== write!.line
-  ) {
+  const space = memory.describe(kernel.sites[entry.site]!.index, entry.first.place).target?.space;
+  const apart = write !== other && !dependence.updates(other.index, write.index);
+  if (apart && dependence.barriersBetween(write.index, other.index).some(({ orders }) => orders !== space))
     return 'wrong-barrier';
-  }
-  return other?.kind === 'read' && [write!, other].every((site) => lines.inLoopWithoutBarrier(site))
+  return other.kind === 'read' && [write, other].every(({ index }) => dependence.inLoopWithoutBarrier(index))
     ? 'loop-without-barrier'
     : undefined;
 }
@@ -121,7 +135,7 @@ export function raceFaults(
   const faults = new Map<string, LaunchFault>();
   for (const entry of races.filter(isSure)) {
     const { first, count, kind } = entry;
-    const { target } = memory.locate(entry.site, first.place);
+    const { target } = memory.describe(kernel.sites[entry.site]!.index, first.place);
     const between = kind === ENTRY.RACE_BETWEEN_BLOCKS;
     const owner = ownerOf(first.other, kernel.format, {
       between,
@@ -157,7 +171,7 @@ export function raceFaults(
         Math.min(entry.blocks[0], ...accesses.map(({ block }) => block)),
         Math.max(entry.blocks[1], ...accesses.map(({ block }) => block)),
       ],
-      cause: causeOf(entry, sites, races, context),
+      cause: causeOf(entry, sites as [CheckSite, CheckSite], races, context),
       harmless: isDiscarded(entry) ? 'discarded' : sameValue ? 'same-value' : undefined,
     };
     const key = JSON.stringify([

@@ -1,6 +1,6 @@
 /** Reads what a pass of the checked run left in its buffer (see runtime/report.wgsl). */
+import type { Place } from '../observe/kernel';
 import type { IdRange } from '../profile/faults';
-import type { ElementPlace } from './kernel';
 import { NO_SITE, REPORT } from './layout';
 
 /** All the cases of one kind at one site, or at one pair of sites. */
@@ -21,7 +21,7 @@ export interface ReportEntry {
     thread: number;
     /** For a race or a barrier, the other side's stamp. For an addition, the highest word of its result. */
     other: number;
-    place: ElementPlace;
+    place: Place;
   };
 }
 
@@ -32,8 +32,6 @@ export interface PassReport {
   lastInterval: number;
   /** A bit for each allocation that was written and had no cells, by its place in the table, modulo 32. */
   writtenRows: number;
-  /** It may pass what the log holds. */
-  logLength: number;
   /** The first block of each pattern of shared reads. */
   patterns: { pattern: number; block: number }[];
 }
@@ -66,7 +64,7 @@ export async function readReport(read: ReadWords): Promise<PassReport> {
     (slot) => rowOf(slot)[0] !== 0,
   );
   const witnesses =
-    taken.length > 0 ? await read(REPORT.WITNESSES_AT, REPORT.LOG_AT - REPORT.WITNESSES_AT) : words;
+    taken.length > 0 ? await read(REPORT.WITNESSES_AT, REPORT.SIGNALS_AT - REPORT.WITNESSES_AT) : words;
   const entries = taken.map((slot): ReportEntry => {
     const [key = 0, count = 0, lowThread = 0, highThread = 0, lowBlock = 0, highBlock = 0, , cases = 0] =
       rowOf(slot);
@@ -91,31 +89,6 @@ export async function readReport(read: ReadWords): Promise<PassReport> {
     droppedKey: words[REPORT.DROPPED_KEY]!,
     lastInterval: words[REPORT.LAST_INTERVAL]!,
     writtenRows: words[REPORT.WRITTEN_ROWS]!,
-    logLength: words[REPORT.LOG_LENGTH]!,
     patterns: patterns.sort((a, b) => a.block - b.block),
   };
-}
-
-/** One entry of a block's log, which is in the order of the accesses. */
-export interface LoggedAccess {
-  thread: number;
-  site: number;
-  interval: number;
-  /** Its first word of shared memory. Absent for what takes a value out: a global write, an atomic, a shuffle. */
-  cell?: number;
-  /** A bit for each site at which the thread had read global memory. */
-  inputs: number;
-}
-
-export async function readLog(read: ReadWords, length: number): Promise<LoggedAccess[]> {
-  const count = Math.min(length, REPORT.LOG_ENTRIES);
-  const words = count > 0 ? await read(REPORT.LOG_AT, 2 * count) : new Uint32Array();
-  let interval = 0;
-  return Array.from({ length: count }, (_, entry) => {
-    const [who, what] = [words[2 * entry]!, words[2 * entry + 1]!];
-    // An entry holds ten bits of its interval, and intervals only rise.
-    interval += ((who >>> 22) - interval) & 0x3ff;
-    const cell = (what & 0xffff) === 0xffff ? undefined : what & 0xffff;
-    return { thread: who & 0x3ff, site: (who >>> 10) & NO_SITE, interval, cell, inputs: what >>> 16 };
-  });
 }

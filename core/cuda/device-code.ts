@@ -100,5 +100,6 @@ export function relower(program: Program, device: DeviceReport): Program {
     return { ...fresh.kernel, module: kernel.module };
   });
   const isSame = modules.every((module, index) => module.code === program.modules[index]!.code);
-  return isSame ? program : { ...program, id: `${program.id}+`, modules, kernels, notes };
+  // A file does not keep the probed forms.
+  return isSame ? { ...program, modules } : { ...program, id: `${program.id}+`, modules, kernels, notes };
 }

@@ -11,6 +11,7 @@ import { COMMANDS, DEVICES, OUTPUT_ENDINGS, type CommandName, type TargetKind } 
 import {
   given,
   parseBlockRef,
+  parseThreadRef,
   parseChoice,
   parseCount,
   parseLaunch,
@@ -46,6 +47,8 @@ export interface CommandLine {
   theme?: 'light' | 'dark';
   size?: { width: number; height: number };
   stages?: BlockRef;
+  thread?: BlockRef & { thread: number };
+  explain?: string;
   /** As the tree's caption numbers it. */
   stage?: number | 'all';
   hideLater?: boolean;
@@ -215,6 +218,8 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
     theme: args.one('--theme', (text) => parseChoice(text, ['light', 'dark'])),
     size: args.one('--size', parseSize),
     stages: args.one('--stages', parseBlockRef),
+    thread: args.one('--thread', parseThreadRef),
+    explain: args.one('--explain', String),
     stage: args.one('--stage', parseStage),
     hideLater: args.has('--hide-later') || undefined,
     title: args.one('--title', String),

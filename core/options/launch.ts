@@ -20,6 +20,7 @@ import {
   parseDefines,
   parseLaunch,
   parseBlockRef,
+  parseThreadRef,
   parseBuffer,
   parseChoice,
   parseCount,
@@ -155,12 +156,17 @@ export function readLaunch(args: Arguments, kind: TargetKind, programArgs: strin
     batch: args.one('--batch', parseCount),
     cache: args.one('--cache', (text) => parseChoice(text, ['warm', 'cold'])),
     stages: args.one('--stages', parseBlockRef),
+    thread: args.one('--thread', parseThreadRef),
+    explain: args.one('--explain', String),
     check: readCheck(args),
     timingOnly: args.has('--timing-only') || undefined,
     force: args.has('--force') || undefined,
   });
   if (parameters.timingOnly && (parameters.clock ?? parameters.stages)) {
     throw badInput('--timing-only leaves out the timeline and the stages. Drop it, or --clock and --stages.');
+  }
+  if (parameters.timingOnly && (parameters.thread ?? parameters.explain)) {
+    throw badInput('--timing-only leaves out the data flow. Drop it, or --explain and --thread.');
   }
   return { parameters: withColumn(parameters, args.one('--column', String)), lists };
 }

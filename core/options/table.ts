@@ -137,6 +137,8 @@ export const OPTION_GROUPS = {
   Output: [
     { flag: '--json', places: REPORTS, help: 'Write one JSON object to standard output, and nothing else' },
     { flag: '--stages', value: '[PASS:]BLOCK', places: ['run', 'capture', 'show'], help: "Report that block's captured stages; passes and blocks count from 0" },
+    { flag: '--explain', value: 'NAME[INDEX]', places: ['run', 'capture', 'show'], help: 'Follow an element back to its inputs; with --chart tree, draw that' },
+    { flag: '--thread', value: 'BLOCK:THREAD', places: ['run', 'capture', 'show'], help: "List one thread's statements, with what each set" },
     { flag: '-o', alias: '--output', value: 'FILE', repeatable: true, places: RESULTS, help: `Write a file, by its ending: ${OUTPUT_ENDINGS.join(' ')}` },
     { flag: '--chart', value: 'timeline|tree|grid|program|banks|source|…', places: RESULTS, help: 'What a picture shows; timeline by default, sweep for a sweep' },
     { flag: '--stage', value: 'K|all', places: ['run', 'capture', 'show'], help: 'The tree at one stage, from 1 as its caption counts, or every stage: pages in a PDF, frames in a GIF' },

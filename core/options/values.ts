@@ -79,6 +79,15 @@ export function parseBlockRef(text: string): BlockRef {
   return { pass: Number(pass), block: Number(block) };
 }
 
+export function parseThreadRef(text: string): BlockRef & { thread: number } {
+  const [, block, thread] = /^(.+):(\d{1,9})$/.exec(text) ?? [];
+  if (!block)
+    throw badInput(
+      `"${text}" is not a thread. Give its block and its flat id from 0, as 0:5. Did you mean --threads?`,
+    );
+  return { ...parseBlockRef(block), thread: Number(thread) };
+}
+
 /** A launch's number from 0, or a kernel's name. */
 export function parseLaunch(text: string): number | string {
   if (/^\d+$/.test(text)) return Number(text);

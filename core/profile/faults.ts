@@ -5,21 +5,25 @@ import type { SourcePlace } from './source';
 export const FAULT_IDS = [
   'failed-launch',
   'out-of-bounds',
+  'misaligned',
   'barrier-divergence',
   'race',
   'global-race',
   'stream-race',
   'uninitialized',
+  'inactive-lane',
+  'undefined-result',
   'lost-value',
   'not-finite',
   'rounding',
   'unsynchronized-timer',
   'unwritten-output',
+  'overflow',
 ] as const;
 export type FaultId = (typeof FAULT_IDS)[number];
 
 /** These are advice, since a correct program may have them. */
-const ADVICE_IDS: FaultId[] = ['unwritten-output'];
+const ADVICE_IDS: FaultId[] = ['unwritten-output', 'overflow'];
 
 export const FAULT_CAUSES = [
   /** A race between two blocks, which no barrier can mend. */
@@ -42,6 +46,8 @@ export const FAULT_CAUSES = [
   'early-return',
   /** A lost value: the slot reaches the result more than once. */
   'counted-twice',
+  /** An overflow: a 64-bit addend was converted to 32 bits. */
+  'narrowed',
   /** A launch that began, and failed at an `assert` or a trap. */
   'stopped',
   /** Output is unwritten because the grid has too few threads, or has its x and y the wrong way round. */
@@ -57,7 +63,7 @@ export interface FaultAccess extends SourcePlace {
   atomic?: boolean;
   block: number;
   thread: number;
-  /** How many barriers the block had passed, as `AccessLog.interval` counts them. */
+  /** How many barriers the block had passed, as `EventLog.interval` counts them. */
   interval?: number;
 }
 
@@ -122,10 +128,13 @@ export interface Fault {
   cause?: FaultCause;
   /** Why the result cannot depend on it, which makes it advice and no error. */
   harmless?: 'discarded' | 'same-value';
-  /** For `rounding`, the total that stalled; for `not-finite`, the first such value. As text, since JSON has no NaN. */
+  /** For `rounding`, the total that stalled; for `not-finite`, the first such value; else the value at fault. As text, since JSON has no NaN. */
   value?: string;
-  /** For `failed-launch` and `unwritten-output`, why, as a clause: "1,500 threads a block is over CUDA's limit of 1,024". */
+  /** For `failed-launch` and `unwritten-output`, why, as a clause: "1,500 threads a block is over CUDA's limit of 1,024".
+   * For `inactive-lane` and `undefined-result`, the function. */
   reason?: string;
+  /** For `misaligned`: the bytes that its type asks for, and the byte of its variable at which it lies. */
+  alignment?: { needed: number; offset: number };
 }
 
 /** What the checked run covered. */

@@ -7,7 +7,7 @@ import type { Source } from './source';
 import type { Summary } from './statistics';
 import type { Survey } from './survey';
 import type { Timeline } from './timeline';
-import type { BlockTrace, FollowingLaunch, LaunchWrites, Scalar } from './block-trace';
+import type { BlockTrace, ExplainedElement, LaunchWrites, RecordedLaunch, Scalar } from './block-trace';
 import type { Counts } from './line-figures';
 
 /** Measured here, shipped as an example from another device, or read from another tool's trace. */
@@ -121,7 +121,9 @@ export interface Profile extends CheckedParts {
   traces: BlockTrace[];
   writes?: LaunchWrites[];
   counts?: Counts;
-  following?: FollowingLaunch;
+  /** The later launches that take up the results of the last of `passes`, each those of the one before. */
+  linked?: RecordedLaunch[];
+  explained?: ExplainedElement;
   combination?: Combination;
   buffers?: BufferContents[];
   textures?: TexturePicture[];

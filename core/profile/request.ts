@@ -63,6 +63,10 @@ export interface RunOptions {
   cache?: CacheMode;
   /** The block to trace; the first of each pass is always traced. */
   stages?: BlockRef;
+  /** A thread whose steps are recorded whole. */
+  thread?: BlockRef & { thread: number };
+  /** An element to follow back to its inputs, such as `Y[3]`. */
+  explain?: string;
   /** Whether to look for errors in the profiled launch: by default, where that takes about a second. */
   check?: boolean;
   /** Leaves out the clocked, traced and checked runs. */

@@ -2,6 +2,7 @@
  * What one warp's access costs on NVIDIA's hardware, as Nsight Compute counts it on an H100. Global memory is fetched
  * in sectors of 32 bytes. Workgroup memory has 32 banks of 4 bytes, and each bank serves one word in a wavefront.
  */
+import { entryOf } from './collections';
 import type { ModelledCost } from './line-figures';
 
 /** The lanes of a warp: NVIDIA's figure, used as a model on every device. */
@@ -67,4 +68,30 @@ export function wavefrontsOf(request: WarpRequest): ModelledCost & { ways: numbe
     cost.ways = Math.max(cost.ways, ways);
   }
   return cost;
+}
+
+/** The passes that threads make of one site between two barriers, and how many such passes each had made before. */
+export interface Turn<Pass> {
+  passes: Pass[];
+  index: number;
+}
+
+/**
+ * Groups what threads did into turns: the k-th time that each passes a site between two barriers is taken to be one,
+ * and a warp's part of that one request. Each thread's passes must be in its own order. `keyOf` tells the site and the
+ * interval.
+ */
+export function turnsAmong<Pass>(
+  passes: Iterable<Pass>,
+  keyOf: (pass: Pass) => number,
+  threadOf: (pass: Pass) => number,
+): Turn<Pass>[] {
+  const byKey = new Map<number, { made: number[]; turns: Turn<Pass>[] }>();
+  for (const pass of passes) {
+    const { made, turns } = entryOf(byKey, keyOf(pass), () => ({ made: [], turns: [] }));
+    const index = made[threadOf(pass)] ?? 0;
+    made[threadOf(pass)] = index + 1;
+    (turns[index] ??= { passes: [], index }).passes.push(pass);
+  }
+  return [...byKey.values()].flatMap(({ turns }) => turns);
 }

@@ -1,5 +1,4 @@
 import type { Note } from '../profile/errors';
-import type { AddressRange } from './access-probes';
 import type {
   BufferRange,
   Command,
@@ -58,3 +57,11 @@ export interface LiveProgram {
   /** The program so far. */
   readonly program: Program;
 }
+
+export interface AddressRange {
+  from: number;
+  to: number;
+}
+
+/** The bits for what would make a launch fail on a card (see observe/addresses.ts). */
+export const STRAY = { address: 1, alignment: 2 };

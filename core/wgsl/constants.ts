@@ -1,4 +1,5 @@
 /** Evaluates const and override expressions: as much of them as sizes, indices and attributes need. */
+import { entryOf } from '../profile/collections';
 import { Failure } from '../profile/errors';
 import {
   declarationOf,
@@ -137,7 +138,7 @@ class Evaluator {
   constructor(readonly shader: Specialised) {}
 
   scalar(expression: Expression): Numeric {
-    const constant = this.#evaluate(expression);
+    const constant = this.evaluate(expression);
     if ('parts' in constant) throw this.#unknown(expression);
     return constant;
   }
@@ -179,32 +180,32 @@ class Evaluator {
     const kind = this.#kindOf(type);
     const constant =
       given === undefined
-        ? this.#evaluate(value!)
+        ? this.evaluate(value!)
         : numeric(given, kind ?? (value ? this.scalar(value).kind : 'float'));
     return kind && 'value' in constant ? numeric(constant.value, kind) : constant;
   }
 
-  #evaluate(expression: Expression): Constant {
+  evaluate(expression: Expression): Constant {
     switch (expression.kind) {
       case 'literal':
         return literal(expression.text);
       case 'group':
-        return this.#evaluate(expression.inner);
+        return this.evaluate(expression.inner);
       case 'name':
         return this.#name(expression);
       case 'call':
         return this.#call(expression);
       case 'unary': {
         const { operator, operand } = expression;
-        return componentwise([this.#evaluate(operand)], ({ value, kind }) =>
+        return componentwise([this.evaluate(operand)], ({ value, kind }) =>
           numeric(operator === '-' ? -value : operator === '~' ? ~value : Number(!value), kind),
         );
       }
       case 'binary':
-        return binary(expression.operator, this.#evaluate(expression.left), this.#evaluate(expression.right));
+        return binary(expression.operator, this.evaluate(expression.left), this.evaluate(expression.right));
       case 'index':
       case 'member': {
-        const base = this.#evaluate(expression.base);
+        const base = this.evaluate(expression.base);
         if ('value' in base) throw this.#unknown(expression);
         const indices =
           expression.kind === 'index'
@@ -228,7 +229,7 @@ class Evaluator {
   #call(call: Call): Constant {
     const callee = unaliased(this.shader.module, call.callee);
     const { name, template } = callee;
-    const args = call.args.map((argument) => this.#evaluate(argument));
+    const args = call.args.map((argument) => this.evaluate(argument));
     const kind = this.#kindOf(callee);
     if (kind) return componentwise([args[0] ?? numeric(0, kind)], ({ value }) => numeric(value, kind));
     const declaration = declarationOf(this.shader.module, callee);
@@ -264,6 +265,20 @@ class Evaluator {
 
 export function evaluateConstant(shader: Specialised, expression: Expression): number {
   return new Evaluator(shader).scalar(expression).value;
+}
+
+const evaluators = new WeakMap<Specialised, Evaluator>();
+
+/** The scalars of a constant, in order; nothing where they cannot be worked out. */
+export function constantScalars(shader: Specialised, expression: Expression): number[] | undefined {
+  const scalars = (constant: Constant): number[] =>
+    'value' in constant ? [constant.value] : constant.parts.flatMap(scalars);
+  try {
+    return scalars(entryOf(evaluators, shader, () => new Evaluator(shader)).evaluate(expression));
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
 }
 
 /**

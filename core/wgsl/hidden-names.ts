@@ -3,9 +3,9 @@ import { parse } from './parser/module';
 import { attributeOf, childrenOf, declarationOf, type Declaration, type Module, type Node } from './syntax';
 import { edited, type Edit } from './text';
 
-/** The language's own names that generated code relies on. */
+/** The probes' names, and those of the language's own that generated code relies on. */
 const NEEDED =
-  /^(?:array(?:Length)?|atomic\w*|bitcast|bool|[iuf]32|f16|vec[234]|ptr|function|private|storage|uniform|read_write|workgroupBarrier|storageBarrier|select|min|max|any|all|subgroupMin)$/;
+  /^(?:array(?:Length)?|atomic\w*|bitcast|bool|[iuf]32|f16|vec[234]|ptr|function|private|storage|uniform|read_write|workgroupBarrier|storageBarrier|select|min|max|any|all|subgroup(?:Min|Ballot|ExclusiveAdd)|firstTrailingBit|probe_\w*)$/;
 
 /** No identifier of the code starts with it. */
 export function freePrefix(code: string): string {

@@ -64,9 +64,11 @@ export interface For extends Span {
   body: Statement;
 }
 
-/** A block, or control flow whose structure no rewrite needs: only its parts are kept, in source order. */
+/** A block, or control flow other than `for`. Its conditions and blocks are its parts, in source order. */
 export interface Compound extends Span {
   kind: 'compound';
+  /** Such as `if` or `return`. A block has none. */
+  keyword?: string;
   parts: Node[];
 }
 

@@ -36,7 +36,9 @@ export type DataType = ScalarType | SequenceType | StructType;
 
 /** `opaque` is a texture, a sampler or anything else that is not plain data. */
 export type Type =
-  DataType | { kind: 'pointer'; space: string; to: DataType } | { kind: 'opaque'; name: string };
+  | DataType
+  | { kind: 'pointer'; space: string; to: DataType }
+  | { kind: 'opaque'; name: string; parameter?: string };
 
 const SUFFIXES: Record<string, Scalar> = { i: 'i32', u: 'u32', f: 'f32', h: 'f16' };
 
@@ -157,7 +159,7 @@ class Resolver {
     if (name === 'ptr' && first?.kind === 'name' && second) {
       return { kind: 'pointer', space: first.name, to: this.#data(second) };
     }
-    return { kind: 'opaque', name };
+    return { kind: 'opaque', name, ...(first?.kind === 'name' && { parameter: first.name }) };
   }
 
   #struct(name: string, declared: Variable[]): StructType {

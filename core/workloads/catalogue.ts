@@ -5,7 +5,7 @@ import { pi } from './pi';
 import type { Capabilities, ShaderPlan } from './plan';
 import { sumOfSquares } from './sum-of-squares';
 import { uneven } from './uneven';
-import { variantName, type Parameter, type Variant, type Workload } from './workload';
+import { type Parameter, type Variant, type Workload } from './workload';
 
 export const WORKLOADS: Workload[] = [sumOfSquares, pi, multiply, uneven];
 
@@ -24,13 +24,6 @@ export function findWorkload(id: string): Workload {
 
 export function findVariant(workload: Workload, id = DEFAULT_VARIANT): Variant {
   return find(workload.variants, id, `${workload.id} variant`);
-}
-
-/** A title as scripts read it: with the variant's id where people are shown its label. */
-export function titleForScripts(title: string, parameters?: { workload?: string; variant?: string }): string {
-  const variants = WORKLOADS.find(({ id }) => id === parameters?.workload)?.variants;
-  const variant = variants?.find(({ id }) => id === parameters?.variant);
-  return variant ? title.replace(` · ${variantName(variant)}`, ` · ${variant.id}`) : title;
 }
 
 /** A parameter that a variant does not take is refused, unless it only repeats the variant's own value. */

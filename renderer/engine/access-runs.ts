@@ -1,12 +1,8 @@
-/** Runs a launch of generated code in one of the light forms of core/program/access-probes.ts. */
+/** Runs a launch of generated code in one of the light forms of core/observe/addresses.ts. */
 import { Failure } from '../../core/profile/errors';
-import {
-  footprintProbes,
-  ROW,
-  strayProbes,
-  TOUCH_KINDS,
-  type AddressRange,
-} from '../../core/program/access-probes';
+import { footprintProbes, ROW, strayProbes, TOUCH_KINDS } from '../../core/observe/addresses';
+import { isAccess } from '../../core/profile/sites';
+import type { AddressRange } from '../../core/program/live';
 import { launchPositions } from '../../core/program/launches';
 import { PROBE_BINDING, type ProbedCode } from '../../core/program/probes';
 import type { BufferRange, LaunchCommand } from '../../core/program/program';
@@ -64,7 +60,7 @@ export async function straysOf(
   also: BufferRange,
 ): Promise<number> {
   const probed = probedAt(loaded, position);
-  if (probed.sites.filter((site) => 'byteLength' in site).length > MOST_GUARDED_SITES) return 0;
+  if (probed.sites.filter(isAccess).length > MOST_GUARDED_SITES) return 0;
   const before = await loaded.resources.read(also);
   const table = Uint32Array.of(
     0,

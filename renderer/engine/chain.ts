@@ -84,6 +84,7 @@ export class PreparedChain {
     readonly first: number,
     readonly kernels: BoundKernel[],
     private readonly compiler: DeviceKernels,
+    readonly edited?: Source,
   ) {
     this.device = loaded.device;
   }
@@ -108,7 +109,7 @@ export class PreparedChain {
     }
     await loaded.seek(positions[0]!);
 
-    const chain = new PreparedChain(loaded, first, kernels, compiler);
+    const chain = new PreparedChain(loaded, first, kernels, compiler, edited);
     const uniforms: GPUBuffer[] = [];
     const place = (bytes: Uint8Array<ArrayBuffer>): GPUBuffer => {
       uniforms.push(storageBuffer(device.gpu, 'uniform', wholeWords(bytes.length)));

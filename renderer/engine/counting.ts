@@ -3,12 +3,12 @@ import { formatNs } from '../../core/profile/format';
 import { volume } from '../../core/profile/launch';
 import type { Counts } from '../../core/profile/line-figures';
 import type { Profile } from '../../core/profile/profile';
-import { instrumentCount, type CountedRun } from '../../core/wgsl/count';
+import { instrumentCount, type CountedRun } from '../../core/observe/count';
 import { encodePass } from '../gpu/stopwatch';
 import { download, withBuffers } from '../gpu/transfer';
 import type { PreparedChain } from './chain';
 import { optional } from './job';
-import { observe } from './tracing';
+import { probedKernel } from './recording';
 
 /** Counting can slow a kernel tenfold on a software adapter, and a hundredfold on a GPU. */
 const MOST_NS = { hardware: 2e7, software: 3e8 };
@@ -17,7 +17,8 @@ const MOST_PASSES = 16;
 function countPass(chain: PreparedChain, index: number): Promise<Counts> {
   const { gpu } = chain.device;
   const kernel = chain.kernels[index]!;
-  const counted = instrumentCount(observe(kernel, true), volume(kernel.blocks));
+  const probed = probedKernel(kernel);
+  const counted = instrumentCount(probed, probed.memoryOf(kernel.command), volume(kernel.blocks));
   return gpu.checked('count the lines', () =>
     withBuffers(gpu, [counted.byteLength], async ([log]) => {
       const dispatch = await chain.instrumented(index, counted, [{ ...counted.slot, buffer: log! }]);

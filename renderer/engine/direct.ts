@@ -6,14 +6,14 @@ import type { Profile } from '../../core/profile/profile';
 import type { RunRequest } from '../../core/profile/request';
 import type { Source } from '../../core/profile/source';
 import type { Study, StudyRequest } from '../../core/profile/study';
-import type { BlockTrace } from '../../core/profile/block-trace';
+import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
 import type { CompileOptions, Engine, JobOptions } from './engine';
 import { diagnosticsOf } from './front-ends';
 import type { Job } from './job';
 import { checkRequest } from './checking';
 import { OpenDevice } from './open-device';
 import { LatestProgram } from './program/loaded';
-import { runRequest, traceRequest } from './run';
+import { explainRequest, runRequest, traceRequest } from './run';
 import { runStudy } from './study';
 
 const DEADLINE_MS = 30_000;
@@ -72,6 +72,10 @@ export class DirectEngine implements Engine {
 
   async trace(request: RunRequest, blocks: BlockRef[], options?: JobOptions): Promise<BlockTrace[]> {
     return traceRequest(await this.job(options, request.force), completeRequest(request), blocks);
+  }
+
+  async explain(request: RunRequest, name: string, options?: JobOptions): Promise<ExplainedElement> {
+    return explainRequest(await this.job(options, request.force), completeRequest(request), name);
   }
 
   async study(request: StudyRequest, options?: JobOptions<Study>): Promise<Study> {

@@ -5,7 +5,7 @@ import type { Profile } from '../../core/profile/profile';
 import type { CudaRequest, RunRequest, TunedShape } from '../../core/profile/request';
 import type { Source } from '../../core/profile/source';
 import type { Study, StudyRequest } from '../../core/profile/study';
-import type { BlockTrace } from '../../core/profile/block-trace';
+import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
 
 export interface Progress {
   /** What is being done, such as `Timing`. */
@@ -44,6 +44,8 @@ export interface Engine {
   check(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile>;
   /** Traces more blocks of a request that has been run. */
   trace(request: RunRequest, blocks: BlockRef[], options?: JobOptions): Promise<BlockTrace[]>;
+  /** Records where an element, such as `Y[3]`, came from, in a request that has been run. */
+  explain(request: RunRequest, name: string, options?: JobOptions): Promise<ExplainedElement>;
   /** Where its profiles hold timings alone, pass a point's request to `run` for the rest. */
   study(request: StudyRequest, options?: JobOptions<Study>): Promise<Study>;
   dispose(): void;

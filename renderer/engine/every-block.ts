@@ -4,7 +4,7 @@ import type { ReplayRequest } from '../../core/profile/request';
 import type { Engine, JobOptions } from './engine';
 
 /** Each trace is one more launch and its own log, so a launch is small when it has few blocks and is quick. */
-const SMALL = { blocks: 64, ns: 2e9, accesses: 2e6 };
+const SMALL = { blocks: 64, ns: 2e9, entries: 2e6 };
 
 /** The request that repeats a profile's launches exactly, from its own program. None where it has no program. */
 export function replayOf({
@@ -38,10 +38,7 @@ export async function withEveryBlock(
   const [sample] = profile.traces;
   const request = replayOf(profile);
   if (!request || !sample || !profile.timing || count > SMALL.blocks) return profile;
-  if (
-    count * profile.timing.kernelNs.median > SMALL.ns ||
-    count * sample.accesses.site.length > SMALL.accesses
-  )
+  if (count * profile.timing.kernelNs.median > SMALL.ns || count * sample.log.site.length > SMALL.entries)
     return profile;
   const missing = profile.passes
     .flatMap(({ blocks }, pass) => Array.from({ length: volume(blocks) }, (_, block) => ({ pass, block })))

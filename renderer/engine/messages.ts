@@ -14,6 +14,7 @@ export type EngineCall =
   | { method: 'compile'; source: Source; more?: CompileOptions }
   | { method: 'run' | 'check'; request: RunRequest }
   | { method: 'trace'; request: RunRequest; blocks: BlockRef[] }
+  | { method: 'explain'; request: RunRequest; name: string }
   | { method: 'study'; request: StudyRequest };
 
 export type ToWorker =

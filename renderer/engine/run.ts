@@ -1,5 +1,5 @@
 /** Profiles one launch or chain of a program, by separate runs of it: plain, clocked, traced, counted and checked. */
-import type { BlockTrace } from '../../core/profile/block-trace';
+import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
 import { badInput, messageOf } from '../../core/profile/errors';
 import { formatNs } from '../../core/profile/format';
 import { volume, type BlockRef } from '../../core/profile/launch';
@@ -11,11 +11,14 @@ import { checkProfiled } from './checking';
 import { recordTimeline } from './clocks';
 import { readContents } from './contents';
 import { countedRun } from './counting';
+import { explain } from './explaining';
+import { withLinkedLaunches } from './linking';
+import { record } from './recording';
 import { optional, phase, type Job } from './job';
 import { checkExpected, rememberOutputs, type OutputCheck } from './outputs';
 import { surveyRequest, type SurveyedProgram } from './survey';
 import { checkTimingOptions, timeChain } from './timing';
-import { checkBlock, traceBlock, tracedRun, traceFollowing } from './tracing';
+import { checkBlock, checkThread, tracedRun } from './tracing';
 
 /** An instrumented run may take this many times as long as the plain one. */
 const INSTRUMENTED_SLOWDOWN = 4;
@@ -108,14 +111,17 @@ function instrumentedRuns(
       phase(job, 'Tracing', 0.9, 1);
       return { ...profile, timeline, notes: [...profile.notes, ...notes] };
     },
-    (profile) => tracedRun(chain, plan, profile, checkOutputs, request.stages),
+    (profile) => tracedRun(chain, plan, profile, checkOutputs, request),
     async (profile) => {
       phase(job, 'Counting each line', 0.93, 1);
       const counted = await countedRun(chain, profile, !plan.bytesGiven);
-      const following = await optional('The next launch could not be traced.', counted.notes, () =>
-        traceFollowing(chain, counted),
+      const linked = await optional('The next launch could not be traced.', counted.notes, () =>
+        withLinkedLaunches(chain, counted),
       );
-      return { ...counted, following };
+      if (!request.explain) return linked ?? counted;
+      phase(job, `Explaining ${request.explain}`, 0.94, 1);
+      const explained = await explain((await chainOf(surveyed, request))!, request.explain);
+      return { ...(linked ?? counted), explained };
     },
     (profile) => checkProfiled(job, surveyed, profile, request),
   ];
@@ -139,6 +145,7 @@ export async function runRequest(job: Job<Profile>, request: RunRequest, budgetM
     );
   }
   if (request.stages) checkBlock(chain.kernels, request.stages);
+  if (request.thread) checkThread(chain.kernels, request.thread);
 
   const what = `run ${chain.kernels[0]!.shaderModule.source}`;
   const plain = await gpu.checked(what, () => plainRun(job, surveyed, chain, request, budgetMs));
@@ -156,7 +163,7 @@ export async function runRequest(job: Job<Profile>, request: RunRequest, budgetM
       profile = await gpu.checked(what, () => instrumentedRun(profile));
     } catch (error) {
       // A check that was asked for must not end as if it had found nothing.
-      if (!gpu.cutShort || request.check) throw error;
+      if (!gpu.cutShort || request.check || request.explain) throw error;
       const message = `The profile is incomplete, and the launch was not checked for errors. Its plain run ended, but a later one did not: ${messageOf(error)}`;
       return withNote(profile, { id: 'not-instrumented', level: 'warning', message });
     }
@@ -164,14 +171,25 @@ export async function runRequest(job: Job<Profile>, request: RunRequest, budgetM
   return profile;
 }
 
-export async function traceRequest(job: Job, request: RunRequest, blocks: BlockRef[]): Promise<BlockTrace[]> {
+async function chainAgain(job: Job, request: RunRequest): Promise<PreparedChain> {
   const chain = await chainOf(await surveyRequest({ ...job, onPart: () => undefined }, request), request);
   if (!chain) throw badInput('The program launches nothing, so it has no blocks.');
+  return chain;
+}
+
+export async function explainRequest(job: Job, request: RunRequest, name: string): Promise<ExplainedElement> {
+  const chain = await chainAgain(job, request);
+  phase(job, `Explaining ${name}`, 0.2, 1);
+  return explain(chain, name);
+}
+
+export async function traceRequest(job: Job, request: RunRequest, blocks: BlockRef[]): Promise<BlockTrace[]> {
+  const chain = await chainAgain(job, request);
   const onProgress = phase(job, 'Tracing', 0.2, 1);
   for (const ref of blocks) checkBlock(chain.kernels, ref);
   const traces: BlockTrace[] = [];
   for (const ref of blocks) {
-    traces.push(await traceBlock(chain, ref));
+    traces.push(...(await record(chain, ref.pass, { blocks: [ref.block] })).traces);
     onProgress(traces.length / blocks.length);
   }
   return traces;

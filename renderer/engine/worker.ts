@@ -21,6 +21,8 @@ function perform(engine: DirectEngine, call: EngineCall, options: JobOptions<unk
       return engine[call.method](call.request, options);
     case 'trace':
       return engine.trace(call.request, call.blocks, options);
+    case 'explain':
+      return engine.explain(call.request, call.name, options);
     case 'study':
       return engine.study(call.request, options);
   }

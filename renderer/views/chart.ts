@@ -26,6 +26,8 @@ export interface Subject {
   /** The profile whose tree stands beside this one's. It is the baseline by default, but its times need not compare. */
   compared?: Profile;
   selection?: Selection;
+  /** The tree is that of the profile's explained element, and not the selected block's. */
+  explains?: boolean;
   /** The stage of the tree; the last by default. */
   stage?: number;
   /** How far the values have moved into that stage, from 0 to 1, in a frame of an animation. */

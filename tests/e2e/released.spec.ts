@@ -15,8 +15,9 @@ const BY_CHANCE = /^(findings|notes|timeline)$/;
 /** Prose, which may be reworded. */
 const PROSE = /^(message|description|label|change|caveats)$/;
 
-/** Pi's second stage had 256 threads, where the original program has one for each block of the first. */
-const CORRECTED = { pi: ['.passes[1].threads[0]'] };
+/** Pi's second stage had 256 threads, where the original program has one for each block of the first.
+ * A title has its variant's label. */
+const CORRECTED = { pi: ['.passes[1].threads[0]'], ladder: ['.runs[0].title', '.runs[1].title'] };
 
 const keyOf = (item) => item?.id ?? item?.file ?? item?.path;
 

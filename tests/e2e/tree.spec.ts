@@ -36,7 +36,7 @@ test('eight values fold to their total: step, play, scrub, point and pick', asyn
   await expect(labelIn(row(0), 'x²')).toHaveCount(8);
 
   await button(page, 'Next stage').click();
-  await expect(pane).toContainText('4 of 8 threads add the slot 4 to their right.');
+  await expect(pane).toContainText('4 of 8 threads each compute partial[i] = partial[i] + partial[i + 4].');
   await expect(region(page, 'Grid')).toContainText('4 active. 4 idle');
   await button(page, 'Previous stage').click();
   await expect(scrubber).toHaveAttribute('aria-valuetext', 'Stage 1 of 6');
@@ -49,7 +49,7 @@ test('eight values fold to their total: step, play, scrub, point and pick', asyn
   await expect(scrubber).not.toHaveValue('5');
 
   await scrubber.fill('2');
-  await expect(pane).toContainText('2 of 8 threads add the slot 2 to their right.');
+  await expect(pane).toContainText('2 of 8 threads each compute partial[i] = partial[i] + partial[i + 2].');
   const slot = await middleOf(labelIn(row(1), '82'));
   await page.mouse.move(...slot);
   await expect(page.getByRole('tooltip')).toContainText(/partial\[1\] = 82.*thread 1.*1 \+ 81 = 82/s);
@@ -125,7 +125,7 @@ test('each kernel shows its own pairing and its own elements @long', async ({ la
   await run(page);
   await button(page, 'Next stage').click();
   await expect(pane).toContainText(
-    '32 of 64 threads add the slot 1 to their right; both warps are partly idle.',
+    '32 of 64 threads each compute partial[i] = partial[i] + partial[i + 1]; both warps are partly idle.',
   );
 });
 
@@ -179,8 +179,8 @@ test('a scan draws its own pattern, and without a barrier two threads meeting in
   await idle(page);
   await run(page);
   const pane = region(page, 'Tree');
-  await pane.getByRole('slider').fill('4');
-  await expect(pane).toContainText('6 of 8 threads add the slot 2 to their left.');
+  await pane.getByRole('slider').fill('2');
+  await expect(pane).toContainText('6 of 8 threads each compute slots[i] = slots[i] + slots[i − 2].');
   await expect(labelIn(treeOf(page), '36')).not.toHaveCount(0);
 
   writeFileSync(path, readFileSync(path, 'utf8').replace('workgroupBarrier(); // between', ''));
@@ -188,5 +188,5 @@ test('a scan draws its own pattern, and without a barrier two threads meeting in
   await expect(region(page, 'The error, close up')).toContainText(
     /thread \d writes, line 11.*thread \d reads, line 9.*both meet in slots\[\d\]/s,
   );
-  await expect(pane.getByRole('slider')).not.toHaveValue('4');
+  await expect(pane.getByRole('slider')).not.toHaveValue('2');
 });

@@ -20,7 +20,9 @@ test('a first launch shows example 16, to be stepped, picked from and exported',
   const tree = region(page, 'Tree');
   await button(page, 'Next stage').click();
   await button(page, 'Next stage').click();
-  await expect(tree).toContainText(/64 of 256 threads add the slot 64 to their right/);
+  await expect(tree).toContainText(
+    /64 of 256 threads each compute partial\[i\] = partial\[i\] \+ partial\[i \+ 64\]/,
+  );
   await expect(region(page, 'Grid')).toContainText(/64 (of 256 threads )?active/);
 
   await region(page, 'Grid').getByRole('application').press('ArrowRight');

@@ -5,11 +5,13 @@ import { create } from 'webgpu';
 import { withClockBuffer } from '../../renderer/engine/clocks/stamps';
 import { encodePass } from '../../renderer/gpu/stopwatch';
 import { volume } from '../../core/profile/launch';
-import { racesOf, stagesOf } from '../../core/profile/stages';
+import { stagesOf } from '../../core/profile/stages';
 import { asSoloBlock, withOrder, withTicker } from '../../core/wgsl/clocks';
-import { instrumentCount } from '../../core/wgsl/count';
-import { observeWritten } from '../../core/wgsl/observing/written';
-import { instrumentTrace } from '../../core/wgsl/trace';
+import { instrumentCount } from '../../core/observe/count';
+import { tracedCode } from '../../core/observe/trace';
+import { probeWgsl } from '../../core/wgsl/probing';
+import { reflect } from '../../core/wgsl/reflect';
+import { unsoundSteps } from './flow/evaluate';
 import { expectReference } from './kernels/references';
 import { prepared, run } from './runner';
 
@@ -22,7 +24,7 @@ const names = readdirSync(folder).filter((name) => name.endsWith('.wgsl') && nam
 describe.each(names)('%s', (name) => {
   const source = sourceOf(name);
 
-  it('computes its reference, and is traced with no race', async () => {
+  it('computes its reference, and is traced soundly', async () => {
     const profile = await run({ source, clock: 'order', batch: 1, stages: { pass: 0, block: 1 } });
     expectReference(name, profile.buffers);
     expect(profile.notes.filter(({ id }) => !['unset-fields', 'blank-textures'].includes(id))).toEqual([]);
@@ -31,7 +33,7 @@ describe.each(names)('%s', (name) => {
     );
     expect(profile.traces).toHaveLength(profile.passes.length + 1);
     for (const trace of profile.traces) {
-      expect(racesOf(trace)).toEqual([]);
+      expect(unsoundSteps(trace).wrong).toEqual([]);
       expect(stagesOf(profile, trace).length).toBeGreaterThan(0);
     }
   });
@@ -67,15 +69,21 @@ it('instruments f16 into shaders that compile', async () => {
   const device = await (await api.requestAdapter()).requestDevice({ requiredFeatures: ['shader-f16'] });
   const [{ code }, blocks] = [sourceOf(HALF), [3, 1, 1]];
   const kernels = [withTicker, withOrder, asSoloBlock].map((wrap) => wrap(code, 'main', blocks));
-  const launch = {
-    module: { source: HALF, code },
-    entry: 'main',
-    overrides: {},
-    threads: [64, 1, 1],
-    ranges: new Map(),
-  };
-  const observed = observeWritten(launch, true);
-  for (const kernel of [...kernels, instrumentTrace(observed), instrumentCount(observed, 3)]) {
+  const shader = reflect(code);
+  const probed = probeWgsl({ source: HALF, code }, shader, { entry: 'main', overrides: {} });
+  const bindings = shader.bindings.map(({ group, binding }, resource) => ({
+    kind: 'buffer',
+    group,
+    binding,
+    resource,
+    offset: 0,
+    byteLength: 1024,
+  }));
+  for (const kernel of [
+    ...kernels,
+    { code: tracedCode(probed) },
+    instrumentCount(probed, probed.memoryOf({ bindings }), 3),
+  ]) {
     const { messages } = await device.createShaderModule({ code: kernel.code }).getCompilationInfo();
     expect(messages.map(({ message }) => message)).toEqual([]);
   }

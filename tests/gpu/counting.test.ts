@@ -1,5 +1,6 @@
 /** The figures by line, and the values that a trace records. */
 import { expect, test } from 'vitest';
+import { allAccessesOf } from '../../core/profile/accesses';
 import { run } from './runner';
 
 const profileOf = (code, parameters = {}) =>
@@ -93,8 +94,8 @@ test('a trace keeps values, and an index on either side of its array', async () 
   const { traces } = await profileOf(
     map(1, 'if id.x == 0u { data[id.x + 100u] = data[7] + 0.5; _ = data[id.x - 1u]; }'),
   );
-  const { index, value } = traces[0].accesses;
-  expect(Array.from(index, (at) => at | 0)).toEqual([7, 100, -1]);
-  expect([...value.subarray(0, 2)]).toEqual([7, 7.5]);
+  const accesses = allAccessesOf(traces[0]);
+  expect(accesses.map(({ slot }) => slot)).toEqual([7, 100, -1]);
+  expect(accesses.slice(0, 2).map(({ value }) => value)).toEqual([7, 7.5]);
   expect(traces[0].variables[0].length).toBe(100);
 });

@@ -38,7 +38,7 @@ const source = { name: 'fold.cu', code: TWO_LAUNCHES };
 const sumOfBlock = (block) => 512 * (512 * block + 256);
 
 test('a fold of doubles is traced and counted on its own lines, two threads to an invocation', async () => {
-  const { traces, writes, following, counts } = await run(
+  const { traces, writes, linked, counts } = await run(
     { source, launch: 0, clock: 'order', check: false },
     engineWith('default-limits'),
   );
@@ -52,7 +52,7 @@ test('a fold of doubles is traced and counted on its own lines, two threads to a
   expect(trace.snapshots[0].memory[0][511]).toBe(511.5);
   expect(trace.snapshots[9].memory[0][0]).toBe(sumOfBlock(0));
   expect([...writes[0].value].sort((a, b) => a - b)).toEqual([0, 1, 2, 3].map(sumOfBlock));
-  expect([...following.writes.after]).toEqual([2048 * 1024]);
+  expect([...linked[0].writes.after]).toEqual([2048 * 1024]);
   expect(counts.lines.find(({ line }) => line === 8)).toMatchObject({
     executions: 4 * 511,
     wavefronts: { ways: 1 },

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { studyRequestOf } from '../../core/options';
-import { bankConflicts, racesOf, stagesOf } from '../../core/profile/stages';
+import { bankConflicts, stagesOf } from '../../core/profile/stages';
 import { EXAMPLES, STARTER } from '../../core/workloads/custom/examples';
 import { numbersOfType } from '../../core/wgsl/differences';
 import { reflect } from '../../core/wgsl/reflect';
@@ -63,10 +63,10 @@ describe('the examples', () => {
   });
 
   it.each(EXAMPLES)('$id is clocked and traced with no warning or race', async ({ source }) => {
-    const profile = await run({ source, clock: 'order', batch: 1 });
+    const profile = await run({ source, clock: 'order', batch: 1, check: true });
     expect(profile.notes).toEqual([]);
     expect(profile.traces).toHaveLength(profile.passes.length);
-    expect(profile.traces.flatMap(racesOf)).toEqual([]);
+    expect(profile.faults).toEqual([]);
   });
 
   it('a scan draws its own pattern', async () => {
@@ -319,8 +319,14 @@ describe('a copy of example 16', () => {
     expect(source.code).toMatch(from);
     const code = source.code.replace(from, to);
     const lineOf = (text) => code.split('\n').findIndex((line) => line.includes(text)) + 1;
-    return { lineOf, profile: await run({ ...original, source: { ...source, code }, clock: 'order' }) };
+    return {
+      lineOf,
+      profile: await run({ ...original, source: { ...source, code }, clock: 'order', check: true }),
+    };
   }
+
+  const raceLines = ({ faults }) =>
+    faults.filter(({ id }) => id === 'race').map(({ places }) => places.map(({ line }) => line));
 
   it('is still checked against its reference', async () => {
     expect((await edited('offset /= 2u', 'offset >>= 1u')).profile.check.ok).toBe(true);
@@ -329,14 +335,12 @@ describe('a copy of example 16', () => {
 
   it('has a race of the load with the fold, without its first barrier', async () => {
     const { profile, lineOf } = await edited(/(= sum;\s*)workgroupBarrier\(\);/, '$1');
-    expect(racesOf(profile.traces[0])).toMatchObject([
-      { variable: 'partial', lines: [lineOf('partial[t] = sum'), lineOf('partial[t + offset]')] },
-    ]);
+    expect(raceLines(profile)).toEqual([[lineOf('partial[t] = sum'), lineOf('partial[t + offset]')]]);
   });
 
   it('has a race of the fold with itself, without the barrier in its loop', async () => {
     const { profile, lineOf } = await edited(/(}\s*)workgroupBarrier\(\);/, '$1');
     const fold = lineOf('partial[t + offset]');
-    expect(racesOf(profile.traces[0]).map(({ lines }) => lines)).toEqual([[fold, fold]]);
+    expect(raceLines(profile)).toEqual([[fold, fold]]);
   });
 });

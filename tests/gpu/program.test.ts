@@ -224,12 +224,12 @@ describe('a replay', () => {
       traces: [trace],
       buffers,
     } = await replay(program);
-    expect([trace.variables[0].name, buffers[0].name, trace.sites[0].line, trace.final.line]).toEqual([
-      'totals',
-      'totals',
-      21,
-      21,
-    ]);
+    expect([
+      trace.variables[0].name,
+      buffers[0].name,
+      trace.sites.find(({ variable }) => variable === 0).line,
+      trace.final.line,
+    ]).toEqual(['totals', 'totals', 21, 21]);
     const modules = [{ ...program.modules[0], code: program.modules[0].code.replace('+ add', '+ oops') }];
     await expect(replay({ ...program, id: 'broken', modules })).rejects.toThrow(/^step\.wgsl:21: /);
   });

@@ -48,5 +48,5 @@ test.each([
     clock: 'order',
   };
   const [trace] = (await engine.run(replay)).traces;
-  expect(trace.accesses.index).toEqual(profile.traces[0].accesses.index);
+  expect(trace.log.offset).toEqual(profile.traces[0].log.offset);
 });

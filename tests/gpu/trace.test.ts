@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { racesOf } from '../../core/profile/stages';
+import { flowOf } from '../../core/profile/flow/block-flow';
 import { iota, story, traced } from './traced';
 
 const DATA = '@group(0) @binding(0) var<storage, read_write> data: array<u32>;';
@@ -115,7 +115,7 @@ describe('the access log of thread 1', () => {
       'var<workgroup> m: array<array<u32, 4>, 2>;',
       'm[0][t] = select(0u, m[1][t - 2] + m[0][t + 4] + m[t << 30][0], false);',
       // Only the outermost index is kept when it is out of range. A huge one stays far outside.
-      'read m[2147418112], write m[1]',
+      'read m[536854528], write m[1]',
     ],
     [
       'an index before a buffer',
@@ -226,21 +226,10 @@ describe('launches', () => {
     const { trace } = await traced(code, { blocks: [4, 1, 1], block: 3 });
     expect(trace.snapshots).toHaveLength(3);
   });
-
-  it('shows a missing barrier as a race, and none otherwise', async () => {
-    const racesIn = async (between) =>
-      racesOf(
-        (await traced(kernel('var<workgroup> s: array<u32, 4>;', `s[t] = t;\n${between}\n_ = s[3 - t];`)))
-          .trace,
-      );
-    expect(await racesIn('')).toMatchObject([{ lines: [3, 5] }]);
-    expect(await racesIn('storageBarrier();')).toMatchObject([{ lines: [3, 5] }]);
-    expect(await racesIn('workgroupBarrier();')).toEqual([]);
-  });
 });
 
 describe('subgroup steps', () => {
-  it('record each execution with its inputs, results and leaders', async () => {
+  it('record each execution with the offers of its lanes', async () => {
     const code = `enable subgroups; ${DATA}
       @compute @workgroup_size(128) fn main(@builtin(local_invocation_index) t: u32, @builtin(subgroup_size) size: u32) {
         var pair = vec2(-f32(t), 1) * 0.5;
@@ -251,18 +240,16 @@ describe('subgroup steps', () => {
       }`;
     const { trace, output } = await traced(code);
     const size = output.data[200];
-    const [add, max, again] = trace.subgroupSteps;
-    expect(trace.subgroupSteps.map(({ operation, line }) => `${line} ${operation}`)).toEqual([
-      '4 subgroupAdd',
-      '5 subgroupMax',
-      '5 subgroupMax',
-      '6 subgroupBallot',
-      '6 subgroupBroadcast',
-    ]);
-    expect([...add.input]).toEqual([...iota(128)]);
-    expect(add.output[0]).toBe((size * (size - 1)) / 2);
-    expect(add.leader[127]).toBe(128 - size);
-    expect([max.input[127], again.input[127]]).toEqual([-63.5, -(128 - size) / 2]);
+    const results = flowOf(trace).nodes.filter(({ kind, thread }) => kind === 'exchange' && thread === 127);
+    expect(
+      results
+        .map(({ site }) => `${site.line} ${site.operation}`)
+        .filter((text, at, all) => text !== all[at - 1]),
+    ).toEqual(['4 subgroupAdd', '5 subgroupMax', '6 subgroupBallot', '6 subgroupBroadcast']);
+    const [add, max, , again] = results;
+    expect(add.operands.map(({ value }) => value)).toEqual([...iota(128)].slice(-size));
+    expect(add.value).toBe((size * (255 - size)) / 2);
+    expect([max, again].map(({ operands }) => operands.at(-1).value)).toEqual([-63.5, -(128 - size) / 2]);
   });
 });
 
@@ -275,7 +262,7 @@ describe('long loops', () => {
     );
     const { trace } = await traced(code, { data: { data: iota(50_000) } });
     expect(story(trace, 0).slice(-2)).toEqual(['read data[4095]', 'write data[0]']);
-    expect(trace.capped).toContain('first 4,096 reads and writes of global memory');
+    expect(trace.capped).toContain('first 16,384 steps');
   });
 
   it('never crowd out the tree that follows', async () => {
@@ -287,7 +274,7 @@ describe('long loops', () => {
     expect(first.slice(-6).join(' ')).toBe(
       'read partial[0] read partial[1] write partial[0] | read partial[0] update total[0]',
     );
-    expect(byteLength).toBeLessThan(4e6);
+    expect(byteLength).toBeLessThan(8e6);
   });
 
   it('keep all of a fold that thread 0 does alone', async () => {
@@ -300,13 +287,13 @@ describe('long loops', () => {
 
   it.each([
     ['barriers', 's[t] += 1;', 128],
-    ['accesses', 'for (var k = 0; k < 30; k++) { s[t] += 1; }', 9],
+    ['accesses', 'for (var k = 0; k < 30; k++) { s[t] += 1; }', 14],
   ])('end on a whole stage when there are too many %s', async (_, work, stages) => {
     const body = `for (var i = 0; i < 200; i++) { ${work} workgroupBarrier(); }`;
     const { trace } = await traced(kernel('var<workgroup> s: array<u32, 256>;', body, 256));
     expect(trace.snapshots).toHaveLength(stages);
-    expect(trace.accesses.interval.at(-1)).toBe(stages - 1);
+    expect(trace.log.interval.at(-1)).toBe(stages - 1);
     expect(story(trace, 255)).toHaveLength(story(trace, 0).length);
-    expect(trace.capped).toContain(`up to barrier ${stages} of 200`);
+    expect(trace.capped).toContain(`ends at barrier ${stages} of 200`);
   });
 });

@@ -1,8 +1,9 @@
 /** Runs one dispatch plainly and traced, without the engine, so that a test sees the instrumenter alone. */
 import { expect } from 'vitest';
-import { reflect, workgroupSize } from '../../core/wgsl/reflect';
-import { observeWritten } from '../../core/wgsl/observing/written';
-import { instrumentTrace } from '../../core/wgsl/trace';
+import { planTrace, tracedCode } from '../../core/observe/trace';
+import { allAccessesOf } from '../../core/profile/accesses';
+import { probeWgsl } from '../../core/wgsl/probing';
+import { reflect } from '../../core/wgsl/reflect';
 import { gpu } from './dawn';
 
 const adapter = await gpu.requestAdapter();
@@ -64,37 +65,39 @@ export async function traced(code, { blocks = [1, 1, 1], block = 0, overrides = 
     .map((binding) => ({ ...binding, data: data[binding.name] ?? iota(1024) }));
   const plain = await dispatch(code, entry.name, overrides, blocks, bound);
 
-  const ranges = new Map(
-    bound.map(({ name, data }, resource) => [name, { resource, offset: 0, byteLength: data.byteLength }]),
-  );
-  const threads = workgroupSize(shader, entry.name, overrides);
-  const launch = { module: { source: 'test.wgsl', code }, entry: entry.name, overrides, threads, ranges };
-  const kernel = instrumentTrace(observeWritten(launch, false));
-  const log = new Uint32Array(kernel.byteLength / 4);
-  log.set(kernel.header(block));
-  const after = await dispatch(kernel.code, kernel.entry, overrides, blocks, [
+  const bindings = bound.map(({ group, binding, data }, resource) => ({
+    kind: 'buffer',
+    group,
+    binding,
+    resource,
+    offset: 0,
+    byteLength: data.byteLength,
+  }));
+  const kernel = probeWgsl({ source: 'test.wgsl', code }, shader, { entry: entry.name, overrides });
+  const run = planTrace(kernel, kernel.memoryOf({ bindings }), { blocks: [block] });
+  const log = new Uint32Array(run.byteLength / 4);
+  log.set(run.header);
+  const after = await dispatch(tracedCode(kernel), kernel.entry, overrides, blocks, [
     ...bound,
     { ...kernel.slot, data: log },
   ]);
-  const trace = kernel.decode(after.pop(), { pass: 0, block });
+  const [trace] = run.traces(after.pop(), 0);
   bound.forEach(({ name }, index) => {
     expect(Buffer.from(after[index]).equals(Buffer.from(plain[index])), name).toBe(true);
   });
   const output = Object.fromEntries(bound.map(({ name }, index) => [name, new Uint32Array(plain[index])]));
-  return { trace, output, byteLength: kernel.byteLength };
+  return { trace, output, byteLength: run.byteLength };
 }
 
 /** One thread's accesses in order, as `read x[3]`, or `read x[4+4]` for several slots; `|` marks each barrier. */
-export function story({ accesses, sites, variables }, thread) {
+export function story(trace, thread) {
   const parts = [];
-  let interval = 0;
-  accesses.thread.forEach((owner, entry) => {
-    if (owner !== thread) return;
-    for (; interval < accesses.interval[entry]; interval++) parts.push('|');
-    const { kind, variable, width } = sites[accesses.site[entry]];
-    parts.push(
-      `${kind} ${variables[variable].name}[${accesses.index[entry] | 0}${width > 1 ? `+${width}` : ''}]`,
-    );
-  });
+  let passed = 0;
+  for (const { site, variable, slot, interval } of allAccessesOf(trace).filter(
+    (access) => access.thread === thread,
+  )) {
+    for (; passed < interval; passed++) parts.push('|');
+    parts.push(`${site.kind} ${variable.name}[${slot}${site.width > 1 ? `+${site.width}` : ''}]`);
+  }
   return parts;
 }

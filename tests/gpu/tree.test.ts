@@ -28,7 +28,7 @@ describe('example 16', () => {
   test('goes from its inputs through their squares to the total, with each operation and barrier', () => {
     const stages = stagesOf(lesson, FIRST);
     expect([...stages[0].source.values]).toEqual(EIGHT);
-    expect(stages.map(({ operator }) => operator)).toEqual(['squares', 'add', 'add', 'add', 'copy', 'add']);
+    expect(stages.map(({ moves }) => moves[0].sign)).toEqual(['x²', '+', '+', '+', '+', '+']);
     expect(stages.filter(({ barrier }) => barrier === 'workgroupBarrier()')).toEqual(stages.slice(0, 4));
     expect([0, 1, 2, 3].map((stage) => threadEquation(stages, stage, 1))).toEqual([
       '1² = 1',
@@ -64,8 +64,8 @@ describe('example 16', () => {
     const [kept, replaced] = moves;
     expect([...source.values]).toEqual([27, 146]);
     expect([...blockPartials(profile)]).toEqual([27, 146]);
-    expect([kept.terms[0], replaced.terms[0]].sort()).toEqual([146, 27]);
-    expect([target.values[0], replaced.replaced]).toEqual([kept.terms[0], true]);
+    expect([kept, replaced].map(({ from }) => source.values[from[0]]).sort()).toEqual([146, 27]);
+    expect([target.values[0], replaced.replaced]).toEqual([source.values[kept.from[0]], true]);
     expect(caption).toContain('2 blocks store to total, one replacing the other');
   });
 
@@ -85,11 +85,9 @@ describe('example 16', () => {
     expect(load.caption).toContain('Thread 0 reads 2 elements, one past the end: values[8], of 8 elements.');
   });
 
-  test('counts only the threads that read', async () => {
+  test('tells apart the threads that have nothing to read', async () => {
     const [load] = (await edited([], 1, 8, EIGHT.slice(0, 5))).stages;
-    expect(load.caption).toBe(
-      '5 of 8 threads each read 1 element of values, and all 8 threads each write 1 slot of partial.',
-    );
+    expect(load.caption).toBe('All 8 threads each compute partial[i] = values[i]² or partial[i] = 0.');
   });
 });
 

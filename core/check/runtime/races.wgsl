@@ -29,18 +29,16 @@ fn probe_signals(block: u32) -> u32 {
 var<private> probe_releases: u32;
 var<private> probe_hasAcquired: bool;
 
-fn probe_release() -> u32 {
+fn probe_release() {
   if probe_releases < 15u { probe_releases = atomicAdd(&probe_run.words[probe_signals(probe_block)], 1u); }
-  return 0u;
 }
 
-fn probe_acquire(flags: u32) -> u32 {
+fn probe_acquire(flags: u32) {
   probe_me.acquired = true;
   if ((flags & probe_GLOBAL) != 0u) & !probe_hasAcquired {
     probe_hasAcquired = true;
     atomicStore(&probe_run.words[probe_signals(probe_block) + 1u], 1u);
   }
-  return 0u;
 }
 
 // Where an access's stamp goes, what it is, and which of its bits mean what.
@@ -125,7 +123,7 @@ fn probe_judge(site: u32, flags: u32, kind: u32, other: u32, place: vec3<u32>) {
 }
 
 // In place of all that, once writes have raced: do they differ? Each compares its value's hash with the one before it.
-fn probe_compare(site: u32, flags: u32, base: u32, offset: u32, bytes: u32, value: u32) -> u32 {
+fn probe_compare(site: u32, flags: u32, base: u32, offset: u32, bytes: u32, value: u32) {
   for (var done = 0u; done < bytes; done += 4u - (offset + done) % 4u) {
     let stamp = probe_stamp(site, flags, base, offset + done, bytes - done);
     if stamp.followed {
@@ -137,5 +135,4 @@ fn probe_compare(site: u32, flags: u32, base: u32, offset: u32, bytes: u32, valu
       probe_note(select(0u, kind, differs), site, probe_NO_SITE, 0u, vec3<u32>());
     }
   }
-  return 0u;
 }

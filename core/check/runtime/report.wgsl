@@ -6,8 +6,6 @@
 // What one thread remembers.
 struct probe_Thread {
   id: u32,
-  // A bit for each site at which it has read global memory.
-  inputs: u32,
   // The rest is forgotten at each barrier.
   interval: u32,
   warpBarriers: u32,
@@ -72,11 +70,10 @@ fn probe_note(kind: u32, site: u32, otherSite: u32, other: u32, place: vec3<u32>
   }
 }
 
-fn probe_stored(site: u32, finite: bool, place: vec3<u32>) -> u32 {
+fn probe_stored(site: u32, finite: bool, place: vec3<u32>) {
   if !finite & (probe_notFinite.key == 0u) {
     probe_notFinite = probe_case((probe_NOT_FINITE << 24u) | (probe_NO_SITE << 12u) | site, 0u, place);
   }
-  return 0u;
 }
 
 // Counts an atomic addition of floats.
@@ -139,7 +136,7 @@ fn probe_lease(invocation: u32, invocations: u32) {
   storageBarrier();
 }
 
-// Also files the block under its pattern of shared reads, so that one block of each pattern can be logged.
+// Also files the block under its pattern of shared reads, so that one block of each pattern can be traced.
 fn probe_vacate(invocation: u32) {
   if probe_pattern != 0u { atomicAdd(&probe_run.words[probe_slice + 1u], probe_pattern); }
   storageBarrier();
@@ -167,33 +164,21 @@ fn probe_finish() {
 }
 
 fn probe_afresh() {
-  probe_me = probe_Thread(probe_me.id, probe_me.inputs, probe_interval, 0u, false, false, 0u, vec4<u32>());
+  probe_me = probe_Thread(probe_me.id, probe_interval, 0u, false, false, 0u, vec4<u32>());
 }
 
-fn probe_passed(stages: u32, ofShared: u32, ofGlobal: u32) -> u32 {
+fn probe_passed(stages: u32, ofShared: u32, ofGlobal: u32) {
   probe_interval += stages;
   probe_ordered += vec2<u32>(ofShared, ofGlobal);
   probe_afresh();
-  return 0u;
 }
 
-// Logs one block's plain accesses to shared memory, and all that takes a value out of it (see core/check/flow.ts).
-// A thread that only adds to its own slot again is left out, so that a long loop does not fill the log.
-fn probe_log(site: u32, flags: u32, cell: u32, happens: bool) -> u32 {
+// Adds a plain read of shared memory to the block's pattern: each thread's first between two barriers, but for a read of
+// the slot that it has just written, as in a running sum.
+fn probe_sign(flags: u32, cell: u32) {
   let reads = (flags & probe_CLASS) == probe_READ;
-  let inGlobal = (flags & probe_GLOBAL) != 0u;
-  let inShared = happens & !inGlobal & ((flags & 1u) != 0u);
-  probe_me.inputs |= u32(happens & reads & inGlobal) << (site % 16u);
-  let repeats = inShared & (probe_me.accumulator == cell + 1u);
-  let counts = inShared & !repeats;
+  let counts = ((flags & (probe_GLOBAL | probe_OWN | probe_OUTSIDE | probe_DISCARDED | 1u)) == 1u) & (probe_me.accumulator != cell + 1u);
   probe_me.accumulator = select(probe_me.accumulator, select(cell + 1u, 0u, reads), counts);
-  let mixed = probe_mix(cell ^ (probe_me.id << 14u) ^ (probe_interval << 24u));
-  probe_pattern += select(0u, mixed, counts & reads & !probe_me.hasRead);
+  probe_pattern += select(0u, probe_mix(cell ^ (probe_me.id << 14u) ^ (probe_interval << 24u)), counts & reads & !probe_me.hasRead);
   probe_me.hasRead |= counts & reads;
-  if happens & !repeats & !(inGlobal & ((flags & 2u) == 0u)) & (probe_block == probe_settings.loggedBlock) {
-    let at = probe_LOG_AT + 2u * min(atomicAdd(&probe_run.words[probe_LOG_LENGTH], 1u), probe_LOG_ENTRIES);
-    atomicStore(&probe_run.words[at], probe_me.id | (site << 10u) | (probe_interval << 22u));
-    atomicStore(&probe_run.words[at + 1u], select(0xffffu, cell, inShared) | (probe_me.inputs << 16u));
-  }
-  return 0u;
 }

@@ -87,7 +87,7 @@ export class DebugInfo {
   /** A function's parameter by its position from 0, with the pointers in it. */
   parameter(of: IrFunction, index: number): { name?: string; pointers: PointerMember[] } {
     const { name, type } =
-      of.variables
+      [...of.variables.values()]
         .map((id) => this.node(id))
         .find(({ arg, scope }) => scope === of.debug && Number(arg) === index + 1) ?? {};
     return { name, pointers: this.pointers(this.node(type), name ?? '', 0) };
@@ -107,6 +107,17 @@ export class DebugInfo {
   variable(global: IrGlobal): { name?: string } & ArrayOfValues {
     const { name, type } = this.node(this.node(global.debug).var);
     return { name, ...(type ? this.arrayOf(this.node(type)) : arrayOfIrType(global.type)) };
+  }
+
+  /** A `DILocalVariable`. */
+  local(id: string): { name?: string } & ArrayOfValues {
+    const { name, type } = this.node(id);
+    return { name, ...this.arrayOf(this.node(type)) };
+  }
+
+  returnsUnsigned(of: IrFunction): boolean {
+    const [result] = this.items(this.node(this.node(of.debug).type).types);
+    return result !== undefined && this.unwrapped(result).encoding === 'DW_ATE_unsigned';
   }
 
   private unwrapped(type: DebugNode): DebugNode {
@@ -154,9 +165,14 @@ export class DebugInfo {
           MAX_NUMBERS,
           shape.reduce((a, b) => a * b, 1),
         );
-        return Array.from({ length }, (_, i) => offset + i * element.byteLength).flatMap((start) =>
-          element.numbers.map((number) => ({ type: number.type, offset: start + number.offset })),
-        );
+        const name = member.name ? `.${member.name}` : '';
+        return Array.from({ length }, (_, i) =>
+          element.numbers.map(({ type, offset: within, part = '' }) => ({
+            type,
+            offset: offset + i * element.byteLength + within,
+            part: `${name}${shape.length > 0 ? `[${i}]` : ''}${part}`,
+          })),
+        ).flat();
       })
       .slice(0, MAX_NUMBERS);
   }

@@ -29,11 +29,12 @@ function readFunction(text: string, readerOf: ReaderOf, groups: Map<string, stri
   const parameters = reader.list(() => reader.operand()) as IrFunction['parameters'];
   const attributes = groups.get(/ (#\d+) /.exec(header!)?.[1] ?? '') ?? '';
   const blocks: IrFunction['blocks'] = [];
-  const variables: string[] = [];
+  const variables = new Map<string, string>();
   for (const line of lines) {
     const label = /^"?([^\s;][^"]*?)"?:/.exec(line)?.[1];
+    const [, pointer, variable] = /^ +#dbg_\w+\(.*?%?"?([^ %"]+)"?, (!\d+),/.exec(line) ?? [];
     if (label !== undefined) blocks.push({ label, instructions: [] });
-    else if (/^ +#dbg_/.test(line)) variables.push(...(/, (!\d+),/.exec(line)?.slice(1) ?? []));
+    else if (/^ +#dbg_/.test(line)) variables.set(pointer ?? line, variable ?? '');
     else if (line.startsWith(' ')) blocks.at(-1)!.instructions.push(readerOf(line).instruction());
   }
   return { name, kernel, result, parameters, attributes, debug: reader.after('!dbg'), blocks, variables };

@@ -44,8 +44,8 @@ export interface IrFunction {
   /** Its `DISubprogram`. */
   debug?: string;
   blocks: { label: string; instructions: IrInstruction[] }[];
-  /** The `DILocalVariable` of each variable that it declares. */
-  variables: string[];
+  /** The `DILocalVariable` of each variable that it declares, by the pointer to that variable. */
+  variables: Map<string, string>;
 }
 
 export interface IrGlobal {

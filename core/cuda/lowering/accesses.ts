@@ -1,8 +1,8 @@
 /** Rewrites loads, stores and atomics on pointers as WGSL on words, with their probes. */
-import type { ProbeSite } from '../../program/probes';
 import { WARP_SIZE, type LoweringTarget } from '../abi';
 import { atomicResult, atomicTemplate, needsLocks, type AtomicKind } from './atomics';
 import type { CodeBuilder } from './builder';
+import type { DraftSite } from './draft-sites';
 import {
   hasEffect,
   keyOf,
@@ -10,37 +10,17 @@ import {
   valuesOf,
   word,
   type MemorySpace,
-  type Region,
   type SsaGraph,
   type SsaValue,
 } from './graph';
 import type { KernelMemory } from './memory';
-import { isAccess, PointerShadows, regionOf } from './pointers';
+import { isAccess, PointerShadows } from './pointers';
 import { queuedAddition } from './queued-sums';
-
-/** The probed form's sites, each numbered when it is first used. */
-export class SiteTable {
-  private readonly numbers = new Map<ProbeSite, number>();
-
-  has(site: ProbeSite): boolean {
-    return this.numbers.has(site);
-  }
-
-  number(site: ProbeSite): SsaValue {
-    if (!this.has(site)) this.numbers.set(site, this.numbers.size);
-    return word(this.numbers.get(site)!);
-  }
-
-  get all(): ProbeSite[] {
-    return [...this.numbers.keys()];
-  }
-}
+import type { SiteTable } from './site-table';
 
 export interface AccessContext {
   memory: KernelMemory;
   sites: SiteTable;
-  /** The kernel's shared variables, in the order of `ProbedCode.shared`. */
-  shared: Region[];
   spacesOf(pointer: SsaValue): MemorySpace[];
   subgroupSize?: LoweringTarget['subgroupSize'];
   /** The atomic additions that are left to the epilogue, each with the number of its queue. */
@@ -51,12 +31,12 @@ interface Target {
   spaces: MemorySpace[];
   /** The word's index where there is one space, and else the pointer. */
   at: SsaValue;
-  origin?: SsaValue;
-  region?: Region;
 }
 
 export class AccessLowering {
   private readonly targets = new Map<SsaValue, Target>();
+  /** Where each site's access begins, and that pointer's origin. */
+  private readonly pointers = new Map<DraftSite, [SsaValue, SsaValue]>();
   private readonly carries: boolean;
   /** It moves quads, and stores nothing less in the heap. */
   readonly movesQuads: boolean;
@@ -85,8 +65,9 @@ export class AccessLowering {
       this.targets.set(value, {
         spaces,
         at: spaces.length === 1 ? shadows.word(pointer, spaces[0]!) : pointer,
-        ...(value.site && { origin: shadows.origin(pointer), region: regionOf(pointer) }),
       });
+      if (value.site && !this.pointers.has(value.site))
+        this.pointers.set(value.site, [pointer, shadows.origin(pointer)]);
     }
     shadows.insert();
     const inHeap = values.filter((value) => this.spacesOf(value).includes('heap'));
@@ -133,27 +114,23 @@ export class AccessLowering {
   lower(code: CodeBuilder, access: SsaValue): SsaValue | undefined {
     const target = this.targets.get(access)!;
     if (this.context.memory.inQuads && this.isOfQuad(access)) return this.moveQuad(code, access, target);
-    const isWatched = this.probe(code, access, target);
-    if (access.op === 'atomic') return this.atomic(code, access, target, isWatched);
-    const watched = (bits: SsaValue): SsaValue =>
-      isWatched ? code.effect('probe_value', 'i32', bits) : bits;
-    return access.op === 'load'
-      ? this.load(code, access, target, watched)
-      : this.store(code, access, target, watched);
+    if (access.op === 'atomic') return this.atomic(code, access, target);
+    return access.op === 'load' ? this.load(code, access, target) : this.store(code, access, target);
   }
 
-  /** Tells whether the access's values are probed too. Those of local variables and of our own headers' are not. */
-  private probe(code: CodeBuilder, { site, args }: SsaValue, { spaces, origin, region }: Target): boolean {
-    const { sites, shared } = this.context;
-    const isLocal = spaces.join() === 'local';
-    if (!site || !('byteLength' in site) || region?.name.includes('__gridfold')) return false;
-    if (isLocal && (!region || site.copy)) return false;
-    if (!sites.has(site)) {
-      if (isLocal) site.local = { name: region!.name, byteLength: region!.byteLength };
-      if (region?.space === 'shared') site.shared = shared.indexOf(region);
-      code.effect('probe_access', 'void', sites.number(site), args[0]!, origin!);
-    }
-    return !isLocal;
+  /** Calls a site's probe, with its place if it has one. */
+  probe(code: CodeBuilder, site: DraftSite | undefined, values: SsaValue[]): void {
+    const { sites } = this.context;
+    const pointers = site && this.pointers.get(site);
+    sites.call(code, site, pointers && sites.placeOf(code, site, ...pointers), values);
+  }
+
+  /** The words that a load gives. Its probe must have run before it can replace them. */
+  private loaded(code: CodeBuilder, { site }: SsaValue, words: SsaValue[]): SsaValue[] {
+    const number = this.context.sites.numberOf(site);
+    if (number === undefined || !site!.replaceable) return words;
+    this.probe(code, site, words);
+    return words.map((bits) => code.effect(`probe_loaded${number}`, 'i32', bits));
   }
 
   private wordOf(code: CodeBuilder, { spaces, at }: Target, index: number): SsaValue {
@@ -180,12 +157,7 @@ export class AccessLowering {
     return code.binary('mul', code.binary('and', args[0]!, 3), 8);
   }
 
-  private load(
-    code: CodeBuilder,
-    access: SsaValue,
-    target: Target,
-    watched: (bits: SsaValue) => SsaValue,
-  ): SsaValue {
+  private load(code: CodeBuilder, access: SsaValue, target: Target): SsaValue {
     const { type, volatile } = access;
     const text = this.template(target, 'load', [], 'u32', (space) => this.context.memory.load(space));
     // An index that varies would take a local array out of registers.
@@ -193,20 +165,12 @@ export class AccessLowering {
     const read = (index: number): SsaValue =>
       code.add('read', 'i32', [this.wordOf(code, target, index)], { wgsl: text, volatile, predicable });
     if (sizeOf(type) >= 4)
-      return code.join(
-        (type === 'i64' ? [0, 1] : [0]).map((index) => watched(read(index))),
-        type,
-      );
+      return code.join(this.loaded(code, access, (type === 'i64' ? [0, 1] : [0]).map(read)), type);
     const part = code.convert(code.binary('lshr', read(0), this.shiftOf(code, access)), type);
-    return code.convert(watched(code.convert(part, 'i32')), type);
+    return code.convert(this.loaded(code, access, [code.convert(part, 'i32')])[0]!, type);
   }
 
-  private store(
-    code: CodeBuilder,
-    access: SsaValue,
-    target: Target,
-    watched: (bits: SsaValue) => SsaValue,
-  ): undefined {
+  private store(code: CodeBuilder, access: SsaValue, target: Target): undefined {
     const { memory, subgroupSize: { min, max: lanes } = { min: 0, max: Infinity } } = this.context;
     const value = access.args[1]!;
     const size = sizeOf(value.type);
@@ -214,7 +178,7 @@ export class AccessLowering {
       const text = this.template(target, 'store', ['u32'], undefined, (space) => memory.store(space));
       code
         .split(value, 4)
-        .forEach((bits, index) => code.effect(text, 'void', this.wordOf(code, target, index), watched(bits)));
+        .forEach((bits, index) => code.effect(text, 'void', this.wordOf(code, target, index), bits));
       return;
     }
     const text = this.template(target, 'store_part', ['u32', 'u32'], undefined, (space) =>
@@ -222,7 +186,7 @@ export class AccessLowering {
     );
     const shift = this.shiftOf(code, access);
     const mask = code.binary('shl', word(2 ** (8 * size) - 1), shift);
-    const bits = code.binary('and', code.binary('shl', watched(code.convert(value, 'i32')), shift), mask);
+    const bits = code.binary('and', code.binary('shl', code.convert(value, 'i32'), shift), mask);
     const operands = [this.wordOf(code, target, 0), mask, bits];
     if (
       min === lanes &&
@@ -235,9 +199,10 @@ export class AccessLowering {
     else code.effect(text, 'void', ...operands);
   }
 
-  private atomic(code: CodeBuilder, access: SsaValue, target: Target, isWatched: boolean): SsaValue {
+  private atomic(code: CodeBuilder, access: SsaValue, target: Target): SsaValue {
     const { memory, sites, subgroupSize, queued } = this.context;
     const subgroups = (subgroupSize?.max ?? Infinity) <= WARP_SIZE;
+    const isWatched = sites.numberOf(access.site) !== undefined;
     const type = access.type === 'i64' ? 'i64' : 'i32';
     const kind: AtomicKind = { operation: access.atomic!, number: access.number!, subgroups };
     if (this.carries && type === 'i64' && kind.number !== 'f64')
@@ -254,12 +219,12 @@ export class AccessLowering {
     );
     if (queued.has(access))
       return code.effect(queuedAddition(memory, queued, access, text), 'void', target.at, ...operands);
+    this.probe(code, access.site, operands.slice(-1));
     const before = code.effect(text, type, this.wordOf(code, target, 0), ...operands);
     if (memory.fenced) code.effect('unfenced ^= $0', 'void', code.convert(before, 'i32'));
     if (isWatched) {
       const after = code.effect(atomicResult(kind), type, before, ...operands);
-      const bits = [before, operands.at(-1)!, after].map((each) => code.convert(each, 'i64'));
-      code.effect('probe_atomic', 'void', sites.number(access.site!), ...bits);
+      sites.call(code, access.site!.outcome, [], [before, after]);
     }
     return code.convert(before, access.type);
   }

@@ -83,10 +83,6 @@ export class EffectLowering {
       if (arg.op === 'address') Object.assign(arg, word(arg.region!.address!));
   }
 
-  private probe(code: CodeBuilder, name: string, { site }: SsaValue, ...args: SsaValue[]): void {
-    if (site) code.effect(name, 'void', this.context.sites.number(site), ...args);
-  }
-
   private lower(code: CodeBuilder, value: SsaValue): SsaValue | undefined {
     const { memory } = this.context;
     // A lock is often released with no fence, and NVIDIA's memory forgives that.
@@ -94,11 +90,11 @@ export class EffectLowering {
       code.effect(memory.fence(), 'void');
     if (isAccess(value)) return this.accesses.lower(code, value);
     switch (value.op) {
-      case 'line':
-        return void this.probe(code, 'probe_line', value);
+      case 'probe':
+        return value.site!.replaceable ? undefined : void this.accesses.probe(code, value.site, value.args);
       case 'fence':
         if (value.scope === 'device') code.effect(memory.fence(), 'void');
-        return void this.probe(code, 'probe_fence', value);
+        return void this.context.sites.call(code, value.site);
       case 'clock':
         memory.declare(
           `fn ${CLOCK_FUNCTION}() -> u32 {\n  return atomicAdd(&heap[${RESERVED.clock / 4}], 1u);\n}`,
@@ -109,8 +105,6 @@ export class EffectLowering {
       case 'print':
         return this.print(code, value);
       default:
-        // Sites are numbered in the order of the code, those of waits too.
-        if (value.site) this.context.sites.number(value.site);
         return value;
     }
   }

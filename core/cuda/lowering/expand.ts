@@ -4,33 +4,26 @@
  */
 import type { Dim3 } from '../../profile/launch';
 import { DEVICE_FAULTS } from '../abi';
-import { numberTypeOf, type CodePlace } from '../ir/debug';
+import type { CodePlace } from '../ir/debug';
 import {
   memberOf,
   roundUp,
   scalarsOf,
-  SHARED_SPACE,
   type IrFunction,
   type IrInstruction,
   type IrOperand,
   type IrType,
 } from '../ir/syntax';
-import { arithmetic, ssaTypeOf, UNSUPPORTED_TYPES } from './arithmetic';
+import { load, store, typeOf, zeros } from './aggregates';
+import { arithmetic } from './arithmetic';
+import { Definitions } from './definitions';
+import type { DraftTerm } from './draft-sites';
 import { Expansion, type AccessOptions } from './expansion';
 import { addressSteps, type ModuleGlobals } from './globals';
-import {
-  argument,
-  builtin,
-  BUILTIN_VARIABLES,
-  constant,
-  newValue,
-  word,
-  type Region,
-  type SsaBlock,
-  type SsaType,
-  type SsaValue,
-} from './graph';
-import { callPrimitive, print, unmangled } from './primitives';
+import { argument, constant, word, type Region, type SsaBlock, type SsaValue } from './graph';
+import { NamedMemory } from './named-memory';
+import { callPrimitive, print } from './primitives';
+import { indicesOf, slotTypeOf } from './terms';
 
 /** CUDA's own limit. */
 const MAX_PRINTED_VALUES = 32;
@@ -67,7 +60,9 @@ export function argumentLayout(kernel: IrFunction): { offset: number; type: IrTy
 
 export class KernelExpander {
   readonly code: Expansion;
-  private readonly addresses = new Map<string, SsaValue>();
+  /** Only for the probed form. */
+  private readonly definitions?: Definitions;
+  private readonly named: NamedMemory;
   private readonly frames: Frame[] = [];
 
   constructor(
@@ -78,83 +73,48 @@ export class KernelExpander {
   ) {
     const start = globals.debug.place(kernel.debug) ?? { source: '', line: 1, column: 1 };
     this.code = new Expansion(probed, start);
-    this.defineBuiltins(threads);
+    this.definitions = probed ? new Definitions(this.code, globals) : undefined;
+    this.named = new NamedMemory(this.code, globals, threads);
     const args = argumentLayout(kernel).map(({ offset, type }, index) => {
       const slot = this.code.slot(
         kernel.parameters[index]!.name,
         roundUp(type.size, 4),
         Math.max(4, type.align),
       );
+      const { byValue, name } = kernel.parameters[index]!;
+      const term: DraftTerm = { kind: 'given', name: name.replace(/\.coerce\d*$/, '') };
       for (let at = 0; at < type.size; at += 4)
-        this.code.store(this.code.at(slot, at), argument((offset + at) / 4));
-      return kernel.parameters[index]!.byValue ? [slot] : this.load(slot, type);
+        this.code.store(
+          this.code.at(slot, at),
+          argument((offset + at) / 4),
+          byValue && { number: 'u32', term },
+        );
+      return byValue ? [slot] : load(this.code, slot, type);
     });
-    this.inline(kernel, args);
+    const given = kernel.parameters.map(({ name, type }) => [
+      slotTypeOf(type) && ({ kind: 'given', name } as const),
+    ]);
+    this.inline(kernel, args, given);
   }
 
   /** The module's variables that the kernel names. */
   get regions(): Region[] {
-    return [...this.addresses.values()].flatMap(({ region }) => (region?.global ? region : []));
+    return this.named.regions;
   }
 
   private get frame(): Frame {
     return this.frames.at(-1)!;
   }
 
-  /** A block's shape is unknown until a launch. */
-  private defineBuiltins(threads: Dim3 | undefined): void {
-    const { code } = this;
-    const ids = threads?.map((length, axis) => {
-      const stride = threads.slice(0, axis).reduce((a, b) => a * b, 1);
-      const id = length === 1 ? word(0) : code.binary('udiv', builtin('thread'), stride);
-      return threads.slice(axis + 1).some((above) => above > 1) ? code.binary('urem', id, length) : id;
-    });
-    for (const name of BUILTIN_VARIABLES) {
-      const slot = code.slot(name, 12);
-      const known = name === 'threadIdx' ? ids : name === 'blockDim' ? threads?.map(word) : undefined;
-      const values = known ?? (['x', 'y', 'z'] as const).map((axis) => builtin(`${name}.${axis}`));
-      values.forEach((value, axis) => code.store(code.at(slot, 4 * axis), value));
-      this.addresses.set(name, slot);
-    }
-  }
-
-  private addressOf(name: string): SsaValue {
-    const global = this.globals.module.globals.get(name);
-    if (!global) return word(this.globals.functionPointer(name));
-    if (!this.addresses.has(name)) {
-      const space = global.addressSpace === SHARED_SPACE ? 'shared' : 'heap';
-      if (space === 'heap' && !global.initial && !name.startsWith('_ZT'))
-        this.code.refuse(
-          `${unmangled(name)} is used in a kernel, but is not defined in this file or its headers.`,
-        );
-      const region = { space, name, byteLength: global.type.size, align: global.align, global } as const;
-      this.addresses.set(name, newValue('address', 'i32', [], { region }));
-    }
-    return this.addresses.get(name)!;
-  }
-
-  private typeOf(scalar: string): SsaType {
-    const type = ssaTypeOf(scalar);
-    if (!type)
-      this.code.refuse(
-        `${UNSUPPORTED_TYPES[scalar] ?? `An integer of ${scalar.slice(1)} bits`} is not supported in kernels.`,
-      );
-    return type ?? 'i32';
-  }
-
-  private zeros(type: IrType): SsaValue[] {
-    return scalarsOf(type).map(({ name }) => constant(ssaTypeOf(name) ?? 'i32', 0));
-  }
-
   private scalars(operand: IrOperand): SsaValue[] {
     // prettier-ignore
     switch (operand.kind) {
-      case 'local': return this.frame.values.get(operand.name) ?? this.zeros(operand.type);
-      case 'global': return [this.addressOf(operand.name)];
-      case 'number': return [constant(this.typeOf(scalarsOf(operand.type)[0]!.name), operand.bits)];
-      case 'zero': return this.zeros(operand.type);
+      case 'local': return this.frame.values.get(operand.name) ?? zeros(operand.type);
+      case 'global': return [this.named.addressOf(operand.name)];
+      case 'number': return [constant(typeOf(this.code, scalarsOf(operand.type)[0]!.name), operand.bits)];
+      case 'zero': return zeros(operand.type);
       case 'aggregate': return operand.items.flatMap((item) => this.scalars(item));
-      case 'expression': return this.evaluate(operand.instruction) ?? this.zeros(operand.type);
+      case 'expression': return this.evaluate(operand.instruction) ?? zeros(operand.type);
     }
   }
 
@@ -162,19 +122,16 @@ export class KernelExpander {
     return (operand && this.scalars(operand)[0]) ?? word(0);
   }
 
-  private load(pointer: SsaValue, type: IrType, options?: AccessOptions): SsaValue[] {
-    return scalarsOf(type).map(({ name, offset }) =>
-      this.code.load(this.code.at(pointer, offset), this.typeOf(name), {
-        ...options,
-        number: numberTypeOf(name),
-      }),
+  private storeOperand(pointer: SsaValue, operand: IrOperand, options?: AccessOptions): void {
+    const stored = store(
+      this.code,
+      pointer,
+      operand.type,
+      this.scalars(operand),
+      this.definitions?.of(operand),
+      options,
     );
-  }
-
-  private store(pointer: SsaValue, type: IrType, values: SsaValue[], options?: AccessOptions): void {
-    scalarsOf(type).forEach(({ name, offset }, i) =>
-      this.code.store(this.code.at(pointer, offset), values[i]!, { ...options, number: numberTypeOf(name) }),
-    );
+    this.definitions?.stored(operand, stored);
   }
 
   private slotFor(name: string, type: IrType): SsaValue {
@@ -183,7 +140,17 @@ export class KernelExpander {
     return slots.get(name)!;
   }
 
-  private inline(callee: IrFunction, args: SsaValue[][]): SsaValue[] | undefined {
+  private resultSlot(): SsaValue {
+    const slot = this.slotFor('', this.frame.of.result);
+    this.definitions?.nameResult(slot.region!);
+    return slot;
+  }
+
+  private inline(
+    callee: IrFunction,
+    args: SsaValue[][],
+    terms: (DraftTerm | undefined)[][],
+  ): SsaValue[] | undefined {
     const { code } = this;
     const { debug } = this.globals;
     if (this.frames.some(({ of }) => of === callee))
@@ -205,10 +172,12 @@ export class KernelExpander {
       allocated: new Map(),
       exit: code.newBlock(),
     });
+    this.definitions?.enter(callee, args, terms, isUsers);
     code.jump(blocks.get(callee.blocks[0]!.label)!);
     for (const block of callee.blocks) this.expandBlock(block, isUsers);
     code.enter(this.frame.exit);
-    const result = this.load(this.slotFor('', callee.result), callee.result);
+    const result = load(this.code, this.resultSlot(), callee.result);
+    this.definitions?.leave();
     this.frames.pop();
     Object.assign(code, { place: caller, operation });
     return result;
@@ -222,19 +191,15 @@ export class KernelExpander {
       const place = this.globals.debug.place(instruction.location);
       code.place = place ?? code.place;
       const isLast = instruction === instructions.at(-1);
-      if (
-        code.probed &&
-        isUsers &&
-        place &&
-        !isLast &&
-        instruction.opcode !== 'phi' &&
-        !begun.has(place.line)
-      ) {
+      if (isUsers && place && !isLast && instruction.opcode !== 'phi' && !begun.has(place.line)) {
         begun.add(place.line);
-        code.add('line', 'void', [], { site: code.site({ kind: 'line' } as const) });
+        this.definitions?.statement();
       }
       const result = isLast ? this.terminate(instruction, label) : this.evaluate(instruction);
-      if (instruction.result && result) frame.values.set(instruction.result, result);
+      if (!instruction.result || !result) continue;
+      frame.values.set(instruction.result, result);
+      if (!instruction.opcode.endsWith('value'))
+        this.definitions?.evaluated(instruction, result, (each) => this.scalar(each));
     }
   }
 
@@ -243,13 +208,14 @@ export class KernelExpander {
     for (const { label, instructions } of labels.length ? frame.of.blocks : []) {
       for (const phi of labels.includes(label) ? instructions : []) {
         const operand = phi.opcode === 'phi' && phi.operands[phi.labels.indexOf(from)];
-        if (operand) this.store(this.slotFor(phi.result!, phi.type), phi.type, this.scalars(operand));
+        if (operand) this.storeOperand(this.slotFor(phi.result!, phi.type), operand);
       }
     }
     const targets = labels.map((label) => frame.blocks.get(label)!);
     const [first, ...others] = operands;
+    if (first && opcode !== 'ret') this.definitions?.branch(first, this.scalar(first));
     if (opcode === 'ret') {
-      if (first) this.store(this.slotFor('', first.type), first.type, this.scalars(first));
+      if (first) this.storeOperand(this.resultSlot(), first);
       code.jump(frame.exit);
     } else if (opcode === 'switch') {
       const cases = others.map((each, i) => ({ value: this.scalar(each), target: targets[i + 1]! }));
@@ -265,17 +231,18 @@ export class KernelExpander {
     const { code } = this;
     const { opcode, type, operands, result = '', flags, align } = instruction;
     const [first, second, third] = operands as [IrOperand, IrOperand, IrOperand];
-    const access = { align, volatile: flags.includes('volatile') || flags.includes('atomic') };
+    const volatile = flags.includes('volatile') || flags.includes('atomic');
+    const access = { align, volatile, indices: indicesOf(this.definitions?.of(operands.at(-1))[0]) };
     switch (opcode) {
       case 'alloca':
         this.frame.allocated.set(result, type);
         return [code.slot(result.replace(/\.addr$/, ''), type.size, align)];
       case 'load':
-        return this.load(this.scalar(first), type, access);
+        return load(this.code, this.scalar(first), type, access);
       case 'store':
-        return void this.store(this.scalar(second), type, this.scalars(first), access);
+        return void this.storeOperand(this.scalar(second), first, access);
       case 'phi':
-        return this.load(this.slotFor(result, type), type);
+        return load(this.code, this.slotFor(result, type), type);
       case 'getelementptr':
         return [
           addressSteps(instruction).reduce((pointer, { index, bytes }) => {
@@ -299,10 +266,15 @@ export class KernelExpander {
       );
     const name = type.kind === 'scalar' ? type.name : 'vector';
     const args = [this.scalar(first), this.scalar(second)] as [SsaValue, SsaValue];
-    return [arithmetic(code, opcode, flags.at(-1) ?? '', this.typeOf(name), args)];
+    return [arithmetic(code, opcode, flags.at(-1) ?? '', typeOf(this.code, name), args)];
   }
 
-  private member({ type, path, operands: [whole, part] }: IrInstruction): SsaValue[] {
+  private member(instruction: IrInstruction): SsaValue[] {
+    const {
+      type,
+      path,
+      operands: [whole, part],
+    } = instruction;
     let member = { type, offset: 0 };
     for (const index of path) {
       const inner = memberOf(member.type, index);
@@ -311,6 +283,7 @@ export class KernelExpander {
     const start = scalarsOf(type).filter(({ offset }) => offset < member.offset).length;
     const count = scalarsOf(member.type).length;
     const values = this.scalars(whole!);
+    this.definitions?.member(instruction, start, count);
     return part ? values.toSpliced(start, count, ...this.scalars(part)) : values.slice(start, start + count);
   }
 
@@ -323,25 +296,33 @@ export class KernelExpander {
       code.copy(copy, this.scalar(operand), word(byValue.size), { align });
       return [copy];
     });
+    const terms = operands.map((operand) => this.definitions?.of(operand) ?? []);
     if (callee!.kind !== 'global') return this.callThrough(this.scalar(callee), type, operands, args);
     const defined = this.globals.module.functions.get(callee!.name);
-    if (defined) return this.inline(defined, args);
+    if (defined) return this.inline(defined, args, terms);
     if (callee!.name === 'vprintf') return this.printf(args[0]![0]!, operands[1]!);
     const align = Math.min(
       16,
       ...operands.flatMap((each) => (scalarsOf(each.type)[0]?.name === 'ptr' ? (each.align ?? 1) : [])),
     );
-    const result = type.kind === 'scalar' ? this.typeOf(type.name) : 'void';
-    const value = callPrimitive(code, callee!.name, { type: result, args: args.flat(), align });
+    const result = type.kind === 'scalar' ? typeOf(this.code, type.name) : 'void';
+    const value = callPrimitive(code, callee!.name, {
+      type: result,
+      args: args.flat(),
+      terms: terms.flat(),
+      align,
+    });
     return value && [value];
   }
 
   /** Clang packs the values into a struct. */
   private printf(format: SsaValue, buffer: IrOperand): SsaValue[] {
     const packed = buffer.kind === 'local' && this.frame.allocated.get(buffer.name);
-    const values = packed ? this.load(this.scalar(buffer), packed) : [];
+    const values = packed ? load(this.code, this.scalar(buffer), packed) : [];
     if (values.length > MAX_PRINTED_VALUES)
       this.code.refuse(`A kernel's printf takes at most ${MAX_PRINTED_VALUES} values.`);
+    const terms = this.definitions?.loaded(values).filter((term) => term !== undefined);
+    this.code.probe(this.code.site({ kind: 'output', terms }));
     print(
       this.code,
       format,
@@ -375,14 +356,16 @@ export class KernelExpander {
       // One that is already running may only share the type, so it is not refused unless the thread gets there.
       if (this.frames.some(({ of }) => of === each)) code.jump(stray);
       else {
-        this.store(result, type, this.inline(each, args) ?? this.zeros(type));
+        const terms = operands.map((operand) => this.definitions?.of(operand) ?? []);
+        const values = this.inline(each, args, terms) ?? zeros(type);
+        store(this.code, result, type, values, this.definitions?.loaded(values));
         code.jump(after);
       }
     }
     code.enter(stray);
     code.stop(DEVICE_FAULTS.trap);
     code.enter(after);
-    return this.load(result, type);
+    return load(this.code, result, type);
   }
 }
 

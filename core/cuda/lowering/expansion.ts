@@ -1,8 +1,9 @@
 /** The graph of a kernel while it is being made: its blocks, its variables, and accesses to memory. */
-import type { NumberType, ProbeSite } from '../../program/probes';
+import type { Site, SlotType } from '../../profile/sites';
 import type { DeviceRefusal } from '../abi';
 import type { CodePlace } from '../ir/debug';
 import { CodeBuilder } from './builder';
+import { draftsWithin, type DraftSite, type DraftTerm } from './draft-sites';
 import {
   integerOfSize,
   link,
@@ -10,11 +11,13 @@ import {
   newValue,
   sizeOf,
   word,
+  type Region,
   type SsaBlock,
   type SsaGraph,
   type SsaType,
   type SsaValue,
 } from './graph';
+import { slotOf } from './promote';
 
 /** A longer copy is a loop. */
 const MAX_UNROLLED_PARTS = 256;
@@ -25,7 +28,11 @@ const MAX_ACCESS_BYTES = 16;
 export interface AccessOptions {
   align?: number;
   volatile?: boolean;
-  number?: NumberType;
+  /** For the probed form. A pointer is no `number`, and its `term` lists what it was indexed by. */
+  number?: SlotType;
+  term?: DraftTerm;
+  /** What the address was indexed by. */
+  indices?: DraftTerm[];
 }
 
 function partOf(part: number, bytes: number): Partial<SsaValue> {
@@ -38,6 +45,13 @@ export class Expansion extends CodeBuilder {
   readonly refusals: DeviceRefusal[] = [];
   /** The function of our own headers that the user's line called, while it is being inlined. */
   operation?: string;
+  /** Set within a function of our headers that counts as one operation, and so has no sites. */
+  quiet = false;
+  /** The term of each value that a site gave. */
+  readonly results = new Map<SsaValue, DraftTerm>();
+  /** The variable of each store so far, where that is plain; and for each read, its own and how many came before it. */
+  private readonly stores: (Region | undefined)[] = [];
+  private readonly reads = new Map<DraftSite, { region?: Region; after: number }>();
   /** How many barriers the thread has passed. */
   readonly barriers = this.slot('barriers', 4);
 
@@ -54,8 +68,19 @@ export class Expansion extends CodeBuilder {
   }
 
   /** Only the probed form has sites. */
-  site<Kind extends object>(kind: Kind): (Kind & Pick<ProbeSite, 'source' | 'line'>) | undefined {
-    return this.probed ? { ...kind, source: this.place.source, line: this.place.line } : undefined;
+  site(facts: Omit<DraftSite, 'line' | 'numbers'> & Partial<Pick<Site, 'numbers'>>): DraftSite | undefined {
+    if (!this.probed || this.quiet) return undefined;
+    for (const term of draftsWithin(facts.terms)) {
+      const read = 'of' in term && this.reads.get(term.of);
+      const mayAlias = (region?: Region): boolean =>
+        !!read && (!region || !read.region || region === read.region);
+      if (read && this.stores.slice(read.after).some(mayAlias)) term.of.overtaken = true;
+    }
+    return { numbers: [], ...facts, source: this.place.source, line: this.place.line };
+  }
+
+  probe(site: DraftSite | undefined, values: SsaValue[] = []): void {
+    if (site) this.add('probe', 'void', site.numbers.length > 0 ? values : [], { site });
   }
 
   newBlock(): SsaBlock {
@@ -124,27 +149,60 @@ export class Expansion extends CodeBuilder {
     );
   }
 
-  private accessOf(
+  private accessSite(
     kind: 'read' | 'write',
-    type: SsaType,
-    { volatile, number }: AccessOptions,
-  ): Partial<SsaValue> {
-    const site = this.site({ kind, byteLength: sizeOf(type), type: number, ...(volatile && { volatile }) });
-    return { volatile, site };
+    pointer: SsaValue,
+    facts: Partial<DraftSite>,
+    { volatile, indices }: AccessOptions,
+  ): DraftSite | undefined {
+    const region = slotOf(pointer)?.region;
+    // A probe would keep `std::min` and its like from becoming a choice between two values.
+    const idle = region && facts.numbers?.length === 0 && !facts.terms?.length;
+    const site = idle
+      ? undefined
+      : this.site({ kind, ...facts, ...(volatile && { volatile }), ...(indices?.length && { indices }) });
+    if (site && kind === 'read') this.reads.set(site, { region, after: this.stores.length });
+    if (site && kind === 'write') this.stores.push(region);
+    return site;
   }
 
   /** A member of a packed struct may straddle words, and so goes in parts. */
   load(pointer: SsaValue, type: SsaType, options: AccessOptions = {}): SsaValue {
-    const { align = 4 } = options;
-    const rest = this.accessOf('read', type, options);
-    if (align >= Math.min(4, sizeOf(type))) return this.add('load', type, [pointer], rest);
-    return this.join(this.loadParts(pointer, sizeOf(type), align, rest), type);
+    const { align = 4, volatile, number } = options;
+    const [byteLength, numbers] = [sizeOf(type), number ? [{ type: number, offset: 0 }] : []];
+    const whole = align >= Math.min(4, byteLength);
+    const facts = {
+      byteLength,
+      align: Math.min(options.align ?? 1, byteLength),
+      numbers,
+      replaceable: whole && !!number,
+    };
+    const site = this.accessSite('read', pointer, facts, options);
+    const value = whole
+      ? this.add('load', type, [pointer], { volatile, site })
+      : this.join(this.loadParts(pointer, byteLength, align, { volatile, site }), type);
+    this.probe(site, [value]);
+    if (site && number) this.results.set(value, { kind: 'result', of: site, part: 0 });
+    return value;
   }
 
-  store(pointer: SsaValue, value: SsaValue, options: AccessOptions = {}): void {
-    const { align = 4 } = options;
-    const parts = align >= Math.min(4, sizeOf(value.type)) ? [value] : this.split(value, align);
-    this.storeParts(pointer, parts, this.accessOf('write', value.type, options));
+  /** Gives the term of what was stored. */
+  store(pointer: SsaValue, value: SsaValue, options: AccessOptions = {}): DraftTerm | undefined {
+    const { align = 4, volatile, number, term } = options;
+    const [byteLength, numbers] = [sizeOf(value.type), number ? [{ type: number, offset: 0 }] : []];
+    const terms = number ? term && [term] : term && 'operands' in term ? term.operands : undefined;
+    const site = this.accessSite(
+      'write',
+      pointer,
+      { byteLength, align: Math.min(options.align ?? 1, byteLength), numbers, terms },
+      options,
+    );
+    this.probe(site, [value]);
+    this.storeParts(pointer, align >= Math.min(4, byteLength) ? [value] : this.split(value, align), {
+      volatile,
+      site,
+    });
+    return site && number && { kind: 'result', of: site, part: 0 };
   }
 
   /** Calls `step` for each aligned run of `length` bytes, with its offset and length. */
@@ -169,24 +227,45 @@ export class Expansion extends CodeBuilder {
     this.enter(after);
   }
 
-  private copyAccess(kind: 'read' | 'write', byteLength: number, volatile?: boolean): Partial<SsaValue> {
-    return { volatile, site: this.site({ kind, byteLength, copy: true, ...(volatile && { volatile }) }) };
+  /** The facts of a run of bytes that is moved as words. */
+  private runOf(byteLength: number): Partial<DraftSite> {
+    const type = byteLength >= 4 ? 'u32' : byteLength === 2 ? 'u16' : 'u8';
+    const numbers = Array.from(
+      { length: Math.ceil(byteLength / 4) },
+      (_, at) => ({ type, offset: 4 * at }) as const,
+    );
+    return { byteLength, align: byteLength, numbers, copy: true };
   }
 
-  copy(to: SsaValue, from: SsaValue, length: SsaValue, { align = 1, volatile }: AccessOptions): void {
-    this.eachRun(length, align, (offset, bytes) => {
-      const read = this.copyAccess('read', bytes, volatile);
-      const parts = this.loadParts(this.at(from, offset), bytes, Math.min(4, bytes), read);
-      this.storeParts(this.at(to, offset), parts, this.copyAccess('write', bytes, volatile));
+  private storeRun(
+    to: SsaValue,
+    parts: SsaValue[],
+    term: DraftTerm | undefined,
+    options: AccessOptions,
+  ): void {
+    const facts = { ...this.runOf(parts.length * sizeOf(parts[0]!.type)), terms: term && [term] };
+    const site = this.accessSite('write', to, facts, options);
+    this.probe(site, parts);
+    this.storeParts(to, parts, { volatile: options.volatile, site });
+  }
+
+  copy(to: SsaValue, from: SsaValue, length: SsaValue, options: AccessOptions): void {
+    this.eachRun(length, options.align ?? 1, (offset, bytes) => {
+      const source = this.at(from, offset);
+      const site = this.accessSite('read', source, this.runOf(bytes), options);
+      const parts = this.loadParts(source, bytes, Math.min(4, bytes), { volatile: options.volatile, site });
+      this.probe(site, parts);
+      this.storeRun(this.at(to, offset), parts, site && { kind: 'bytes', of: site }, options);
     });
   }
 
-  fill(to: SsaValue, byte: SsaValue, length: SsaValue, { align = 1, volatile }: AccessOptions): void {
+  fill(to: SsaValue, byte: SsaValue, length: SsaValue, options: AccessOptions): void {
     const repeated = this.binary('mul', this.convert(byte, 'i32'), 0x0101_0101);
-    this.eachRun(length, align, (offset, bytes) => {
+    const term: DraftTerm =
+      byte.bits === 0n ? { kind: 'constant', text: '0' } : { kind: 'given', name: 'memset()' };
+    this.eachRun(length, options.align ?? 1, (offset, bytes) => {
       const part = this.convert(repeated, integerOfSize(Math.min(4, bytes)));
-      const parts = Array<SsaValue>(Math.ceil(bytes / 4)).fill(part);
-      this.storeParts(this.at(to, offset), parts, this.copyAccess('write', bytes, volatile));
+      this.storeRun(this.at(to, offset), Array<SsaValue>(Math.ceil(bytes / 4)).fill(part), term, options);
     });
   }
 }

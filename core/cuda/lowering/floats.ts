@@ -26,7 +26,9 @@ function isSum({ op }: SsaValue): boolean {
  */
 export function fuse(graph: SsaGraph): SsaGraph {
   const unsigned = (value: SsaValue): SsaValue => (value.op === 'fneg' ? value.args[0]! : value);
-  const users = valuesOf(graph).filter((value) => !isSum(value) && value.op !== 'fneg');
+  const users = valuesOf(graph).filter(
+    (value) => !isSum(value) && value.op !== 'fneg' && value.op !== 'probe',
+  );
   const needed = new Set(users.flatMap(({ args }) => args.map(unsigned)));
   const fuses = (term: SsaValue): boolean => unsigned(term).op === 'fmul' && !needed.has(unsigned(term));
   const isNegated = (term: SsaValue): boolean => [term, ...term.args].some(({ op }) => op === 'fneg');

@@ -5,25 +5,15 @@
  * A value is computed where it stands in its block, and may be used wherever that place dominates. Leaves stand in no
  * block and may be used anywhere. `verify.ts` has each operation's types, and `print.ts` writes a graph as text.
  */
-import type { NumberType, ProbeSite } from '../../program/probes';
+import type { NumberType } from '../../program/probes';
 import type { CodePlace } from '../ir/debug';
-import type { IrGlobal } from '../ir/syntax';
+import type { DraftSite } from './draft-sites';
+import type { MemorySpace, Region } from './region';
 
 /** A `quad` is four words of the heap, on their way to or from it. */
 export type SsaType = 'void' | 'i1' | 'i8' | 'i16' | 'i32' | 'i64' | 'f32' | 'quad';
 
-export type MemorySpace = 'heap' | 'shared' | 'local';
-
-/** A variable in memory. */
-export interface Region {
-  space: MemorySpace;
-  name: string;
-  byteLength: number;
-  align: number;
-  global?: IrGlobal;
-  /** The pointer to it, once it has been placed. */
-  address?: number;
-}
+export type { MemorySpace, Region };
 
 export type IntegerOp = 'add' | 'sub' | 'mul' | 'udiv' | 'sdiv' | 'urem' | 'srem' | 'shl' | 'lshr' | 'ashr';
 export type BitwiseOp = 'and' | 'or' | 'xor';
@@ -75,8 +65,8 @@ export type SsaOp =
   /** Lets the block's other threads run. */
   | 'yield'
   | ('clock' | 'print' | 'fault')
-  /** A statement begins. Only the probed form has these. */
-  | 'line'
+  /** Calls its site's probe with its arguments. Only the probed form has these. */
+  | 'probe'
   /** `wgsl` that reads memory, or that must run whether or not its value is used. */
   | ('read' | 'effect');
 
@@ -111,7 +101,7 @@ export interface SsaValue {
   /** A read that may as well be of word 0 where its branch is not taken. */
   predicable?: boolean;
   /** Only in the probed form. The parts of one wide access share it. */
-  site?: ProbeSite;
+  site?: DraftSite;
   /** What stands for it from now on. `applyReplacements` brings its users up to date. */
   replacement?: SsaValue;
 }
@@ -195,7 +185,7 @@ export function orderOf({ order, id }: SsaValue): number {
 
 const EFFECTS = new Set<SsaOp>([
   ...(['store', 'atomic', 'barrier', 'shuffle', 'ballot', 'sync', 'fence'] as const),
-  ...(['yield', 'clock', 'print', 'fault', 'line', 'effect'] as const),
+  ...(['yield', 'clock', 'print', 'fault', 'probe', 'effect'] as const),
 ]);
 
 export function hasEffect(value: SsaValue): boolean {

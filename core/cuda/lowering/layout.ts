@@ -82,13 +82,13 @@ function usedAs(graph: SsaGraph, region: Region): ValueType | undefined {
   const sites = valuesOf(graph).flatMap((value) =>
     isAccess(value) && regionOf(value.args[0]!) === region ? (value.site ?? []) : [],
   );
-  const [first, ...others] = sites.flatMap((site) => ('byteLength' in site ? site : []));
-  if (!first?.type || others.some(({ type }) => type?.replace('u', 'i') !== first.type!.replace('u', 'i')))
+  const [type, ...others] = sites.map(({ copy, numbers }) => (copy ? undefined : numbers[0]?.type));
+  if (!type || type === 'f16' || others.some((other) => other?.replace('u', 'i') !== type.replace('u', 'i')))
     return undefined;
   return {
-    name: C_NAMES[first.type] ?? 'unsigned',
-    byteLength: first.byteLength,
-    numbers: [{ type: first.type, offset: 0 }],
+    name: C_NAMES[type] ?? 'unsigned',
+    byteLength: sites[0]!.byteLength!,
+    numbers: [{ type, offset: 0 }],
   };
 }
 

@@ -1,5 +1,5 @@
 /** Marks where a kernel counts on how NVIDIA schedules threads: lanes that keep step, and threads that wait for others. */
-import type { ProbeSite } from '../../program/probes';
+import type { DraftSite } from './draft-sites';
 import {
   isLeaf,
   isPure,
@@ -76,7 +76,7 @@ export function ordersMemory({ op, step }: SsaValue): boolean {
   return op === 'sync' && step !== 'loop';
 }
 
-function step(order: number, { place }: SsaValue, kind: SsaValue['step'], site?: ProbeSite): SsaValue {
+function step(order: number, { place }: SsaValue, kind: SsaValue['step'], site?: DraftSite): SsaValue {
   return newValue('sync', 'void', [word(0)], { order, place, step: kind, site });
 }
 
@@ -99,8 +99,8 @@ export function markScheduling(graph: SsaGraph, spacesOf: SpaceFinder): void {
       isReading = value.op === 'load';
       if (wasReading && isReading) return [value];
       const { source, line } = value.site ?? {};
-      const site = line
-        ? ({ kind: 'warp', operation: 'volatile', ordersMemory: true, source, line } as const)
+      const site: DraftSite | undefined = line
+        ? { kind: 'warp', operation: 'volatile', numbers: [], source, line }
         : undefined;
       return [step(value.id, value, 'volatile', site), value];
     });

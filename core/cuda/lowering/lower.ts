@@ -1,7 +1,6 @@
 /** Lowers one kernel for one launch's block on one device, by running the passes in their order. */
 import type { ProbedCode } from '../../program/probes';
 import { type LoweredKernel } from '../abi';
-import { SiteTable } from './accesses';
 import { CLOCK_FUNCTION, EffectLowering } from './effects';
 import { endOf, KernelExpander } from './expand';
 import { fuse, lowerFloats } from './floats';
@@ -17,12 +16,14 @@ import { promote } from './promote';
 import { EPILOGUE, epilogueOf, findQueuedSums } from './queued-sums';
 import type { BlockPlan } from './scheduler';
 import { simplify } from './simplify';
+import { SiteTable } from './site-table';
 import { structure, type StructuredStatement } from './structure';
 import { withUniformBarriers } from './uniformity';
 import { unroll } from './unroll';
 import { lowerWaits } from './waits';
 
-interface Form extends WrittenModule, BlockPlan, Pick<ProbedCode, 'sites' | 'shared'>, KernelTraits {
+interface Form
+  extends WrittenModule, BlockPlan, Pick<ProbedCode, 'sites' | 'shared' | 'locals'>, KernelTraits {
   reason?: RoundsReason;
 }
 
@@ -62,14 +63,13 @@ function lowerForm(job: LoweringJob, probed: boolean): Form {
   const memory = layOutMemory(graph, built.regions, job, plan.turns);
   const shared = built.regions.filter(({ space }) => space === 'shared');
   const variables = probed ? shared.map((region) => describeShared(globals, graph, region)) : [];
-  const sites = new SiteTable();
+  const sites = new SiteTable(graph, shared, spaceFinder(graph));
   const spacesOf = spaceFinder(graph);
   const queued = probed ? new Map<SsaValue, number>() : findQueuedSums(graph, spacesOf);
   const traits = traitsOf(values, spacesOf, queued);
   const effects = new EffectLowering(graph, {
     memory,
     sites,
-    shared,
     spacesOf,
     queued,
     subgroupSize: target.subgroupSize,
@@ -98,14 +98,22 @@ function lowerForm(job: LoweringJob, probed: boolean): Form {
     epilogue: queued.size > 0 ? epilogueOf(queued) : undefined,
     watched: target.floats === 'watched',
   });
-  return { ...written, ...plan, ...traits, reason, sites: sites.all, shared: variables };
+  return {
+    ...written,
+    ...plan,
+    ...traits,
+    reason,
+    sites: sites.sites,
+    locals: sites.locals,
+    shared: variables,
+  };
 }
 
 function probedCode(job: LoweringJob): ProbedCode {
   const { globals, kernel } = job;
-  const { code, sites, shared, invocations, turns } = lowerForm(job, true);
+  const { code, sites, shared, locals, invocations, turns } = lowerForm(job, true);
   const { source, line } = endOf(globals, globals.module.functions.get(kernel.symbol)!) ?? kernel.place;
-  return { code, sites, shared, invocations, turns, end: { source, line } };
+  return { code, sites, shared, locals, invocations, turns, end: { source, line } };
 }
 
 export function lowerKernel(job: LoweringJob): LoweredKernel {

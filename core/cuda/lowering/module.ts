@@ -5,7 +5,7 @@ import { ARGUMENTS_BINDING, RESERVED, SHARED_BASE, type DeviceKernel } from '../
 import { roundUp } from '../ir/syntax';
 import { libraryFor } from '../library';
 import { FunctionWriter, type EmittedLine } from './emit';
-import { filled, hex, POINTS_INTO, WORD_OF_POINTER, type KernelMemory } from './memory';
+import { filled, hex, POINTS_INTO, type KernelMemory } from './memory';
 import {
   directEntry,
   resumableEntry,
@@ -41,8 +41,7 @@ function probeHelpers(memory: KernelMemory): string {
   const { shared, local } = POINTS_INTO;
   return `fn shared_offset(pointer: u32) -> u32 { return select(${hex(NOT_SHARED)}, pointer - ${hex(SHARED_BASE)}, ${shared}); }
 fn heap_address(pointer: u32) -> u32 { return select(pointer, ${hex(NOT_HEAP)}, (${shared}) || (${local})); }
-fn shared_word(index: u32) -> u32 { return ${memory.words.shared ? filled(memory.load('shared'), 'index') : '0u'}; }
-fn heap_word(pointer: u32) -> u32 { return ${filled(memory.load('heap'), WORD_OF_POINTER.heap)}; }`;
+fn probe_sharedWord(index: u32) -> u32 { return ${memory.words.shared ? filled(memory.load('shared'), 'index') : '0u'}; }`;
 }
 
 function plainLines(text: string): EmittedLine[] {

@@ -41,7 +41,7 @@ export type SpaceFinder = (pointer: SsaValue) => MemorySpace[];
 export function spaceFinder(graph: SsaGraph): SpaceFinder {
   const escaped = new Set<MemorySpace>(['heap']);
   for (const value of valuesOf(graph)) {
-    if (value.type === 'i1' && value.op !== 'atomic') continue;
+    if ((value.type === 'i1' && value.op !== 'atomic') || value.op === 'probe') continue;
     const used = value.args.slice(isAccess(value) ? 1 : 0).filter((arg) => !sourcesOf(value).includes(arg));
     for (const { region } of used.flatMap(rootsOf)) if (region) escaped.add(region.space);
   }

@@ -3,6 +3,8 @@ import type { NumberType } from '../../program/probes';
 import { DEVICE_FAULTS } from '../abi';
 import { inLibrary } from '../library';
 import { inClasses } from './arithmetic';
+import { indicesOf } from './terms';
+import type { DraftTerm } from './draft-sites';
 import type { Expansion } from './expansion';
 import {
   BITS,
@@ -18,6 +20,8 @@ import {
 export interface PrimitiveCall {
   type: SsaType;
   args: SsaValue[];
+  /** Only for the probed form. */
+  terms?: (DraftTerm | undefined)[];
   /** The least that its pointers are known to have. */
   align: number;
 }
@@ -44,18 +48,29 @@ export function print(code: Expansion, format: SsaValue, values: SsaValue[]): vo
   code.add('print', 'void', [format, code.load(code.barriers, 'i32'), ...values]);
 }
 
+/** Gives the value, whose term is the first number of what follows its site. */
+function withOutcome(code: Expansion, value: SsaValue): SsaValue {
+  if (value.site?.outcome) code.results.set(value, { kind: 'result', of: value.site.outcome, part: 0 });
+  return value;
+}
+
 function warpOp(op: 'shuffle' | 'ballot' | 'sync'): Primitive {
-  return (code, { type, args }) => {
-    const operation = code.operation ?? op;
-    return code.add(op, type, args, {
-      site: code.site({ kind: 'warp', operation, ordersMemory: op === 'sync' } as const),
-    });
+  return (code, { type, args, terms: [, offered] = [] }) => {
+    const gathers = ({ shuffle: 'one', ballot: 'all', sync: undefined } as const)[op];
+    const numbers = gathers ? [{ type: 'u32', offset: 0 } as const] : [];
+    const facts = { operation: code.operation ?? op, gathers, numbers };
+    const outcome = code.site({ kind: 'outcome', ...facts });
+    return withOutcome(
+      code,
+      code.add(op, type, args, {
+        site: code.site({ kind: 'warp', ...facts, terms: offered && [offered], outcome }),
+      }),
+    );
   };
 }
 
 function fence(scope: 'block' | 'device'): Primitive {
-  return (code) =>
-    code.add('fence', 'void', [], { scope, site: code.site({ kind: 'fence', scope } as const) });
+  return (code) => code.add('fence', 'void', [], { scope, site: code.site({ kind: 'fence' }) });
 }
 
 /** One of WGSL's counts of bits, on any width. A count of zeros starts `from` one end. */
@@ -80,8 +95,12 @@ function choose(comparison: 'slt' | 'ult', least: boolean): Primitive {
     code.pure('select', type, [code.pure(comparison, 'i1', args), ...(least ? args : args.toReversed())]);
 }
 
-const copy: Primitive = (code, { args: [to, from, length, volatile], align }) =>
-  void code.copy(to!, from!, code.convert(length!, 'i32'), { align, volatile: volatile!.bits === 1n });
+const copy: Primitive = (code, { args: [to, from, length, volatile], terms = [], align }) =>
+  void code.copy(to!, from!, code.convert(length!, 'i32'), {
+    align,
+    volatile: volatile!.bits === 1n,
+    indices: terms.flatMap(indicesOf),
+  });
 
 const trap: Primitive = (code) => void code.stop(DEVICE_FAULTS.trap);
 
@@ -91,7 +110,9 @@ const PRIMITIVES: Record<string, Primitive> = {
   'gridfold.clock': (code) => code.convert(code.add('clock', 'i32', []), 'i64'),
   'gridfold.barrier': (code) => {
     code.store(code.barriers, code.binary('add', code.load(code.barriers, 'i32'), 1));
-    return code.add('barrier', 'void', [], { site: code.site({ kind: 'barrier' } as const) });
+    return code.add('barrier', 'void', [], {
+      site: code.site({ kind: 'barrier', operation: code.operation ?? '__syncthreads' }),
+    });
   },
   'gridfold.fence.block': fence('block'),
   'gridfold.fence.device': fence('device'),
@@ -130,10 +151,27 @@ const PRIMITIVES: Record<string, Primitive> = {
 
 const C_NAMES: Record<string, string> = { minnum: 'fmin', maxnum: 'fmax', roundeven: 'rint' };
 
-function callAtomic(code: Expansion, name: string, { type, args }: PrimitiveCall): SsaValue {
+function callAtomic(
+  code: Expansion,
+  name: string,
+  { type, args, terms: [pointer, ...operands] = [] }: PrimitiveCall,
+): SsaValue {
   const [atomic, number] = name.split('.').slice(2) as [AtomicOperation, NumberType];
-  const site = code.site({ kind: 'update', byteLength: sizeOf(type), type: number, atomic } as const);
-  return code.add('atomic', type, args, { atomic, number, site });
+  const [byteLength, own] = [sizeOf(type), { type: number, offset: 0 }];
+  const site = code.site({
+    kind: 'update',
+    ...{
+      byteLength,
+      align: byteLength,
+      atomic: true,
+      operation: atomic === 'subtract' ? 'sub' : atomic,
+      numbers: [own],
+    },
+    terms: operands.includes(undefined) ? undefined : (operands.toReversed() as DraftTerm[]),
+    indices: indicesOf(pointer),
+    outcome: code.site({ kind: 'outcome', atomic: true, numbers: [own, own] }),
+  });
+  return withOutcome(code, code.add('atomic', type, args, { atomic, number, site }));
 }
 
 /** Refuses a function that it does not know. */

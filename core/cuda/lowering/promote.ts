@@ -48,7 +48,7 @@ function promotable(graph: SsaGraph): Map<Region, SlotAccess[]> {
   for (const value of valuesOf(graph)) {
     value.args.forEach((arg, index) => {
       const slot = slotOf(arg);
-      if (!slot || slotOf(value)) return;
+      if (!slot || slotOf(value) || value.op === 'probe') return;
       const { region, offset: start } = slot;
       if (index > 0 || (value.op !== 'load' && value.op !== 'store')) return void pinned.add(region);
       if (!accesses.has(region)) accesses.set(region, []);
@@ -108,7 +108,10 @@ function loadBeforeChoosing(block: SsaBlock): void {
 function promoteOnce(graph: SsaGraph): boolean {
   const covered = new Map<SsaValue, Piece[]>();
   const variables = promotable(graph);
-  for (const [region, accesses] of variables) cut(region, accesses, covered);
+  for (const [region, accesses] of variables) {
+    cut(region, accesses, covered);
+    for (const { value, start } of accesses) if (value.site) value.site.local ??= { region, offset: start };
+  }
 
   // A piece's value on entering a block is first a phi. Most are trivial, and `simplify` removes those.
   const unfinished: [SsaValue, Piece, SsaBlock][] = [];

@@ -196,7 +196,7 @@ export function resumableEntry(plan: BlockPlan, rounds: RoundPlan, memory: Kerne
   );
   const pass = block(
     'if seen.busy != round',
-    probed && 'probe_barrier();',
+    probed && 'probe_barrier(true, true);',
     eachThread(plan, `if ${STATE}.wait == ${WAITS.barrier}u { ${STATE}.wait = ${WAITS.ready}u; }`),
   );
   const loop = block(

@@ -60,7 +60,8 @@ function foldBlock(block: SsaBlock): boolean {
       const key = ['load', value.type, keyOf(value.args[0]!), value.place?.line, effects].join();
       simpler = known.get(key);
       known.set(key, simpler ?? value);
-    } else if (hasEffect(value)) effects++;
+      if (value.site) value.site.repeats ??= simpler?.site;
+    } else if (hasEffect(value) && value.op !== 'probe') effects++;
     if (simpler) replace(value, simpler);
     else builder.code.push(value);
     changed ||= simpler !== undefined;

@@ -40,7 +40,7 @@ const SIGNATURES: [SsaOp[], string][] = [
   [['shuffle'], 'i32 i32 i32 i32'],
   [['ballot'], 'i32 i32 i1'],
   [['sync', 'fault'], 'void i32'],
-  [['barrier', 'fence', 'yield', 'line'], 'void'],
+  [['barrier', 'fence', 'yield'], 'void'],
 ];
 
 const PATTERNS = new Map(

@@ -1,11 +1,11 @@
 /** Rewrites barriers, warp operations and yields as WGSL of the direct or the resumable form. It changes no branch. */
-import type { SiteTable } from './accesses';
 import { rewrite, type CodeBuilder } from './builder';
-import { constant, isWarpOp, word, type SsaGraph, type SsaValue } from './graph';
+import { builtin, constant, isWarpOp, word, type SsaGraph, type SsaValue } from './graph';
 import { isUnmasked, ordersMemory } from './lockstep';
 import type { KernelMemory } from './memory';
 import { STATE, WAITS } from './scheduler';
 import { removeUnused } from './simplify';
+import type { SiteTable } from './site-table';
 
 export interface WaitContext {
   resumable: boolean;
@@ -27,11 +27,11 @@ function barrier(
   value: SsaValue,
   { resumable, sites, heapBarriers }: WaitContext,
 ): undefined {
-  if (value.site) code.effect('probe_arrive', 'void', sites.number(value.site));
+  sites.call(code, value.site);
   if (resumable) return wait(code, word(WAITS.barrier));
   const calls = ['workgroupBarrier'];
   if (heapBarriers.has(value) || value.site) calls.push('storageBarrier');
-  if (value.site) calls.push('probe_barrier');
+  if (value.site) calls.push('probe_barrier(true, true)');
   for (const wgsl of calls) code.add('barrier', 'void', [], { wgsl });
   return undefined;
 }
@@ -45,6 +45,7 @@ function warpOp(
   const [given, operand = word(0), lane] = args as [SsaValue, SsaValue?, SsaValue?];
   const mask = isUnmasked(value) ? word(-1) : given;
   const bits = code.convert(operand, 'i32');
+  sites.call(code, site, [], [bits]);
   if (resumable) {
     const priority = isUnmasked(value)
       ? word(WAITS.unmasked - ranks.get(value)!)
@@ -63,9 +64,11 @@ function warpOp(
   if (op === 'shuffle')
     result = read('shuffled(thread)', 'subgroupShuffle', bits, code.binary('and', lane!, 31));
   if (op === 'ballot') result = votes('warp_votes(thread)', operand);
-  if (site) {
+  if (site?.outcome) {
     const lanes = votes('warp_lanes(thread)', constant('i1', 1));
-    code.effect('probe_warp', 'void', sites.number(site), lanes, bits, result);
+    const first = code.binary('and', builtin('thread'), ~31);
+    const source = lane ? code.binary('or', first, code.binary('and', lane, 31)) : word(0);
+    sites.call(code, site.outcome, [first, lanes, source], [result]);
   }
   return result;
 }

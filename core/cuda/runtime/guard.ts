@@ -4,7 +4,7 @@
  * launches, and wherever it is given a pointer that leads into no allocation. The checked run finds the rest.
  */
 import { volume } from '../../profile/launch';
-import { STRAY, type AddressRange } from '../../program/access-probes';
+import { STRAY, type AddressRange } from '../../program/live';
 import { DEVICE_BIT, RESERVED } from '../abi';
 import type { CudaContext } from './context';
 import type { RunningLaunch } from './kernel-reports';

@@ -6,7 +6,7 @@ import type { Note } from '../../profile/profile';
 import type { CudaOptions } from '../../profile/request';
 import type { Source, SourcePlace } from '../../profile/source';
 import type { HostOutput } from '../../profile/survey';
-import type { AddressRange } from '../../program/access-probes';
+import type { AddressRange } from '../../program/live';
 import type { Operation, Rows } from '../../program/operations';
 import type { Allocation } from '../../program/program';
 import type { DeviceGlobal, DeviceKernel } from '../abi';

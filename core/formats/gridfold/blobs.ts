@@ -95,6 +95,8 @@ export async function detachBlobs(
       return hash ? { kind: 'blob', hash } : contents;
     }),
     blobs: {},
+    // A probed form is lowered afresh from the program's device code, whenever the program runs again.
+    modules: program.modules.map((module) => ({ ...module, probed: undefined })),
   }));
   return { document: detached, blobs };
 }

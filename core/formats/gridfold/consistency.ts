@@ -51,16 +51,19 @@ function checkTimeline({ pass, block, start, end, sm, phases }: Timeline, passes
   if (phases) checkPhases(phases, pass.length);
 }
 
-function checkTrace(trace: BlockTrace, passes: Pass[]): void {
-  const { threads, variables, sites, accesses, snapshots, final, subgroupSteps } = trace;
-  insist(inLaunch(passes, trace), 'a traced block is outside its launch');
+function checkTrace(trace: BlockTrace, pass: Pass | undefined): void {
+  const { threads, variables, sites, log, snapshots, final } = trace;
+  insist(!!pass && trace.block < volume(pass.blocks), 'a traced block is outside its launch');
   insist(
-    volume(passes[trace.pass]!.threads ?? [threads, 1, 1]) === threads,
+    volume(pass!.threads ?? [threads, 1, 1]) === threads,
     'a traced block differs from its launch in threads',
   );
   insist(
-    sites.every(({ variable }) => variable < variables.length),
-    'an access names no variable',
+    sites.every(
+      ({ loop = -1, of, kind, gathers, numbers }, at) =>
+        loop < at && (kind !== 'outcome' || (of! < at && (!!gathers || numbers.length !== 1))),
+    ),
+    'a site lies in a later loop, or is the outcome of nothing',
   );
   insist(
     variables.every(
@@ -74,19 +77,13 @@ function checkTrace(trace: BlockTrace, passes: Pass[]): void {
     variables.every(({ space, length }, at) => memory[at]!.length === (space === 'workgroup' ? length : 0));
   insist([...snapshots, final].every(complete), 'a stage does not hold its variables');
 
-  const { thread, interval, site, index } = accesses;
-  insist(sameLength(thread, interval, site, index), "the access log's columns differ in length");
-  insist(allBelow(thread, threads) && allBelow(site, sites.length), 'an access has no thread or no site');
-  for (const step of subgroupSteps) {
-    insist(
-      sameLength(step.thread, step.leader, step.input, step.output),
-      "a subgroup step's columns differ in length",
-    );
-    insist(
-      allBelow(step.thread, threads) && allBelow(step.leader, threads),
-      'a subgroup step has no such thread',
-    );
-  }
+  const { thread, interval, site, variable } = log;
+  insist(sameLength(thread, interval, site, variable), "the log's columns differ in length");
+  insist(allBelow(thread, threads), 'a step has no thread');
+  insist(
+    interval.every((each, at) => each >= (interval[at - 1] ?? 0)),
+    "the log's intervals are out of order",
+  );
 }
 
 export function checkProfile(profile: Profile): void {
@@ -101,7 +98,16 @@ export function checkProfile(profile: Profile): void {
     "a texture's picture differs from its size",
   );
   if (timeline) checkTimeline(timeline, passes);
-  for (const trace of traces) checkTrace(trace, passes);
+  for (const trace of traces) checkTrace(trace, passes[trace.pass]);
+  const later = [...(profile.linked ?? []), ...(profile.explained?.launches ?? [])];
+  for (const { pass, traces: own } of later) for (const trace of own) checkTrace(trace, pass);
+  insist(
+    (profile.linked ?? []).every(({ traces: own }, at) =>
+      own.every(({ pass }) => pass === passes.length + at),
+    ),
+    'a later launch is out of order',
+  );
+  insist(!profile.explained || !!survey?.program, 'an explained element has no program');
   insist(!timing || timing.samplesNs.length > 0, 'the timing has no samples');
   insist(
     !buffers || buffers.every(({ values, length }) => values.length <= length),

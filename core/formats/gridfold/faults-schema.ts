@@ -55,6 +55,7 @@ const fault: z.ZodType<Fault> = z.object({
   harmless: z.enum(['discarded', 'same-value']).optional(),
   value: text.optional(),
   reason: text.optional(),
+  alignment: z.object({ needed: count, offset: z.int() }).optional(),
 });
 
 const coverage: z.ZodType<Coverage> = z.object({

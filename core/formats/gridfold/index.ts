@@ -7,7 +7,7 @@ import { badInput } from '../../profile/errors';
 import { formatBytes } from '../../profile/format';
 import type { Note } from '../../profile/profile';
 import { runParametersSchema } from '../../profile/request-schema';
-import { isProfile, type GridfoldDocument } from '../../profile/study';
+import type { GridfoldDocument } from '../../profile/study';
 import type { BlobHash } from '../../program/program';
 import { checkJsonLimits, isRecord, type JsonDocument } from '../json-document';
 import { LIMITS } from '../limits';
@@ -15,13 +15,14 @@ import type { Reader, ReadOptions } from '../reader';
 import { parseWith } from '../validation';
 import { attachBlobs, detachBlobs, joinBlobs } from './blobs';
 import { checkProfile, checkStudy } from './consistency';
+import { bySite } from './log-order';
 import { asDifferences, storable } from './numbers';
 import { hashSchema } from './program-schema';
-import { profileSchema, studySchema } from './schema';
+import { documentSchemas } from './schema';
 
 const FORMAT = 'gridfold';
 /** Raise it when an older reader would misread a file, and keep a fixture of each version. New optional fields need no rise. */
-const VERSION = 2;
+const VERSION = 3;
 
 const blobList = z.object({
   blobs: z.array(z.object({ hash: hashSchema, size: z.int().min(0) })).default([]),
@@ -47,16 +48,10 @@ function toStored(key: string, value: unknown): unknown {
 function store(value: unknown, key = ''): unknown {
   const stored = toStored(key, value);
   if (stored !== value) return stored;
-  if (Array.isArray(value)) return value.map((item) => store(item));
+  if (Array.isArray(value)) return value.map((item) => store(key === 'traces' ? bySite(item) : item));
   return isRecord(value)
     ? Object.fromEntries(Object.entries(value).map(([name, item]) => [name, store(item, name)]))
     : value;
-}
-
-/** Version 2 added programs. A document with none stays readable by every release. */
-function versionFor(document: GridfoldDocument): number {
-  const profiles = isProfile(document) ? [document] : document.points.map(({ profile }) => profile);
-  return profiles.some((profile) => profile?.survey) ? VERSION : 1;
 }
 
 /** The gzipped JSON, which is the whole file of a document that has no data. */
@@ -66,7 +61,7 @@ export function writeGridfold(
 ): Uint8Array<ArrayBuffer> {
   const json = JSON.stringify({
     format: FORMAT,
-    version: versionFor(document),
+    version: VERSION,
     blobs: blobs.size > 0 ? [...blobs].map(([hash, { size }]) => ({ hash, size })) : undefined,
     recording: store(document),
   });
@@ -90,7 +85,8 @@ function checkDataSize(bytes: number): void {
   throw badInput(`It has ${formatBytes(bytes)} of data, and the limit is ${formatBytes(LIMITS.blobBytes)}.`);
 }
 
-function readDocument(stored: unknown, { unit }: ReadOptions): GridfoldDocument {
+function readDocument(stored: unknown, version: number, { unit }: ReadOptions): GridfoldDocument {
+  const { profileSchema, studySchema } = documentSchemas(version);
   if (isRecord(stored) && stored.kind === 'profile') {
     const profile = parseWith(profileSchema, stored);
     checkProfile(profile);
@@ -108,11 +104,11 @@ function read({ root }: JsonDocument, options: ReadOptions): GridfoldDocument {
       `It was saved by a newer Gridfold, in format version ${version}; this one reads up to version ${VERSION}. Update Gridfold to open it.`,
     );
   }
-  if (version !== 1 && version !== VERSION)
+  if (version !== 1 && version !== 2 && version !== VERSION)
     throw badInput('It is damaged: it has no valid format version. Save it again.');
   const { data = new Blob() } = options;
   checkDataSize(data.size);
-  return attachBlobs(readDocument(recording, options), parseWith(blobList, root).blobs, data);
+  return attachBlobs(readDocument(recording, version, options), parseWith(blobList, root).blobs, data);
 }
 
 export const gridfoldFile: Reader<JsonDocument> = {

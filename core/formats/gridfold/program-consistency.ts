@@ -6,7 +6,6 @@ import type {
   LaunchCommand,
   Program,
   Resource,
-  ShaderModule,
   TextureRegion,
 } from '../../program/program';
 import { insist } from '../validation';
@@ -89,18 +88,9 @@ function checkCommand(program: Program, command: Command): void {
   }
 }
 
-function checkModule({ probed }: ShaderModule): void {
-  const { sites = [], shared = [] } = probed ?? {};
-  insist(
-    sites.every((site) => !('shared' in site) || (site.shared ?? -1) < shared.length),
-    'an access names no shared variable',
-  );
-}
-
 /** Its blobs must have been attached. */
 export function checkStoredProgram(program: Program): void {
   const { modules, kernels, resources, commands, operations = [], cutAt = 0 } = program;
-  modules.forEach(checkModule);
   insist(
     kernels.every(({ module }) => module < modules.length),
     'a kernel names no module',

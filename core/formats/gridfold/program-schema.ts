@@ -4,7 +4,7 @@ import { FILLS, GENERATORS } from '../../profile/fills';
 import { sourceSchema } from '../../profile/request-schema';
 import type { Survey } from '../../profile/survey';
 import { HOST, MOST_LANES } from '../../program/operations';
-import type { ProbedCode, ValueType } from '../../program/probes';
+import type { ValueType } from '../../program/probes';
 import type { Command, Contents, Kernel, Program, Resource, ShaderModule } from '../../program/program';
 import { LIMITS } from '../limits';
 import { amount, count, index, noteSchema } from '../validation';
@@ -94,53 +94,13 @@ const numberType = z.enum(['i8', 'u8', 'i16', 'u16', 'i32', 'u32', 'i64', 'u64',
 const valueType: z.ZodType<ValueType> = z.object({
   name: text,
   byteLength: index,
-  numbers: z.array(z.object({ type: numberType, offset: index })),
-});
-
-const probed: z.ZodType<ProbedCode> = z.object({
-  code: text,
-  sites: z.array(
-    z.discriminatedUnion('kind', [
-      place.extend({
-        kind: z.enum(['read', 'write', 'update']),
-        byteLength: index,
-        type: numberType.optional(),
-        volatile: flag,
-        atomic: text.optional(),
-        shared: index.optional(),
-        local: z.object({ name: text, byteLength: index }).optional(),
-        copy: flag,
-      }),
-      place.extend({ kind: z.enum(['line', 'barrier']) }),
-      place.extend({ kind: z.literal('fence'), scope: z.enum(['block', 'device']) }),
-      place.extend({
-        kind: z.literal('warp'),
-        operation: text,
-        type: numberType.optional(),
-        ordersMemory: flag,
-      }),
-    ]),
-  ),
-  shared: z.array(
-    z.object({
-      name: text,
-      offset: index,
-      byteLength: index,
-      element: valueType,
-      shape: z.array(index),
-      dynamic: flag,
-    }),
-  ),
-  invocations: count.max(LIMITS.threads),
-  turns: count.max(LIMITS.threads),
-  end: place,
+  numbers: z.array(z.object({ type: numberType, offset: index, part: text.optional() })),
 });
 
 const shaderModule: z.ZodType<ShaderModule> = z.object({
   source: text,
   code: text,
   map: z.object({ lines: z.array(place.nullable()), names: z.record(text, text) }).optional(),
-  probed: probed.optional(),
 });
 
 const kernel: z.ZodType<Kernel> = z.object({

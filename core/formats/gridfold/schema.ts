@@ -9,7 +9,14 @@ import { LIMITS } from '../limits';
 import { amount, count, index, noteSchema, passSchema } from '../validation';
 import { checkedPartsShape } from './faults-schema';
 import { surveySchema } from './program-schema';
-import { blockTraceSchema, countsSchema, followingLaunchSchema, launchWritesSchema } from './trace-schema';
+import {
+  blockTraceSchema,
+  countsSchema,
+  accessTraceSchema,
+  explainedSchema,
+  recordedLaunchSchema,
+  launchWritesSchema,
+} from './trace-schema';
 import { byteColumn, anyNumber, indexColumn, timeColumn, timeList, valueColumn } from './numbers';
 
 const text = z.string();
@@ -65,7 +72,7 @@ const texture: z.ZodType<TexturePicture> = z.object({
   printed: z.boolean(),
 });
 
-export const profileSchema: z.ZodType<Profile> = z.object({
+const profileParts = z.object({
   kind: z.literal('profile'),
   title: text,
   origin,
@@ -96,7 +103,6 @@ export const profileSchema: z.ZodType<Profile> = z.object({
     .optional(),
   timing: timing.optional(),
   timeline: timeline.optional(),
-  traces: z.array(blockTraceSchema),
   combination: z
     .object({
       by: z.enum(['atomic', 'second-pass', 'cpu']),
@@ -120,27 +126,58 @@ export const profileSchema: z.ZodType<Profile> = z.object({
     .optional(),
   textures: z.array(texture).optional(),
   writes: z.array(launchWritesSchema).optional(),
-  following: followingLaunchSchema.optional(),
   counts: countsSchema.optional(),
   ...checkedPartsShape,
   notes: z.array(noteSchema),
 });
 
+const profile: z.ZodType<Profile> = profileParts.extend({
+  traces: z.array(blockTraceSchema),
+  linked: z.array(recordedLaunchSchema).optional(),
+  explained: explainedSchema.optional(),
+});
+
+/** Versions 1 and 2 have no data flow, and one later launch at the most. */
+const profileOfAccesses: z.ZodType<Profile> = profileParts
+  .extend({
+    traces: z.array(accessTraceSchema),
+    following: z
+      .object({ pass: passSchema, trace: accessTraceSchema, writes: launchWritesSchema })
+      .optional(),
+  })
+  .transform(({ following, ...rest }) => {
+    if (!following) return rest;
+    const { pass, trace, writes } = following;
+    return {
+      ...rest,
+      linked: [{ launch: (rest.launch ?? 0) + rest.passes.length, pass, traces: [trace], writes }],
+    };
+  });
+
 const axisName = text.regex(/^(n|blocks|threads|variant|precision|set:.+)$/) as z.ZodType<AxisName>;
 const axisValues = z.array(z.union([z.number(), text]));
 
-export const studySchema: z.ZodType<Study> = z.object({
-  kind: z.enum(['sweep', 'ladder', 'precision', 'tune']),
-  title: text,
-  origin,
-  axes: z.array(z.object({ name: axisName, values: axisValues.min(1) })),
-  points: z.array(
-    z.object({
-      at: axisValues,
-      profile: profileSchema.optional(),
-      refusal: text.optional(),
-      step: z.object({ label: text, change: text }).optional(),
-      cpuF32Error: anyNumber.optional(),
-    }),
-  ),
-});
+const studyOf = (profileSchema: z.ZodType<Profile>): z.ZodType<Study> =>
+  z.object({
+    kind: z.enum(['sweep', 'ladder', 'precision', 'tune']),
+    title: text,
+    origin,
+    axes: z.array(z.object({ name: axisName, values: axisValues.min(1) })),
+    points: z.array(
+      z.object({
+        at: axisValues,
+        profile: profileSchema.optional(),
+        refusal: text.optional(),
+        step: z.object({ label: text, change: text }).optional(),
+        cpuF32Error: anyNumber.optional(),
+      }),
+    ),
+  });
+
+export function documentSchemas(version: number): {
+  profileSchema: z.ZodType<Profile>;
+  studySchema: z.ZodType<Study>;
+} {
+  const profileSchema = version < 3 ? profileOfAccesses : profile;
+  return { profileSchema, studySchema: studyOf(profileSchema) };
+}

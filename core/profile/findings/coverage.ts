@@ -7,5 +7,6 @@ export function describeCoverage({ checked }: CheckedParts): string {
   if (!checked || checked.launches === 0) return 'Not checked for errors.';
   const { blocks, launches, complete } = checked;
   const extent = `${countOf(blocks, 'block')} in ${countOf(launches, 'launch', 'launches')}`;
-  return complete ? `Checked every thread of ${extent}.` : `Checked in part: ${extent}.`;
+  const sampled = blocks > launches ? ' Values were followed in sample blocks.' : '';
+  return complete ? `Checked every thread of ${extent}.${sampled}` : `Checked in part: ${extent}.`;
 }

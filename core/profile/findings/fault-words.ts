@@ -1,45 +1,30 @@
 /** Puts a fault into words: what happened, in the user's own names and lines, and what to do about it. */
-import type { Fault, FaultAccess, FaultId, FaultTarget, IdRange } from '../faults';
+import type { Fault, FaultId } from '../faults';
 import { countOf, formatCount, formatDecimal, formatShare } from '../format';
 import { failedLaunchWords, streamRaceWords, timerWords, unwrittenOutputWords } from './host-words';
-import { capitalised, lineOf, type FaultWords, type WordingContext } from './wording';
-
-const VERBS: Record<FaultAccess['kind'], string> = {
-  read: 'reads',
-  write: 'writes',
-  update: 'updates',
-  barrier: 'waits',
-};
+import {
+  inactiveLaneWords,
+  lostWords,
+  misalignedWords,
+  overflowWords,
+  undefinedResultWords,
+} from './value-words';
+import {
+  arrayOf,
+  capitalised,
+  deed,
+  extent,
+  lineOf,
+  who,
+  type FaultWords,
+  type WordingContext,
+} from './wording';
 
 /** What each language calls the same thing. */
 export const TERMS = {
   wgsl: { shared: 'workgroup memory', global: 'a storage buffer', barrier: 'workgroupBarrier()' },
   cuda: { shared: 'shared memory', global: 'global memory', barrier: '__syncthreads()' },
 } as const;
-
-function who({ thread, block }: FaultAccess, { oneBlock }: WordingContext): string {
-  return oneBlock ? `thread ${thread}` : `thread ${thread} of block ${block}`;
-}
-
-function idsOf(noun: string, [low, high]: IdRange): string {
-  return low === high ? `${noun} ${low}` : `${noun}s ${low} to ${high}`;
-}
-
-/** Such as "It happens 14 times, among threads 50 to 63 of block 0." */
-function extent({ count, threads, blocks, launches }: Fault, { oneBlock }: WordingContext): string {
-  const again = launches ? ` ${formatCount(launches)} launches have it.` : '';
-  if (count <= 1 || !threads || !blocks) return again;
-  const among = `${idsOf('thread', threads)}${oneBlock ? '' : ` of ${idsOf('block', blocks)}`}`;
-  return ` It happens ${count === 2 ? 'twice' : `${formatCount(count)} times`}, ${threads[0] === threads[1] ? 'in' : 'among'} ${among}.${again}`;
-}
-
-function deed(access: FaultAccess, object: string, context: WordingContext): string {
-  return `${who(access, context)} ${VERBS[access.kind]} ${object} on ${lineOf(access, context)}`;
-}
-
-function arrayOf({ text, variable }: FaultTarget): string {
-  return /\[/.test(text) ? text.slice(0, text.indexOf('[')) : variable;
-}
 
 function raceAdvice(
   { id, cause, harmless, target, accesses = [] }: Fault,
@@ -177,11 +162,17 @@ function unwrittenWords(fault: Fault, context: WordingContext): FaultWords {
     ? 'The value is thrown away, so the result is not affected.'
     : cause === 'early-return'
       ? 'Some threads of this block returned before the barrier, and so never wrote their slots. Let every thread store a value, such as 0 where it has no work, and go on to the barrier.'
-      : target?.space === 'workgroup'
-        ? 'Shared memory starts with whatever was left in it. Write every slot that is read, and then call __syncthreads().'
-        : 'Memory from cudaMalloc starts with whatever was left in it. Fill it first, with cudaMemset or cudaMemcpy, and check the size that they are given.';
+      : target?.space === 'private'
+        ? "A thread's own variables start with whatever was left in their registers. Give it a value where it is declared."
+        : target?.space === 'workgroup'
+          ? 'Shared memory starts with whatever was left in it. Write every slot that is read, and then call __syncthreads().'
+          : 'Memory from cudaMalloc starts with whatever was left in it. Fill it first, with cudaMemset or cudaMemcpy, and check the size that they are given.';
   return {
-    title: harmless ? 'A discarded read of unwritten memory' : 'A read of memory that nothing wrote',
+    title: harmless
+      ? 'A discarded read of unwritten memory'
+      : target?.space === 'private'
+        ? 'A variable is used before it is set'
+        : 'A read of memory that nothing wrote',
     evidence: access
       ? `${capitalised(deed(access, target?.text ?? 'memory', context))}, and nothing has written it.${extent(fault, context)}`
       : '',
@@ -200,36 +191,6 @@ function divergenceWords(fault: Fault, context: WordingContext): FaultWords {
     advice:
       'Every thread of a block must reach the same __syncthreads(), or the block may hang or go on too early. Move the barrier out of the branch, or out of a loop that threads run a different number of times.',
   };
-}
-
-function lostWords(
-  { target, accesses: [write] = [], count, outOf = count, cause }: Fault,
-  context: WordingContext,
-): FaultWords {
-  const others = target?.others ?? [];
-  const also =
-    others.length > 0 && target
-      ? ` ${cause === 'counted-twice' ? 'So' : 'Nor'} ${others.length > 1 ? 'are' : 'is'} ${others.map((index) => `${arrayOf(target)}[${index}]`).join(', ')}${others.length >= 8 ? ' and perhaps more' : ''}.`
-      : '';
-  const slot =
-    write && target
-      ? `${context.oneBlock ? '' : `In block ${write.block}, `}${target.text}, which thread ${write.thread} writes on ${lineOf(write, context)},`
-      : 'A slot';
-  const share = `${formatCount(count)} of the block's ${formatCount(outOf)} values`;
-  return cause === 'counted-twice'
-    ? {
-        title: 'The reduction counts a value twice',
-        evidence: `${slot} is added in more than once.${also} The result counts ${share} twice or more.`,
-        advice:
-          'Each stage must add only the slots that no earlier stage has taken. Check the first offset, and that the partner lies within the slots still in play.',
-      }
-    : {
-        title: 'The reduction loses values',
-        evidence: `${slot} is never read again.${also} The result lacks ${share}.`,
-        advice: Number.isInteger(Math.log2(outOf))
-          ? 'Check where the fold starts and stops: its offsets must run from half the slots all the way down to 1.'
-          : `Halving ${formatCount(outOf)} slots comes to an odd number, and the last slot then has no partner. Use a power of two of threads, or round each half up and guard the partner's index.`,
-      };
 }
 
 function notFiniteWords(
@@ -271,6 +232,10 @@ const WORDS: Record<FaultId, (fault: Fault, context: WordingContext) => FaultWor
   uninitialized: unwrittenWords,
   'barrier-divergence': divergenceWords,
   'lost-value': lostWords,
+  misaligned: misalignedWords,
+  'inactive-lane': inactiveLaneWords,
+  'undefined-result': undefinedResultWords,
+  overflow: overflowWords,
   'not-finite': notFiniteWords,
   rounding: roundingWords,
   'failed-launch': failedLaunchWords,

@@ -1,12 +1,10 @@
 /** Findings from the checked run: one for each kind of error in each kernel. */
 import { launchesIn } from '../../program/launches';
-import type { BlockTrace } from '../block-trace';
 import { FAULT_IDS, isError, type Fault } from '../faults';
 import { countOf } from '../format';
 import { sameBlock, volume } from '../launch';
 import type { Profile } from '../profile';
 import { languageOf } from '../stages';
-import { racesIn } from '../stages/races';
 import { launchesOf } from '../survey';
 import { wordsFor } from './fault-words';
 import type { Evidence, Finding } from './finding';
@@ -14,34 +12,6 @@ import { atInterval } from './from-traces';
 import { allocationAdvice } from './host-words';
 
 const FAULTS_DESCRIBED = 3;
-
-/** A profile that was not checked, such as one from an older file, still has the races of its traced blocks. */
-function tracedRaces(profile: Profile): Fault[] {
-  const faults = new Map<string, Fault>();
-  const faultsOf = (trace: BlockTrace): Fault[] =>
-    racesIn(profile, trace).map(({ variable, lines, other, interval, element, threads, elements }) => ({
-      id: 'race',
-      launch: (profile.launch ?? 0) + trace.pass,
-      places: lines.map((line) => ({ line })),
-      count: [...elements.values()].reduce((sum, { size }) => sum + size, 0),
-      target: { variable, space: 'workgroup', index: element, text: `${variable}[${element}]` },
-      accesses: lines.map((line, side) => ({
-        kind: side === 0 ? 'write' : other,
-        line,
-        block: trace.block,
-        thread: threads[side]!,
-        interval,
-      })),
-    }));
-  for (const fault of profile.traces.flatMap(faultsOf)) {
-    const key = JSON.stringify([
-      fault.target!.variable,
-      fault.accesses!.map(({ kind, line }) => [kind, line]),
-    ]);
-    if (!faults.has(key)) faults.set(key, fault);
-  }
-  return [...faults.values()];
-}
 
 function evidenceOf(profile: Profile, fault: Fault, markedLines: number[]): Evidence {
   const [access] = fault.accesses ?? [];
@@ -129,7 +99,7 @@ function findingOf(profile: Profile, key: string, found: Fault[]): Finding {
 
 /** Errors in the order of their launches, causes before symptoms; then what is harmless. */
 export function faultFindings(profile: Profile): Finding[] {
-  const faults = [...(profile.faults ?? []), ...(profile.checked?.launches ? [] : tracedRaces(profile))];
+  const faults = profile.faults ?? [];
   const groups = new Map<string, Fault[]>();
   for (const fault of faults) {
     const key = [fault.id, fault.kernel, fault.harmless].filter(Boolean).join(' ');

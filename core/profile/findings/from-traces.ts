@@ -4,7 +4,7 @@ import { formatFigure } from '../format';
 import type { LineFigures, ModelledCost } from '../line-figures';
 import type { Profile } from '../profile';
 import { bankConflicts, coalescing, divergence, stagesOf, type LineCost } from '../stages';
-import { WARP } from '../stages/log';
+import { WARP } from '../warp-model';
 import type { BlockTrace } from '../block-trace';
 import type { Evidence, Advice, Rule } from './finding';
 

@@ -2,9 +2,9 @@
 import type { BlockTrace, TracedVariable } from '../block-trace';
 import { countOf, formatCount, formatDecimal } from '../format';
 import type { Profile } from '../profile';
-import type { BlockResults } from './block-results';
-import { atomicOperator, fits, resultOf } from './operators';
-import { shortDecimal, simpleAxis } from './rows';
+import { shortDecimal } from '../numbers';
+import { JOINS, type BlockResults } from './block-results';
+import { simpleAxis } from './rows';
 import type { CellRow, Move, Stage } from './stage';
 
 type Ending = Pick<Stage, 'label' | 'caption' | 'moves' | 'operator'> & { total: string; races?: boolean };
@@ -13,8 +13,16 @@ export function totalRow(total: string, name = 'total'): CellRow {
   return { axis: simpleAxis('total', name, 1), values: Float64Array.of(Number(total)), exact: () => total };
 }
 
-function moveFrom({ row }: BlockResults, from: number[], total: string): Move {
-  return { from, to: 0, terms: from.map((cell) => row.values[cell]!), result: Number(total) };
+function moveFrom({ row }: BlockResults, from: number[], total: string, sign = ''): Move {
+  const equation = (): string => {
+    const terms = (from.length > 4 ? [from[0], from[1], -1, from.at(-1)] : from).map((cell) =>
+      cell! < 0 ? '…' : shortDecimal(row.values[cell!]!),
+    );
+    return !sign || terms.includes('NaN')
+      ? ''
+      : `${sign === '+' ? terms.join(' + ') : `${sign}(${terms.join(', ')})`} = ${total}`;
+  };
+  return { from, to: 0, sign, equation };
 }
 
 /** `16 blocks`, `256 threads`. */
@@ -25,17 +33,31 @@ function contributors({ row, cells }: BlockResults): string {
 /** Results that are joined into one. `joiner` is such as `The CPU adds`. */
 function joining(results: BlockResults, total: string, label: string, joiner: string): Ending {
   const { cells, row, operation } = results;
-  const move = moveFrom(results, cells, total);
-  const operator = atomicOperator(operation);
+  const { operator, join } = JOINS[operation ?? 'add'] ?? {};
   const alone = cells.length === 1 && row.axis.length === 1;
   const who = alone
     ? `There is only one ${row.axis.bands[0]!.name}`
     : `${joiner} the results of ${contributors(results)}`;
-  const expected = operator ? resultOf(operator, move.terms) : NaN;
-  const differs = !Number.isNaN(expected) && !fits(operator!, move);
+  const terms = cells.map((cell) => row.values[cell]!);
+  const expected = join ? terms.reduce(join) : NaN;
+  // Floats are rounded at each addition, in an order that is not recorded.
+  const exact =
+    terms.every(Number.isSafeInteger) &&
+    results.variable?.scalar[0] !== 'f' &&
+    Number.isSafeInteger(expected);
+  const differs =
+    Math.abs(expected - Number(total)) >
+    (exact ? 0 : 1e-4 * terms.reduce((sum, term) => sum + Math.abs(term), 0));
+  const move = moveFrom(results, cells, total, operator);
   const remark = differs ? ` The results alone give ${formatDecimal(shortDecimal(expected))}.` : '';
-  const caption = `${who}: the ${operator === 'add' ? 'total' : 'result'} is ${formatDecimal(total)}.${remark}`;
-  return { label, caption, total, moves: [move], operator: differs ? undefined : operator };
+  const caption = `${who}: the ${operator === '+' ? 'total' : 'result'} is ${formatDecimal(total)}.${remark}`;
+  return {
+    label,
+    caption,
+    total,
+    moves: [differs ? { ...move, takesMore: true, equation: () => '' } : move],
+    operator,
+  };
 }
 
 function writers(results: BlockResults): string {
@@ -86,31 +108,26 @@ function isCopiedBack({ survey, launch = 0 }: Profile, pass: number, { storage }
   });
 }
 
-/** The host's arithmetic is not recorded, so it is said to add the results only where it prints their sum. */
-function onHost(profile: Profile, pass: number, results: BlockResults): Ending | undefined {
-  const { row, cells, variable } = results;
-  if (!variable || !isCopiedBack(profile, pass, variable)) return undefined;
-  const sum = resultOf(
-    'add',
-    cells.map((cell) => row.values[cell]!),
-  );
-  const printed = profile.survey?.output?.stdout.match(/-?\d+(\.\d+)?(e[-+]?\d+)?/gi) ?? [];
-  const near = (text: string): boolean =>
-    Math.abs(Number(text) - sum) <= (Number.isInteger(sum) ? 0 : 1e-5 * Math.abs(sum));
-  if (!printed.some(near)) return undefined;
-  const total = shortDecimal(sum);
-  return {
-    label: 'CPU',
-    caption: `The host copies back the results of ${contributors(results)}, and prints their sum: ${formatDecimal(total)}.`,
-    total,
-    operator: 'add',
-    moves: [moveFrom(results, cells, total)],
-  };
+/** The host's arithmetic is not recorded, so nothing is drawn for it. `operator` is the one that the block's own tree ends with. */
+export function hostSentence(
+  profile: Profile,
+  pass: number,
+  results: BlockResults,
+  operator: string | undefined,
+): string | undefined {
+  const { row, cells, variable, meeting } = results;
+  if (meeting !== 'apart' || !variable || !isCopiedBack(profile, pass, variable)) return undefined;
+  const sum = cells.reduce((total, cell) => total + row.values[cell]!, 0);
+  const derived =
+    operator === '+' && !Number.isNaN(sum)
+      ? ` Their sum, derived here, is ${formatDecimal(shortDecimal(sum))}.`
+      : '';
+  return `The host copies back the results of ${contributors(results)}.${derived}`;
 }
 
-function endingOf(profile: Profile, pass: number, results: BlockResults): Ending | undefined {
+function endingOf(profile: Profile, results: BlockResults): Ending | undefined {
   const { meeting, total, operation = 'add' } = results;
-  if (total === undefined) return onHost(profile, pass, results);
+  if (total === undefined) return undefined;
   if (meeting === 'store') return replacing(results, total);
   if (meeting === 'read-and-store') return racing(results, total);
   if (meeting === 'atomic') {
@@ -128,7 +145,7 @@ export function stageAcrossBlocks(
   trace: BlockTrace,
   results: BlockResults,
 ): Stage | undefined {
-  const ending = endingOf(profile, trace.pass, results);
+  const ending = endingOf(profile, results);
   if (!ending) return undefined;
   const { total, races, caption, ...parts } = ending;
   return {
@@ -138,6 +155,7 @@ export function stageAcrossBlocks(
     caption: caption[0]!.toUpperCase() + caption.slice(1),
     source: results.row,
     target: totalRow(total, results.name),
+    comparisons: [],
     active: new Uint8Array(trace.threads),
     raced: new Set(races ? [0] : []),
     lost: new Set(),

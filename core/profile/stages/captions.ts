@@ -1,19 +1,11 @@
-/** Puts a step into words. Every verb is checked against the recorded values: "add" is said only of sums. */
+/** Puts a step into words. They say what the data flow says, and no more. */
+import type { Access } from '../accesses';
+import { elementCount, elementName, elementOf } from '../elements';
 import { countOf, formatCount } from '../format';
 import type { Language } from '../source';
-import { elementCount, elementName, elementOf, WARP, type Access } from './log';
-import type { Operator } from './operators';
+import { WARP } from '../warp-model';
 import { bandOf, nameOf, type Move, type Stage, type StageFacts } from './stage';
-import { isShuffle } from './subgroups';
-
-/** What is known of a step beyond its facts. */
-export interface StepContext {
-  operator: Operator | undefined;
-  active: Uint8Array;
-  /** Whether the trace left out part of a long loop. */
-  capped: boolean;
-  language: Language;
-}
+import { distanceOf, statementsOf } from './statements';
 
 /** Each language's own words. */
 export const VOCABULARY = {
@@ -23,30 +15,6 @@ export const VOCABULARY = {
 
 /** A verb in its plain form, and the rest of its clause. */
 type VerbPhrase = [verb: string, rest: string];
-
-interface Reach {
-  side: 'left' | 'right';
-  /** The one distance, or the least and the most. */
-  distances: string[];
-}
-
-function writesOf({ moves }: StageFacts): (Move & { to: number })[] {
-  return moves.filter((move): move is Move & { to: number } => move.to !== undefined);
-}
-
-/** How far from its own slot each thread reaches, where each reaches for one other, and all to the same side. */
-function reachOf(step: StageFacts): Reach | undefined {
-  const writes = writesOf(step);
-  const paired = writes.every(({ from, to }) => from.length <= 2 && from.includes(to));
-  if (step.source.axis !== step.target.axis || !paired) return undefined;
-  const offsets = writes.flatMap(({ from, to }) =>
-    from.filter((cell) => cell !== to).map((cell) => cell - to),
-  );
-  if (new Set(offsets.map(Math.sign)).size !== 1) return undefined;
-  const distances = offsets.map(Math.abs);
-  const ends = new Set([Math.min(...distances), Math.max(...distances)]);
-  return { side: offsets[0]! > 0 ? 'right' : 'left', distances: [...ends].map(formatCount) };
-}
 
 /** `2 slots`, or `up to 2 slots` where the threads' counts differ. */
 function amount(counts: number[], noun: string): string {
@@ -68,7 +36,7 @@ function countsPerThread(step: StageFacts, cellsOf: (move: Move) => number[]): n
 /** `2 slots of sums`, or the cell's own name where the whole step has but one. */
 function cellsPhrase(step: StageFacts, side: 'source' | 'target'): string | undefined {
   const { axis } = step[side];
-  const cellsOf = ({ from, to }: Move): number[] => (side === 'source' ? from : to === undefined ? [] : [to]);
+  const cellsOf = ({ from, to }: Move): number[] => (side === 'source' ? from : [to]);
   const cells = [...new Set(step.moves.flatMap(cellsOf))];
   if (cells.length === 0 || axis.kind === 'threads' || axis.kind === 'inputs') return undefined;
   const counts = countsPerThread(step, cellsOf);
@@ -79,52 +47,57 @@ function cellsPhrase(step: StageFacts, side: 'source' | 'target'): string | unde
 }
 
 /** `2 elements of values`. */
-function loadsPhrase({ loads, source }: StageFacts, capped: boolean): string | undefined {
+function loadsPhrase({ loads, source }: StageFacts, cut: boolean): string | undefined {
   if (!loads || source.axis.kind === 'partials') return undefined;
   const counts = [...loads.counts.values()];
-  const elements = capped ? `at least ${countOf(Math.min(...counts), 'element')}` : amount(counts, 'element');
+  const elements = cut ? `at least ${countOf(Math.min(...counts), 'element')}` : amount(counts, 'element');
   return `${elements} of ${loads.names.join(' and ')}`;
 }
 
-function readPhrases(step: StageFacts, loads: string | undefined): VerbPhrase[] {
-  const parts = [loads, cellsPhrase(step, 'source')].filter(Boolean);
-  return parts.length > 0 ? [['read', parts.join(' and ')]] : [];
-}
-
-function writePhrases(step: StageFacts): VerbPhrase[] {
+function accessPhrases(step: StageFacts, loads: string | undefined): VerbPhrase[] {
+  const read = [
+    loads,
+    step.atomic && step.source.axis === step.target.axis ? '' : cellsPhrase(step, 'source'),
+  ]
+    .filter(Boolean)
+    .join(' and ');
   const joined = step.kind === 'output' && step.target.axis.kind !== 'buffers';
-  const cells = joined ? step.written?.join(' and ') : cellsPhrase(step, 'target');
-  if (!cells) return [];
-  return [step.atomic ? ['update', `${cells} atomically`] : ['write', cells]];
+  const cells = joined ? step.written.join(' and ') : cellsPhrase(step, 'target');
+  const kept = step.kind === 'lanes' && step.target.title!.split(':')[0]!;
+  const writing: VerbPhrase = kept
+    ? ['set', kept]
+    : step.atomic
+      ? ['update', `${cells} atomically`]
+      : ['write', cells!];
+  return [...(read ? [['read', read] as VerbPhrase] : []), writing];
 }
 
-function subgroupPhrases(step: StageFacts, { operator, language }: StepContext): VerbPhrase[] {
-  const { operation, moves } = step;
-  if (isShuffle(step)) {
-    const joins = moves.some(({ terms }) => terms.length > 1);
-    const joining: VerbPhrase =
-      operator === 'add' ? ['add', 'what it gives'] : ['combine', 'what it gives with what was held'];
-    return [['call', operation!], ...(joins ? [joining] : [])];
-  }
-  const lanes = Math.max(...moves.map(({ from }) => from.length));
-  const { group } = VOCABULARY[language];
-  const where = moves.length > 1 ? `each of ${countOf(moves.length, group)}` : `one ${group}`;
-  return [
-    [
-      'call',
-      lanes > 1 ? `${operation}, which turns ${countOf(lanes, 'value')} into one in ${where}` : operation!,
-    ],
+function comparisonPhrases({ comparisons, source }: StageFacts, distance: number | undefined): VerbPhrase[] {
+  const [a, b] = comparisons[0]!.cells;
+  if (comparisons.length === 1)
+    return [['compare', `${nameOf(source.axis, a)} with ${nameOf(source.axis, b)}`]];
+  const cells =
+    source.axis.kind === 'threads' ? 'two lanes’ values' : `two slots of ${bandOf(source.axis, a).name}`;
+  return [['compare', `${cells}${distance ? `, ${formatCount(distance)} apart` : ''}`]];
+}
+
+/** `3 of the 8 pairs are swapped.` */
+function outcomeSentence({ comparisons, moves }: StageFacts): string | undefined {
+  if (moves.some(({ takesMore }) => takesMore)) return undefined;
+  const moved = new Set(moves.flatMap(({ from, to }) => (from.length === 1 ? `${from[0]} ${to}` : [])));
+  const counts = comparisons.map(
+    ({ cells: [a, b] }) => Number(moved.has(`${a} ${b}`)) + Number(moved.has(`${b} ${a}`)),
+  );
+  const [swapped, copied] = [2, 1].map((count) => counts.filter((each) => each === count).length) as [
+    number,
+    number,
   ];
-}
-
-function reachPhrase({ side, distances }: Reach, operator: Operator | undefined, alone: boolean): VerbPhrase {
-  const their = alone ? 'its' : 'their';
-  const [least, most] = distances;
-  const slot = `${most ? `a slot ${least} to ${most} places` : `the slot ${least}`} to ${their} ${side}`;
-  if (operator === 'add') return ['add', slot];
-  if (operator === 'multiply') return ['multiply', `${their} slot by ${slot}`];
-  if (operator !== 'max' && operator !== 'min') return ['combine', `${their} slot with ${slot}`];
-  return ['keep', `the ${operator === 'max' ? 'larger' : 'smaller'} of ${their} slot and ${slot}`];
+  const share = (count: number): string =>
+    counts.length === 1 ? 'The pair' : `${formatCount(count)} of the ${countOf(counts.length, 'pair')}`;
+  if (swapped > 0) return `${share(swapped)} ${swapped === 1 ? 'is' : 'are'} swapped.`;
+  return copied > 0
+    ? `In ${share(copied).toLowerCase()}, one value replaces the other.`
+    : 'Each stays where it is.';
 }
 
 /** `6 of 8 warps are idle`; nothing where the block is one warp, or every lane works. */
@@ -153,36 +126,83 @@ function clause(threads: number[], all: number, phrases: VerbPhrase[], each: boo
   return `${who} ${phrases.map(([verb, rest]) => `${conjugated(verb)} ${rest}`).join(' and ')}`;
 }
 
-function phrasesOf(step: StageFacts, context: StepContext, loads: string | undefined): VerbPhrase[] {
-  if (step.operation)
-    return [...(loads ? [['read', loads] as VerbPhrase] : []), ...subgroupPhrases(step, context)];
-  if (
-    context.operator === 'add' &&
-    step.kind === 'memory' &&
-    step.source.axis === step.target.axis &&
-    !step.loads
-  )
-    return [['add', `${cellsPhrase(step, 'source')} into ${cellsPhrase(step, 'target')}`]];
-  return [...readPhrases(step, loads), ...writePhrases(step)];
-}
-
-function mainSentence(step: StageFacts, context: StepContext, reach: Reach | undefined): string {
-  const { active, operator, capped, language } = context;
+/** A statement is worth more than a count of reads and writes, where one holds for all the threads. */
+function mainSentence(step: StageFacts, distance: number | undefined): string {
+  const { active, comparisons, atomic, exchange, moves, cut } = step;
   const working = [...active.keys()].filter((thread) => active[thread]);
   const loading = [...(step.loads?.counts.keys() ?? [])];
-  const loads = loadsPhrase(step, capped);
+  const loads = loadsPhrase(step, cut);
+  const lanes = exchange && !exchange.shuffles ? Math.max(...moves.map(({ from }) => from.length)) : 0;
+  const compares = comparisons.length > 0 && moves.every(({ sign }) => !sign);
+  const loadsMany = step.loads && Math.max(...step.loads.counts.values()) > 2;
+  const silent = compares || exchange?.shuffles === false;
+  const { each, example } = silent
+    ? {}
+    : statementsOf(loadsMany ? { ...step, moves: moves.slice(0, 1) } : step);
+  const long = loadsMany || each?.some((text) => text.includes('…]'));
+  const stated = each && !long && (atomic || moves.some(({ from, sign }) => from.length > 0 || sign));
   // Where only some of the threads that work have read anything, they get a clause of their own.
-  const apart = loads !== undefined && loading.length !== working.length;
-  const phrases = reach
-    ? [reachPhrase(reach, operator, step.moves.length === 1)]
-    : phrasesOf(step, context, apart ? undefined : loads);
+  const apart = !stated && loads !== undefined && loading.length !== working.length;
+  const both = each && moves.flatMap(({ parts }) => parts).length >= each.length * working.length;
+  const verb = moves.every(({ parts }) => parts!.every((part) => part.copies))
+    ? 'copy'
+    : moves.every(({ sign }) => sign[0] === '=' && sign !== '==')
+      ? 'set'
+      : 'compute';
+  const deeds = each?.map((text) =>
+    verb === 'copy'
+      ? text.split(' = ').reverse().join(' to ')
+      : verb === 'set'
+        ? text.replace(' = ', ' to ')
+        : text,
+  );
+  const crossed =
+    both &&
+    each.length > 1 &&
+    verb === 'compute' &&
+    moves.length > working.length &&
+    step.source.axis === step.target.axis;
+  const phrases: VerbPhrase[] = compares
+    ? comparisonPhrases(step, distance)
+    : stated
+      ? [
+          [
+            verb,
+            `${deeds!.join(both ? ' and ' : ' or ')}${crossed ? ', both from the old values' : ''}${atomic ? ' atomically' : ''}${exchange ? `, by ${exchange.operation}` : ''}`,
+          ],
+        ]
+      : [
+          ...(exchange
+            ? [
+                [
+                  'call',
+                  `${exchange.operation}${lanes > 1 ? ` on the values of ${lanes} lanes,` : ''}`,
+                ] as VerbPhrase,
+              ]
+            : []),
+          ...accessPhrases(step, apart ? undefined : loads),
+        ];
   const clauses = [
     apart && clause(loading, active.length, [['read', loads]], true),
-    working.length > 0 && phrases.length > 0 && clause(working, active.length, phrases, !reach),
+    clause(working, active.length, phrases, true),
   ].filter(Boolean);
-  if (clauses.length === 0) return `No thread touches ${VOCABULARY[language].shared} before this barrier.`;
-  const text = [clauses.join(', and '), warpClause(active)].filter(Boolean).join('; ');
-  return `${text[0]!.toUpperCase()}${text.slice(1)}.`;
+  const unused = exchange && exchange.threads > working.length;
+  const text = [clauses.join(', and '), !unused && !step.blockThreads && warpClause(active)]
+    .filter(Boolean)
+    .join('; ');
+  const sample =
+    !stated &&
+    /^[^=]/.test(moves[0]?.sign ?? '') &&
+    (example ?? (each && statementsOf({ ...step, moves: moves.slice(0, 1) }).each?.[0]));
+  return [
+    `${text[0]!.toUpperCase()}${text.slice(1)}.`,
+    compares && outcomeSentence(step),
+    sample && `Thread ${moves[0]!.thread} computes ${sample}.`,
+    unused &&
+      `${formatCount(exchange.threads)} threads make the call; those whose results go unused are not drawn.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** `Thread 0 reads 2 elements, one past the end: values[8], of 8.` */
@@ -210,22 +230,32 @@ function asideSentence(asides: Access[] = []): string | undefined {
   return `The block also writes ${[...new Set(asides.map(({ variable }) => variable.name))].join(' and ')}.`;
 }
 
-function labelOf(step: StageFacts, reach: Reach | undefined, operator: Operator | undefined): string {
-  if (reach) return `${step.operation ? 'shuffle' : 'offset'} ${reach.distances.join('–')}`;
-  if (step.operation) return isShuffle(step) ? 'shuffle' : step.operation;
-  if (step.kind === 'read') return step.moves.length > 0 ? 'read' : 'barrier';
-  if (step.kind === 'output') return step.target.axis.kind === 'partials' ? 'result' : 'store';
+function labelOf(step: StageFacts, distance: number | undefined): string {
+  const { exchange, comparisons, moves, kind, source, target } = step;
+  const lanes = moves.flatMap(({ from, to }) => from.map((cell) => cell ^ to)).filter(Boolean);
+  if (
+    exchange?.shuffles &&
+    /xor/i.test(exchange.operation) &&
+    source.axis === target.axis &&
+    new Set(lanes).size === 1
+  )
+    return `xor ${lanes[0]}`;
+  if (exchange && !exchange.shuffles) return exchange.operation;
+  const word = exchange ? 'shuffle' : comparisons.length > 0 ? 'compare' : '';
+  if (distance) return `${word || 'offset'} ${formatCount(distance)}`;
+  if (word) return word;
+  if (kind === 'output') return target.axis.kind === 'partials' ? 'result' : 'store';
   if (step.atomic) return 'atomic';
-  if (step.source.axis === step.target.axis) return operator === 'add' ? 'add' : `line ${step.line}`;
-  return step.loads ? 'load' : 'write';
+  if (
+    (source.axis.kind === 'memory' || source.axis === target.axis) &&
+    moves.some(({ from }) => from.length > 0)
+  )
+    return kind === 'lanes' && moves.every(({ sign }) => !sign) ? 'read' : `line ${step.line}`;
+  return step.loads ? 'load' : kind === 'lanes' ? 'set' : 'write';
 }
 
-export function wordsFor(step: StageFacts, context: StepContext): Pick<Stage, 'label' | 'caption'> {
-  const reach = (step.kind === 'memory' && !step.loads) || isShuffle(step) ? reachOf(step) : undefined;
-  const sentences = [
-    mainSentence(step, context, step.operation ? undefined : reach),
-    outsideSentence(step),
-    asideSentence(step.asides),
-  ];
-  return { label: labelOf(step, reach, context.operator), caption: sentences.filter(Boolean).join(' ') };
+export function wordsFor(step: StageFacts): Pick<Stage, 'label' | 'caption'> {
+  const distance = distanceOf(step);
+  const sentences = [mainSentence(step, distance), outsideSentence(step), asideSentence(step.asides)];
+  return { label: labelOf(step, distance), caption: sentences.filter(Boolean).join(' ') };
 }

@@ -1,36 +1,51 @@
 /** Where errors lie among a block's stages. */
-import type { BlockTrace } from '../block-trace';
 import type { Fault } from '../faults';
 import type { Profile } from '../profile';
-import { racesIn } from './races';
-import type { Stage, StageFacts } from './stage';
+import { indexOf, type CellAxis, type Stage, type StageFacts } from './stage';
 
-function memoryCells({ source, target }: StageFacts, variable: string, elements: Iterable<number>): number[] {
-  const memory = [source.axis, target.axis].find(({ kind }) => kind === 'memory');
-  const band = memory?.bands.find(({ name, outside }) => name === variable && !outside);
-  return band ? [...elements].map((element) => band.start + element) : [];
+/** The axis whose cells a stage's `raced` and `lost` count. */
+export function markedAxis({
+  kind,
+  source,
+  target,
+}: Pick<Stage, 'kind' | 'source' | 'target'>): CellAxis | undefined {
+  return kind === 'combine' ? target.axis : [target.axis, source.axis].find((axis) => axis.kind === 'memory');
 }
 
-export function racedCells(profile: Profile, trace: BlockTrace, step: StageFacts): Set<number> {
-  return new Set(
-    racesIn(profile, trace).flatMap(({ variable, elements }) =>
-      memoryCells(step, variable, elements.get(step.interval!) ?? []),
-    ),
+function cellsNamed(step: StageFacts, variable: string, elements: number[]): number[] {
+  const axis = markedAxis(step);
+  const band = axis?.bands.find(({ name, outside }) => name === variable && !outside);
+  return band
+    ? Array.from({ length: band.length }, (_, at) => band.start + at).filter((cell) =>
+        elements.includes(indexOf(axis!, cell)),
+      )
+    : [];
+}
+
+function faultsIn({ faults = [], launch = 0 }: Profile, { block }: StageFacts): Fault[] {
+  return faults.filter(
+    (fault) =>
+      fault.launch === launch + block.pass &&
+      fault.target &&
+      (fault.accesses?.[0]?.block ?? 0) === block.block,
   );
 }
 
+/** The slot of each race's first case, as the checked run found it. */
+export function racedCells(profile: Profile, step: StageFacts): Set<number> {
+  const races = faultsIn(profile, step).filter(
+    ({ id, harmless, accesses }) =>
+      /^(?:global-)?race$/.test(id) && !harmless && accesses?.[0]?.interval === step.interval,
+  );
+  return new Set(races.flatMap(({ target }) => cellsNamed(step, target!.variable, [target!.index])));
+}
+
 /** A slot is marked as lost from the stage that last writes it. */
-export function lostCells(
-  { faults = [], launch = 0 }: Profile,
-  trace: BlockTrace,
-  step: StageFacts,
-): Set<number> {
-  const cells = faults.flatMap(({ id, cause, target, accesses: [write] = [], ...fault }) => {
-    const here = fault.launch === launch + trace.pass && (write?.block ?? 0) === trace.block;
-    if (id !== 'lost-value' || cause === 'counted-twice' || !target || !here) return [];
-    const others = step.interval! >= trace.snapshots.length - 1 ? (target.others ?? []) : [];
-    const first = step.interval! >= (write?.interval ?? 0) ? [target.index] : [];
-    return memoryCells(step, target.variable, [...first, ...others]);
+export function lostCells(profile: Profile, step: StageFacts, isLast: boolean): Set<number> {
+  const cells = faultsIn(profile, step).flatMap(({ id, cause, target, accesses: [write] = [] }) => {
+    if (id !== 'lost-value' || cause === 'counted-twice') return [];
+    const first = step.interval! >= (write?.interval ?? 0) ? [target!.index] : [];
+    return cellsNamed(step, target!.variable, [...first, ...(isLast ? (target!.others ?? []) : [])]);
   });
   return new Set(cells);
 }
@@ -41,11 +56,13 @@ export function stageOfFault(stages: Stage[], { id, accesses: [first] = [] }: Fa
   const then = (stage: Stage): boolean => own(stage) && stage.interval === first?.interval;
   const candidates = [
     id === 'global-race' ? stages.findIndex(({ label }) => label === 'race' || label === 'last store') : -1,
-    id === 'lost-value' ? stages.findLastIndex((stage) => own(stage) && stage.kind === 'memory') : -1,
+    id === 'lost-value'
+      ? stages.findLastIndex((stage) => own(stage) && (stage.kind === 'memory' || stage.kind === 'lanes'))
+      : -1,
     stages.findIndex((stage) => then(stage) && stage.line === first?.line),
     first?.interval === undefined
       ? stages.findIndex(({ line }) => first && line === first.line)
-      : stages.findIndex(then),
+      : stages.findIndex((stage) => own(stage) && stage.interval! >= first.interval!),
   ];
   return candidates.find((index) => index >= 0);
 }

@@ -1,6 +1,11 @@
-import type { Combination } from '../profile';
+/** The axes that a picture's rows lie along, and the numbers in their cells. */
 import type { BlockTrace, Snapshot, TracedVariable } from '../block-trace';
-import { allAccessesOf, elementCount, elementOf, elementsOf, entryOf, isOutside, type Access } from './log';
+import { entryOf, grouped } from '../collections';
+import { elementCount, elementOf, isOutside, type VariableSlot } from '../elements';
+import { shortDecimal } from '../numbers';
+import type { Combination } from '../profile';
+import { SLOT_BYTES } from '../sites';
+import { bufferOf } from './held';
 import type { Band, CellAxis, CellRow } from './stage';
 
 export type Limbs = NonNullable<Combination['slots']>;
@@ -16,158 +21,158 @@ export function blankRow(axis: CellAxis): CellRow {
   return { axis, values: new Float64Array(axis.length).fill(NaN) };
 }
 
-/** A row in which the given cells hold the given values. */
-export function sparseRow(axis: CellAxis, cells: Uint32Array, values: Float64Array): CellRow {
-  const row = blankRow(axis);
-  cells.forEach((cell, entry) => (row.values[cell] = values[entry]!));
-  return row;
-}
-
-/** An element of several slots: one number where they are its limbs, lowest first, or else a list of its parts. */
-function compose(parts: Float64Array, limbs: Limbs | undefined): { value: number; text: string } {
-  if (!limbs) return { value: parts[0]!, text: `(${[...parts].map(shortDecimal).join(', ')})` };
+/** An element of several numbers: one number where they are its limbs, lowest first, or else a list of them. */
+function compose(parts: number[], limbs: Limbs | undefined): { value: number; text: string } {
+  if (!limbs || !parts.every(Number.isInteger))
+    return {
+      value: parts[0]!,
+      text: `(${parts.map((part) => (Number.isNaN(part) ? '?' : shortDecimal(part))).join(', ')})`,
+    };
   const whole = parts.reduceRight((sum, limb) => (sum << BigInt(limbs.limbBits)) + BigInt(limb), 0n);
   const value = Number(whole) * limbs.scale;
   return { value, text: limbs.scale === 1 ? String(whole) : String(Number(value.toPrecision(15))) };
 }
 
-/** The cells of an axis, by their variable and element. */
-class CellIndex {
-  readonly axis: CellAxis;
-  private readonly cells = new Map<TracedVariable, Map<number, number>>();
-
-  constructor(kind: CellAxis['kind']) {
-    this.axis = { kind, length: 0, bands: [] };
-  }
-
-  /** Adds a band of the elements that the accesses touch, if they touch any. */
-  add(variable: TracedVariable, accesses: Access[], outside: boolean): void {
-    const { axis } = this;
-    const elements = [...new Set(accesses.map(elementOf))].sort((a, b) => a - b);
-    const indices = outside ? elements.slice(0, MOST_OUTSIDE) : elements;
-    if (indices.length === 0) return;
-    const cells = entryOf(this.cells, variable, () => new Map<number, number>());
-    indices.forEach((element, offset) => cells.set(element, axis.length + offset));
-    axis.bands.push({ name: variable.name, start: axis.length, length: indices.length, indices, outside });
-    axis.length += indices.length;
-  }
-
-  cellsOf(access: Access): number[] {
-    const cell = this.cells.get(access.variable)?.get(elementOf(access));
-    return cell === undefined ? [] : [cell];
-  }
-}
-
-const isBefore = ({ slot }: Access): boolean => slot < 0;
-const isPast = (access: Access): boolean => isOutside(access) && !isBefore(access);
-
-/** A block's workgroup variables side by side, an element a cell, with a cell for each index used beyond their ends. */
-export class MemoryCells {
-  private readonly strays = new CellIndex('memory');
-  readonly axis = this.strays.axis;
-  private readonly bands = new Map<TracedVariable, Band>();
-  private readonly rows = new Map<Snapshot | undefined, CellRow>();
+/** What an axis's cells hold as the stages go by. */
+export class Cells {
+  /** A row of the present values, until the next is put. */
+  protected made?: CellRow;
+  private readonly values = new Map<number, number>();
+  private readonly parts = new Map<number, number[]>();
+  private readonly texts = new Map<number, string>();
+  title?: string;
 
   constructor(
-    private readonly trace: BlockTrace,
+    readonly axis: CellAxis,
     private readonly limbs?: Limbs,
-  ) {
-    const touched = new Set([...new Set(trace.accesses.site)].map((site) => trace.sites[site]!.variable));
-    const outside = [...allAccessesOf(trace)].filter(isOutside);
-    trace.variables.forEach((variable, id) => {
-      if (variable.space !== 'workgroup' || !touched.has(id)) return;
-      const strays = outside.filter((access) => access.variable === variable);
-      this.strays.add(variable, strays.filter(isBefore), true);
-      if (variable.length > 0) this.addBand(variable);
-      this.strays.add(variable, strays.filter(isPast), true);
-    });
-  }
+  ) {}
 
-  private addBand(variable: TracedVariable): void {
-    const length = elementCount(variable);
-    const [rows = 0, columns = 0] = variable.shape;
-    const band: Band = { name: variable.name, start: this.axis.length, length };
-    if (rows * columns === length) band.columns = columns;
-    this.bands.set(variable, band);
-    this.axis.bands.push(band);
-    this.axis.length += length;
-  }
-
-  /** Whether its elements are wide numbers in limbs. */
-  get wide(): boolean {
-    return this.limbs !== undefined && [...this.bands.keys()].some(({ elementSlots }) => elementSlots > 1);
-  }
-
-  /** The cells that an access touches: none in storage. */
-  cellsOf(access: Access): number[] {
-    if (isOutside(access)) return this.strays.cellsOf(access);
-    const band = this.bands.get(access.variable);
-    if (!band) return [];
-    return elementsOf(access)
-      .filter((element) => element < band.length)
-      .map((element) => band.start + element);
-  }
-
-  /** Memory as a snapshot has it; without one, as it is before the first barrier. */
-  row(snapshot?: Snapshot): CellRow {
-    return entryOf(this.rows, snapshot, () => (snapshot ? this.read(snapshot) : blankRow(this.axis)));
-  }
-
-  private read(snapshot: Snapshot): CellRow {
-    const row = blankRow(this.axis);
-    const texts = new Map<number, string>();
-    for (const [variable, { start, length }] of this.bands) {
-      const slots = snapshot.memory[this.trace.variables.indexOf(variable)];
-      const width = variable.elementSlots;
-      for (let element = 0; slots && element < length; element++) {
-        row.values[start + element] = slots[element * width] ?? NaN;
-        if (width === 1) continue;
-        const parts = slots.subarray(element * width, (element + 1) * width);
-        const { value, text } = compose(parts, variable.scalar === 'u32' ? this.limbs : undefined);
-        row.values[start + element] = value;
-        texts.set(start + element, text);
-      }
+  /** `part` is its place among a cell's `count` numbers. `text` has its every digit, where a double does not. */
+  put(cell: number, value: number, { part = 0, count = 1, text = '' } = {}): void {
+    this.made = undefined;
+    if (count === 1) {
+      this.values.set(cell, value);
+      if (text) this.texts.set(cell, text);
+      else this.texts.delete(cell);
+      return;
     }
-    if (texts.size > 0) row.exact = (cell) => texts.get(cell) ?? shortDecimal(row.values[cell]!);
+    const parts = entryOf(this.parts, cell, () => new Array<number>(count).fill(NaN));
+    parts[part] = value;
+    const whole = compose(parts, this.limbs);
+    this.values.set(cell, whole.value);
+    this.texts.set(cell, whole.text);
+  }
+
+  forget(cell: number): void {
+    this.made = undefined;
+    for (const map of [this.values, this.parts, this.texts]) map.delete(cell);
+  }
+
+  get row(): CellRow {
+    if (this.made) return this.made;
+    const row = (this.made = { ...blankRow(this.axis), ...(this.title && { title: this.title }) }) as CellRow;
+    for (const [cell, value] of this.values) row.values[cell] = value;
+    const texts = new Map(this.texts);
+    if (texts.size > 0)
+      row.exact = (cell) =>
+        texts.get(cell) ?? (Number.isNaN(row.values[cell]) ? '' : shortDecimal(row.values[cell]!));
     return row;
   }
 }
 
-/** Whole numbers in full, and fractions to the digits that their type holds: 7 of an f32, and 15 of a double. */
-export function shortDecimal(value: number): string {
-  const digits = Math.fround(value) === value ? 7 : 15;
-  return String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(digits)));
-}
+/** Cells that stand for elements of variables. */
+export class ElementCells extends Cells {
+  private readonly whole = new Map<TracedVariable, Band>();
+  private readonly some = new Map<string, Map<number, number>>();
 
-/** A row, and the cells of it that an access touches. */
-export interface AccessedRow {
-  row: CellRow;
-  cellsOf(access: Access): number[];
-}
-
-/** The elements of buffers that some accesses touch, in order, with the values that were read or written there. */
-export function touchedElements(accesses: Access[], kind: 'inputs' | 'buffers'): AccessedRow {
-  const index = new CellIndex(kind);
-  for (const variable of new Set(accesses.map((access) => access.variable))) {
-    const own = accesses.filter((access) => access.variable === variable);
-    index.add(variable, own.filter(isBefore), true);
-    index.add(
-      variable,
-      own.filter((access) => !isOutside(access)),
-      false,
-    );
-    index.add(variable, own.filter(isPast), true);
+  constructor(kind: CellAxis['kind'], limbs?: Limbs) {
+    super({ kind, length: 0, bands: [] }, limbs);
   }
-  const row = blankRow(index.axis);
-  const writers = new Map<number, number>();
-  for (const access of accesses) {
-    const { thread, site, variable, value } = access;
-    for (const cell of index.cellsOf(access)) {
-      // What an atomic leaves, and which of two threads wrote last, is not in one block's log.
-      const contested = kind === 'buffers' && entryOf(writers, cell, () => thread) !== thread;
-      if (contested) writers.set(cell, -1);
-      row.values[cell] = contested || site.kind === 'update' || variable.elementSlots > 1 ? NaN : value;
+
+  /** A cell for each element that is touched, or with `all` for each that there is; and for each index beyond the ends. */
+  static of(
+    kind: CellAxis['kind'],
+    touched: VariableSlot[],
+    { all = false, limbs }: { all?: boolean; limbs?: Limbs } = {},
+  ): ElementCells {
+    const cells = new ElementCells(kind, limbs);
+    const variables = grouped(touched, ({ variable }) => bufferOf(variable));
+    for (const own of all
+      ? variables.sort((a, b) => (a[0]!.variable.address ?? 0) - (b[0]!.variable.address ?? 0))
+      : variables) {
+      cells.addSome(
+        own.filter(({ slot }) => slot < 0),
+        true,
+      );
+      if (all) cells.addWhole(own[0]!.variable);
+      else
+        cells.addSome(
+          own.filter((each) => !isOutside(each)),
+          false,
+        );
+      cells.addSome(
+        own.filter((each) => each.slot >= 0 && isOutside(each)),
+        true,
+      );
+    }
+    return cells;
+  }
+
+  private addBand(band: Omit<Band, 'start'>): Band {
+    const { axis } = this;
+    axis.bands.push({ ...band, start: axis.length });
+    axis.length += band.length;
+    return axis.bands.at(-1)!;
+  }
+
+  private addWhole(variable: TracedVariable): void {
+    const length = elementCount(variable);
+    const [rows = 0, columns = 0] = variable.shape;
+    if (length > 0)
+      this.whole.set(
+        variable,
+        this.addBand({ name: variable.name, length, ...(rows * columns === length && { columns }) }),
+      );
+  }
+
+  private addSome(touched: VariableSlot[], outside: boolean): void {
+    const indices = [...new Set(touched.map(elementOf))]
+      .sort((a, b) => a - b)
+      .slice(0, outside ? MOST_OUTSIDE : undefined);
+    if (indices.length === 0) return;
+    const { variable } = touched[0]!;
+    const { start } = this.addBand({ name: variable.name, length: indices.length, indices, outside });
+    const cells = entryOf(this.some, bufferOf(variable), () => new Map<number, number>());
+    indices.forEach((element, at) => cells.set(element, start + at));
+  }
+
+  readonly cellOf = (at: VariableSlot): number | undefined => {
+    const band = isOutside(at) ? undefined : this.whole.get(at.variable);
+    return band ? band.start + elementOf(at) : this.some.get(bufferOf(at.variable))?.get(elementOf(at));
+  };
+
+  putSlot(at: VariableSlot, value: number, text?: string): void {
+    const { elementSlots, scalar, numbers } = at.variable;
+    const [cell, within] = [this.cellOf(at), ((at.slot % elementSlots) + elementSlots) % elementSlots];
+    const part = numbers ? numbers.findIndex(({ offset }) => offset === within * SLOT_BYTES[scalar]) : within;
+    if (cell !== undefined && part >= 0)
+      this.put(cell, value, { part, count: numbers?.length ?? elementSlots, text });
+  }
+
+  /** Takes workgroup memory from a snapshot. A 64-bit integer that a double cannot hold keeps the digits that were written. */
+  load({ variables }: BlockTrace, { memory }: Snapshot): void {
+    const before = this.row.values;
+    for (const [variable, { start }] of this.whole) {
+      memory[variables.indexOf(variable)]?.forEach((value, slot) => {
+        if (variable.elementSlots > 1 || !Object.is(before[start + slot], value))
+          this.putSlot({ variable, slot }, value);
+      });
     }
   }
-  return { row, cellsOf: (access) => index.cellsOf(access) };
+}
+
+/** A row, and the cell of it that an access touches. */
+export interface AccessedRow {
+  row: CellRow;
+  cellOf(at: VariableSlot): number | undefined;
 }

@@ -1,78 +1,71 @@
-/** A block's stages, and on from its result to the launch's. */
+/** A block's stages, and on from its result to the launch's; or the stages by which one element was made. */
 import { cached } from '../analysis/cached';
-import { SLOT_BYTES, type BlockTrace, type Snapshot, type TracedVariable } from '../block-trace';
-import { formatDecimal } from '../format';
+import type { BlockTrace, TracedVariable } from '../block-trace';
+import { entryOf } from '../collections';
+import { elementName, isOutside, type VariableSlot } from '../elements';
+import { ancestryOf } from '../flow/ancestry';
+import { flowOf } from '../flow/block-flow';
+import { isRead, slotOf, valueText } from '../flow/node';
+import { countOf, formatDecimal } from '../format';
 import { sameBlock, volume, type BlockRef } from '../launch';
+import { shortDecimal } from '../numbers';
 import type { Profile } from '../profile';
 import { isCuda } from '../request';
+import { SLOT_BYTES } from '../sites';
 import type { Language } from '../source';
-import { stageAcrossBlocks, totalRow } from './across-blocks';
+import { hostSentence, stageAcrossBlocks, totalRow } from './across-blocks';
 import { lastStores, resultsOf, type BlockResults } from './block-results';
 import { wordsFor } from './captions';
 import { lostCells, racedCells } from './faulty-cells';
-import { accessesOf, elementName, entryOf, isOutside, type Access } from './log';
-import { chooseOperators } from './operators';
-import { shortDecimal, type AccessedRow } from './rows';
+import type { AccessedRow } from './rows';
 import type { Stage } from './stage';
-import { stepsOf, type BlockEnds } from './steps';
+import type { BlockEnds } from './shown-values';
+import { stepsOf } from './steps';
 
-const BARRIER_CALL = /\b(__syncthreads\w*|\w+Barrier|workgroupUniformLoad|(\w+(\.|::))?sync)(?=\s*\()/;
+const VALUES_LISTED = 8;
 
 export function languageOf({ survey, source }: Profile): Language {
   return survey?.language ?? (source && isCuda(source) ? 'cuda' : 'wgsl');
 }
 
-/** The profile with the launch that folds its results as one more pass. */
-const withFollowing = cached((profile: Profile): Profile => {
-  const { following, passes, traces, writes = [] } = profile;
-  if (!following) return profile;
+/** The profile with the launches that fold its results as more passes. */
+const withLinked = cached((profile: Profile): Profile => {
+  const { linked, passes, traces, writes = [] } = profile;
+  if (!linked) return profile;
   return {
     ...profile,
-    following: undefined,
-    passes: [...passes, following.pass],
-    traces: [...traces, following.trace],
-    writes: [...writes, following.writes],
+    passes: [...passes, ...linked.map(({ pass }) => pass)],
+    traces: [...traces, ...linked.flatMap((launch) => launch.traces)],
+    writes: [...writes, ...linked.flatMap((launch) => launch.writes ?? [])],
   };
 });
 
 export function traceOf(profile: Profile, ref: BlockRef): BlockTrace | undefined {
-  return withFollowing(profile).traces.find((trace) => sameBlock(trace, ref));
+  return withLinked(profile).traces.find((trace) => sameBlock(trace, ref));
 }
 
-/** A barrier as its line calls it, such as `__syncthreads()`. */
-function barrierName(profile: Profile, { line, source }: Snapshot): string {
-  const file = profile.survey?.sources?.find(({ name }) => name === source) ?? profile.source;
-  const call = BARRIER_CALL.exec(file?.code.split('\n', line)[line - 1] ?? '')?.[1];
-  return call ? `${call}()` : languageOf(profile) === 'cuda' ? '__syncthreads()' : 'barrier';
+/** Whether a kernel's threads share nothing within a launch, so that its blocks can be drawn as one. */
+export function worksAlone({ sites, variables, accessesOnly }: BlockTrace): boolean {
+  return (
+    !accessesOnly &&
+    variables.every(({ space }) => space === 'storage') &&
+    sites.every(({ kind }) => kind !== 'barrier' && kind !== 'warp')
+  );
 }
 
-function blockStages(profile: Profile, trace: BlockTrace, ends: BlockEnds): Stage[] {
-  const block = { pass: trace.pass, block: trace.block };
-  const steps = stepsOf(trace, { ...ends, limbs: profile.combination?.slots });
-  const operators = chooseOperators(steps);
-  return steps.map((step, index) => {
-    const { kind, interval, line, file, source, target, moves } = step;
-    const active = new Uint8Array(trace.threads);
-    for (const thread of step.threads ?? moves.map((move) => move.thread!)) active[thread] = 1;
-    const operator = operators[index];
-    const snapshot = steps[index + 1]?.interval === interval ? undefined : trace.snapshots[interval!];
-    return {
-      ...{ kind, block, interval, line, file, source, target, moves, operator, active },
-      ...wordsFor(step, {
-        operator,
-        active,
-        capped: trace.capped !== undefined,
-        language: languageOf(profile),
-      }),
-      barrier: snapshot && barrierName(profile, snapshot),
-      raced: racedCells(profile, trace, step),
-      lost: lostCells(profile, trace, step),
-    };
-  });
+function worded(profile: Profile, launches: BlockTrace[][], ends: BlockEnds): Stage[] {
+  const steps = stepsOf(launches, { ...ends, limbs: profile.combination?.slots });
+  const last = steps.findLastIndex(({ kind }) => kind === 'memory');
+  return steps.map((step, index) => ({
+    ...step,
+    ...wordsFor(step),
+    raced: racedCells(profile, step),
+    lost: lostCells(profile, step, index >= last),
+  }));
 }
 
 /** The slot of an earlier pass's variable that an access touches; none where it is to other memory. */
-function slotIn(earlier: TracedVariable, { variable, slot }: Access): number | undefined {
+function slotIn(earlier: TracedVariable, { variable, slot }: VariableSlot): number | undefined {
   if (!earlier.storage || !variable.storage) return variable.name === earlier.name ? slot : undefined;
   if (variable.storage.resource !== earlier.storage.resource) return undefined;
   const byte = variable.storage.offset + slot * SLOT_BYTES[variable.scalar] - earlier.storage.offset;
@@ -84,31 +77,30 @@ function slotIn(earlier: TracedVariable, { variable, slot }: Access): number | u
 function inputFrom(results: BlockResults | undefined, trace: BlockTrace): AccessedRow | undefined {
   if (!results?.variable || results.meeting !== 'apart') return undefined;
   const { row, variable, cellAt } = results;
-  const cellsOf = (read: Access): number[] => {
+  const cellOf = (read: VariableSlot): number | undefined => {
     const slot = isOutside(read) ? undefined : slotIn(variable, read);
     const cell = slot === undefined ? undefined : cellAt?.(slot);
-    return cell !== undefined && cell < row.axis.length ? [cell] : [];
+    return cell !== undefined && cell < row.axis.length ? cell : undefined;
   };
-  const reads = [...accessesOf(trace)].some(
-    (access) => access.site.kind === 'read' && cellsOf(access).length > 0,
-  );
-  return reads ? { row, cellsOf } : undefined;
+  return flowOf(trace).nodes.some((node) => isRead(node) && cellOf(slotOf(node)) !== undefined)
+    ? { row, cellOf }
+    : undefined;
 }
 
 /** The one value that a last kernel of one block stores. */
 function finalTotal(profile: Profile, trace: BlockTrace): AccessedRow | undefined {
-  const writes = lastStores(trace).map(({ write }) => write);
-  const [write] = writes;
-  const single =
-    new Set(writes.map(elementName)).size === 1 && volume(profile.passes[trace.pass]!.blocks) === 1;
-  if (!write || !single || write.site.kind !== 'write') return undefined;
+  const writes = lastStores(trace);
+  const write = writes.at(-1);
+  const names = new Set(writes.map((each) => elementName(slotOf(each))));
+  if (write?.kind !== 'write' || names.size > 1 || volume(profile.passes[trace.pass]!.blocks) > 1)
+    return undefined;
   const { combination } = profile;
-  const stored = Number.isNaN(write.value) ? undefined : shortDecimal(writes.at(-1)!.value);
+  const stored = write.variable.elementSlots === 1 && valueText(write);
   const row =
     combination?.by === 'second-pass'
       ? totalRow(combination.total)
-      : stored && totalRow(stored, elementName(write));
-  return row ? { row, cellsOf: () => [0] } : undefined;
+      : stored && totalRow(stored, [...names][0]);
+  return row ? { row, cellOf: () => 0 } : undefined;
 }
 
 /** The stages of a kernel that takes up an earlier one's results say so. */
@@ -119,32 +111,72 @@ function asLaterKernel(stage: Stage): Stage {
   return { ...stage, caption: `In ${kernel}, ${caption[0]!.toLowerCase()}${caption.slice(1)}${ending}` };
 }
 
+function endingWith(stages: Stage[], sentence: string): Stage[] {
+  return stages.with(-1, { ...stages.at(-1)!, caption: `${stages.at(-1)!.caption} ${sentence}` });
+}
+
 /** Where the writes of all blocks were too many to keep, a tree's last stage says why it is the last. */
 function withWritesCut({ writes }: Profile, trace: BlockTrace, stages: Stage[]): Stage[] {
   const last = stages.at(-1);
   const cut = writes?.some(({ pass, complete }) => pass === trace.pass && !complete);
   if (!cut || last?.kind !== 'output' || last.target.axis.length > 1 || !hasTree(stages)) return stages;
-  return stages.with(-1, {
-    ...last,
-    caption: `${last.caption} The blocks made too many writes to follow them further.`,
-  });
+  return endingWith(stages, 'The blocks made too many writes to follow them further.');
+}
+
+function tableSentence({ row: { values }, cells, variable }: BlockResults): string {
+  const listed = Array.from(values.subarray(0, VALUES_LISTED), shortDecimal).join(', ');
+  const after =
+    cells.length > 1
+      ? `After the updates of ${cells.length === 2 ? 'both' : `all ${cells.length}`} blocks`
+      : 'Then';
+  return `${after}, ${variable!.name} holds ${listed}${values.length > VALUES_LISTED ? `, … in ${countOf(values.length, 'element')}` : ''}.`;
 }
 
 /** A block's own stages, then those that take its result further: the next kernel's, or the step across blocks. */
 function stagesFrom(profile: Profile, trace: BlockTrace, input: AccessedRow | undefined): Stage[] {
   const total = input && finalTotal(profile, trace);
   const results = total ? undefined : resultsOf(profile, trace);
-  const stages = blockStages(profile, trace, { input, output: total ?? results });
+  const stages = worded(profile, [[trace]], { input, output: total ?? results });
   const own = input ? stages.map(asLaterKernel) : stages;
-  if (!results) return withWritesCut(profile, trace, own);
-  const next = traceOf(profile, { pass: trace.pass + 1, block: 0 });
+  if (!results || own.length === 0) return withWritesCut(profile, trace, own);
+  if (results.meeting === 'table') return endingWith(own, tableSentence(results));
+  const next = profile.traces.find((each) => sameBlock(each, { pass: trace.pass + 1, block: 0 }));
   const handedOn = next && inputFrom(results, next);
   if (handedOn) return [...own, ...stagesFrom(profile, next, handedOn)];
+  const operator = stages.findLast((stage) =>
+    stage.moves.some(({ from, sign }) => sign && from.length > 1),
+  )?.operator;
   const across = stageAcrossBlocks(profile, trace, results);
-  return across ? [...own, across] : own;
+  const onHost = hostSentence(profile, trace.pass, results, operator);
+  return across ? [...own, across] : onHost ? endingWith(own, onHost) : own;
+}
+
+/** Several launches as one tree, each a row. */
+function overLaunches(profile: Profile, launches: BlockTrace[][], ends: BlockEnds): Stage[] {
+  return worded(profile, launches, ends).map(({ caption, ...stage }) => {
+    const title = `launch ${(profile.launch ?? 0) + stage.block.pass}`;
+    return {
+      ...stage,
+      target: { ...stage.target, title },
+      caption: `In ${title}, ${caption[0]!.toLowerCase()}${caption.slice(1)}`,
+    };
+  });
+}
+
+/** All the blocks of the trace's launch and of those linked to it, as far as they were recorded and work alone. */
+function wholeLaunches({ passes, traces, linked }: Profile, first: BlockTrace): BlockTrace[][] {
+  const launches: BlockTrace[][] = [];
+  for (let pass = first.pass; linked && first.block === 0 && pass < passes.length; pass++) {
+    const own = traces.filter((trace) => trace.pass === pass).sort((a, b) => a.block - b.block);
+    if (own.length < volume(passes[pass]!.blocks) || !own.every(worksAlone)) break;
+    launches.push(own);
+  }
+  return launches;
 }
 
 function buildStages(profile: Profile, trace: BlockTrace): Stage[] {
+  const launches = wholeLaunches(profile, trace);
+  if (launches.length > 1) return overLaunches(profile, launches, {});
   const earlier = profile.traces.find(({ pass }) => pass === trace.pass - 1);
   return stagesFrom(profile, trace, earlier && inputFrom(resultsOf(profile, earlier), trace));
 }
@@ -154,12 +186,24 @@ const built = cached<Profile, Map<BlockTrace, Stage[]>>(() => new Map());
 /** The stages of a block, in order; none where it was not traced. */
 export function stagesOf(profile: Profile, ref: BlockRef): Stage[] {
   const trace = traceOf(profile, ref);
-  return trace ? entryOf(built(profile), trace, () => buildStages(withFollowing(profile), trace)) : [];
+  return trace ? entryOf(built(profile), trace, () => buildStages(withLinked(profile), trace)) : [];
 }
 
-/** Whether the block's threads work together, through workgroup memory or subgroups. */
+/** What went into the explained element: in the block that wrote it, or in all launches where their threads work alone. */
+export const explainedStages = cached((profile: Profile): Stage[] => {
+  const { roots, nodes } = ancestryOf(profile);
+  const launches = profile
+    .explained!.launches.map(({ traces }) => traces)
+    .filter((traces) => traces.length > 0);
+  if (roots.length === 0) return [];
+  if (launches.flat().length > 1 && launches.flat().every(worksAlone))
+    return overLaunches(profile, launches, { only: nodes });
+  return worded(profile, [[roots.at(-1)!.trace]], { only: nodes });
+});
+
+/** Whether the block's threads work together, through memory or as the lanes of a warp. */
 export function hasTree(stages: Stage[]): boolean {
-  return stages.some(({ kind }) => kind === 'memory' || kind === 'subgroup');
+  return stages.some(({ kind }) => kind === 'memory' || kind === 'lanes');
 }
 
 /** The nearest stage that exists: a block may have fewer than the one looked at before. */

@@ -1,281 +1,224 @@
-/** Turns one block's trace into steps, barrier by barrier. Nothing here knows what the kernel computes. */
+/** Turns held values (held.ts) into steps: a row for each level, with the moves that lead to it. */
+import { allAccessesOf, type Access } from '../accesses';
 import type { BlockTrace } from '../block-trace';
-import { flowsOf, isWriting, type Flow, type WritingFlow } from './flows';
-import { elementOf, entryOf, isOutside, type Access } from './log';
-import { roundsOf, type Round } from './rounds';
-import { blankRow, MemoryCells, simpleAxis, touchedElements, type AccessedRow, type Limbs } from './rows';
-import type { CellAxis, CellRow, Move, StageFacts } from './stage';
-import { subgroupStages } from './subgroups';
+import { commonest, grouped } from '../collections';
+import { elementOf, isOutside } from '../elements';
+import { isRead, isStore, slotOf, type MemoryNode } from '../flow/node';
+import { Computation } from './arithmetic';
+import { phasesOf } from './collapse';
+import type { Deed, Held, Medium, Phase, Source } from './held';
+import { ShownValues, threadsIn, type BlockEnds } from './shown-values';
+import type { Comparison, Move, StageFacts } from './stage';
 
-/** How a block's steps connect to the rest of its launch. */
-export interface BlockEnds {
-  /** How a vector of u32 makes one wide number, where it does. */
-  limbs?: Limbs;
-  /** The row that its loads from storage come from: an earlier pass's partial results. */
-  input?: AccessedRow;
-  /** The row that its last writes to storage go to. */
-  output?: AccessedRow;
-}
+const MEDIA: Medium[] = ['lanes', 'shared', 'scratch', 'global'];
 
-/** A source row, and the cells of it that a flow draws on. */
-interface FlowSource {
-  row: CellRow;
-  cellsOf(flow: Flow): number[];
-}
-
-/** A thread that reads more slots than this before a barrier is summing them up, and not just holding them. */
-const MOST_HELD = 4;
-
-/** The inputs get a row of their own where the block reads this few, or each of its threads this few. */
-const FEW_INPUTS = { inAll: 32, each: 2 };
-
-const inStorage = ({ variable }: Access): boolean => variable.space === 'storage';
-const inMemory = (access: Access): boolean => !inStorage(access);
-const placeOf = ({ site, slot }: Access): string => `${site.variable} ${slot}`;
-
-function commonestLine(accesses: Access[]): Pick<StageFacts, 'line' | 'file'> {
-  const counts = new Map<number, number>();
-  for (const { site } of accesses) counts.set(site.line, (counts.get(site.line) ?? 0) + 1);
-  const line = [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
-  return { line, file: accesses.find(({ site }) => site.line === line)?.site.source };
-}
-
-function loadsOf(flows: Flow[]): StageFacts['loads'] {
-  const elements = new Map<number, Set<string>>();
-  const names = new Set<string>();
-  for (const { thread, reads } of flows) {
-    for (const read of reads.filter(inStorage)) {
-      entryOf(elements, thread, () => new Set()).add(`${read.site.variable} ${elementOf(read)}`);
-      names.add(read.variable.name);
-    }
-  }
-  const counts = new Map([...elements].map(([thread, own]) => [thread, own.size]));
-  return counts.size > 0 ? { names: [...names], counts } : undefined;
-}
-
-/** A thread that keeps a running sum in its slot reads what it has just written there, which is no input. */
-function withoutOwnReads(flows: WritingFlow[]): WritingFlow[] {
-  const written = new Set<string>();
-  return flows.map((flow) => {
-    const reads = flow.reads.filter((read) => !written.has(`${flow.thread} ${placeOf(read)}`));
-    written.add(`${flow.thread} ${placeOf(flow.write)}`);
-    return { ...flow, reads };
-  });
-}
-
-/**
- * The values that went into a move. The log's own come first, since in a race a row need not hold what a thread read.
- * The row's serve where the log has none, and after a subgroup operation.
- */
-function termsOf(flows: Flow[], source: CellRow, from: number[]): number[] {
-  const inRow = from.map((cell) => source.values[cell]!);
-  if (source.axis.kind === 'threads' && !inRow.some(Number.isNaN)) return inRow;
-  const reads = new Map(flows.flatMap((flow) => flow.reads.map((read) => [placeOf(read), read] as const)));
-  const logged = [...reads.values()].map(({ value, variable }) => (variable.elementSlots > 1 ? NaN : value));
-  return logged.some(Number.isNaN) ? inRow : logged;
-}
-
-/** One move for each thread and cell, however often the thread wrote it, in the order of the cells. */
-function movesOf<F extends Flow>(
-  flows: F[],
-  source: FlowSource,
-  target: CellRow,
-  targetsOf: (flow: F) => (number | undefined)[],
-): Move[] {
-  const parts = new Map<string, { to?: number; own: F[] }>();
-  for (const flow of flows) {
-    for (const to of targetsOf(flow))
-      entryOf(parts, `${flow.thread} ${to}`, () => ({ to, own: [] })).own.push(flow);
-  }
-  const moves = [...parts.values()].map(({ to, own }): Move => {
-    const { thread, write } = own.at(-1)!;
-    const from = [...new Set(own.flatMap(source.cellsOf))];
-    const logged = write?.variable.elementSlots === 1 ? write.value : NaN;
-    const result = Number.isNaN(logged) && to !== undefined ? target.values[to]! : logged;
-    return { thread, from, to, terms: termsOf(own, source.row, from), result };
-  });
-  return moves.sort((a, b) => (a.to ?? 0) - (b.to ?? 0));
+function accessOf(node: MemoryNode): Access {
+  const {
+    thread,
+    interval,
+    value,
+    site: { source, line, atomic = false },
+  } = node;
+  return {
+    ...slotOf(node),
+    thread,
+    interval,
+    value,
+    site: { source, line, atomic, kind: node.kind as 'write', variable: 0, width: 1 },
+  };
 }
 
 class StepBuilder {
   readonly steps: StageFacts[] = [];
-  private readonly memory: MemoryCells;
-  private readonly threads: CellAxis;
+  private readonly cells: ShownValues;
+  private phase!: Phase;
 
   constructor(
-    private readonly trace: BlockTrace,
+    phases: Phase[],
     private readonly ends: BlockEnds,
   ) {
-    this.memory = new MemoryCells(trace, ends.limbs);
-    this.threads = simpleAxis('threads', 'thread', trace.threads);
+    this.cells = new ShownValues(phases, ends);
   }
 
-  addInterval(interval: number, flows: Flow[], last: boolean): void {
-    const { snapshots, final } = this.trace;
-    const before = this.memory.row(snapshots[interval - 1]);
-    const after = this.memory.row(snapshots[interval] ?? final);
-    const writing = flows.filter(isWriting);
-    const toMemory = writing.filter(({ write }) => inMemory(write));
-    const toStorage = writing.filter(({ write }) => inStorage(write));
+  private loadsOf(held: Held[]): StageFacts['loads'] {
+    const cut = new Set(
+      held.filter(({ cut, node }) => cut || node.trace.accessesOnly).map(({ node }) => node.thread),
+    );
+    const reads = [
+      ...held.flatMap(({ sources }) =>
+        [...sources.values()].flatMap(({ medium, access }) =>
+          medium === 'global' && isRead(access!) ? access : [],
+        ),
+      ),
+      ...(cut.size > 0
+        ? this.phase.nodes
+            .filter(isRead)
+            .filter(({ thread, variable }) => cut.has(thread) && variable.space === 'storage')
+        : []),
+    ].filter(({ site }) => site.kind === 'read');
+    const counts = grouped(reads, ({ trace, thread }) => trace.block * trace.threads + thread).map((own) => {
+      const { trace, thread } = own[0]!;
+      const id = this.phase.traces.length > 1 ? trace.block * trace.threads + thread : thread;
+      return [id, grouped(own, (read) => `${read.variable.name} ${elementOf(slotOf(read))}`).length] as const;
+    });
+    return reads.length > 0
+      ? { names: [...new Set(reads.map(({ variable }) => variable.name))], counts: new Map(counts) }
+      : undefined;
+  }
+
+  private addStep(
+    held: Held[],
+    compared: Deed[],
+    medium: Medium,
+    { last, closes }: { last: boolean; closes: boolean },
+  ): void {
+    const { traces, interval, nodes } = this.phase;
+    const [trace] = traces as [BlockTrace];
+    const computations = grouped(held, ({ thread, spot }) => `${thread} ${spot.key}`).map(
+      (steps) => new Computation(steps),
+    );
+    const byThread = grouped(computations, ({ last: { thread } }) => thread).map((own) =>
+      own.flatMap(({ sources }) => [...sources.values()]),
+    );
+    // An atomic's operand is what is worth an edge. What it found in the cell is taken for granted.
+    const atomic = held.length > 0 && held.every(({ node }) => node.found);
+    const drawn = ({ access }: Source): boolean => !atomic || access?.site.kind !== 'update';
+    const source = this.cells.sourceOf(
+      [...byThread, ...compared.map(({ sources }) => [...sources.values()])].map((own) => own.filter(drawn)),
+      medium,
+      this.steps.at(-1)?.target,
+    );
+    const isThreads = source.isThreads || (atomic && byThread.every((own) => !own.some(drawn)));
+    // What the threads kept in registers gets edges only if the row still shows it for all of them.
+    const showsKept = byThread.every((own) =>
+      own.every((each) => !each.kept || source.cellOf(each) !== undefined),
+    );
+    const cellOf = (each: Source): number | undefined =>
+      showsKept || !each.kept ? source.cellOf(each) : undefined;
+    const edges = new Map(
+      computations.map((each) => [each, [...each.sources.values()].filter(drawn).map(cellOf)]),
+    );
+    const comparisons = compared.flatMap(({ thread, sources }): Comparison[] => {
+      const cells = [...new Set([...sources.values()].map(source.cellOf))];
+      return cells.length === 2 && !cells.includes(undefined)
+        ? [{ thread, cells: (cells as [number, number]).sort((a, b) => a - b) }]
+        : [];
+    });
+    if (held.length + comparisons.length === 0) return;
+
+    for (const deed of [...held, ...compared]) this.cells.drawn.add(deed);
+    const target = this.cells.targetOf(held, medium, last);
+    const snapshot =
+      trace.snapshots[interval] ?? (last && trace.endsAt === undefined ? trace.final : undefined);
+    if (closes && snapshot && !this.ends.only) this.cells.shared.load(trace, snapshot);
+    const placed = computations.filter(({ last: { spot } }) => target.cellOf(spot) !== undefined);
+    const moves = grouped(placed, ({ last: { thread, spot } }) => `${thread} ${target.cellOf(spot)}`).map(
+      (parts): Move => {
+        const main = parts.find(({ operator }) => operator) ?? parts[0]!;
+        const { thread, spot, node } = main.last;
+        const cells = parts.flatMap((part) => edges.get(part)!);
+        const winner = this.cells.shown.get(spot.key);
+        return {
+          thread,
+          from: isThreads
+            ? [thread]
+            : [...new Set(cells.filter((cell) => cell !== undefined))].sort((a, b) => a - b),
+          to: target.cellOf(spot)!,
+          sign: main.sign,
+          equation: () => main.equation,
+          parts,
+          ...(!isThreads &&
+            (cells.includes(undefined) ||
+              main.last.cut ||
+              (atomic && medium === 'global' && target.row().axis.kind === 'buffers')) && {
+              takesMore: true,
+            }),
+          ...(medium !== 'global' && !node.found && winner?.thread !== thread && { replaced: true }),
+        };
+      },
+    );
+
+    const deeds = held.length > 0 ? held : compared;
+    const { site } = commonest(deeds, ({ node }) => node.site.line)!.node;
+    const active = new Uint8Array(threadsIn(traces));
+    for (const { thread } of [...moves, ...comparisons]) active[thread!] = 1;
+    const operators = new Set(placed.flatMap(({ operator }) => operator ?? []));
+    const made = deeds.find(({ exchange }) => exchange)?.exchange?.site;
+    const callers = new Set((made ? nodes : []).flatMap((node) => (node.site === made ? node.thread : [])));
+    this.steps.push({
+      kind: medium === 'global' ? 'output' : medium === 'lanes' ? 'lanes' : 'memory',
+      block: { pass: trace.pass, block: trace.block },
+      ...(traces.length > 1 && { blockThreads: trace.threads }),
+      ...{ interval, line: site.line, file: site.source, active, atomic },
+      comparisons: grouped(comparisons, ({ cells }) => `${cells}`).map(([first]) => first!),
+      source: isThreads ? this.cells.workers : source.row,
+      target: target.row(),
+      moves: moves.sort((a, b) => a.to - b.to),
+      operator: operators.size === 1 ? [...operators][0] : undefined,
+      exchange: made && {
+        operation: made.operation!,
+        shuffles: made.gathers === 'one',
+        threads: callers.size,
+      },
+      written:
+        medium === 'global'
+          ? [...new Set(placed.map(({ last: { spot } }) => spot.access!.variable.name))]
+          : [],
+      loads: this.loadsOf(held),
+      cut: held.some((each) => each.cut) || (trace.accessesOnly === true && trace.capped !== undefined),
+      asides: computations
+        .filter((each) => target.cellOf(each.last.spot) === undefined)
+        .map(({ last: { spot } }) => accessOf(spot.access!)),
+    });
+  }
+
+  addPhase(phase: Phase, last: boolean): void {
+    this.phase = phase;
+    const [trace] = phase.traces as [BlockTrace];
     const count = this.steps.length;
-
-    const registers = this.addSubgroups(interval, flows, before);
-    if (toMemory.length > 0) this.addWrites(interval, { flows: toMemory, before, after }, registers);
-    const aside = !last && this.steps.length > count && toStorage.every(({ reads }) => !reads.some(inMemory));
-    if (aside) this.steps.at(-1)!.asides = toStorage.map(({ write }) => write);
-    else if (toStorage.length > 0) this.addOutput(interval, toStorage, after, registers, last);
-    if (this.steps.length === count && !last) this.addReads(interval, flows, before, after);
-    this.noteOutside(interval, flows, this.steps.slice(count));
-  }
-
-  /** Gives each access that is out of range to the step that draws it, or else to the interval's first. */
-  private noteOutside(interval: number, flows: Flow[], steps: StageFacts[]): void {
-    const accesses = new Set(flows.flatMap(({ reads, write }) => (write ? [...reads, write] : reads)));
-    for (const access of accesses) {
-      if (!isOutside(access) || access.interval !== interval) continue;
-      const stores = inStorage(access) && access.site.kind !== 'read';
+    // Beside a block's work on its data, a store of something else, such as a reading of the clock, gets no row.
+    const isAside = ({ spot, node }: Held): boolean =>
+      spot.medium === 'global' && !node.data && this.ends.output?.cellOf(slotOf(spot.access!)) === undefined;
+    const main = phase.held.filter((held) => !isAside(held));
+    const asides = main.length > 0 || (last && count > 0) ? phase.held.filter(isAside) : [];
+    const mediumOf = (deed: Deed | Held): Medium =>
+      ('spot' in deed ? deed.spot : [...deed.sources.values()][0]!).medium;
+    const rankOf = (deed: Deed): number => MEDIA.length * deed.level + MEDIA.indexOf(mediumOf(deed));
+    const groups = grouped([...(asides.length > 0 ? main : phase.held), ...phase.comparisons], rankOf).sort(
+      ([a], [b]) => rankOf(a!) - rankOf(b!),
+    );
+    const closing = groups.findLast(([first]) => mediumOf(first!) === 'shared');
+    for (const own of groups) {
+      const held = own.filter((deed): deed is Held => 'spot' in deed);
+      this.addStep(
+        held,
+        own.filter((deed) => !('spot' in deed)),
+        mediumOf(own[0]!),
+        { last, closes: own === closing },
+      );
+    }
+    const steps = this.steps.slice(count);
+    const snapshot = phase.traces.length === 1 ? trace.snapshots[phase.interval] : undefined;
+    if (snapshot && steps.length > 0)
+      steps.at(-1)!.barrier = snapshot.barrier ? `${snapshot.barrier}()` : 'barrier';
+    this.steps.at(-1)?.asides!.push(...asides.map(({ spot }) => accessOf(spot.access!)));
+    if (!phase.nodes.some((node) => (isRead(node) || isStore(node)) && isOutside(slotOf(node)))) return;
+    for (const access of allAccessesOf(trace).filter(
+      (each) => each.interval === phase.interval && isOutside(each),
+    )) {
+      const stores = access.variable.space === 'storage' && access.site.kind !== 'read';
       const step = steps.find(({ line }) => line === access.site.line) ?? steps.at(stores ? -1 : 0);
       if (step) (step.outside ??= []).push(access);
     }
   }
-
-  private ownValues(row: CellRow): FlowSource {
-    return { row, cellsOf: ({ thread }) => [thread] };
-  }
-
-  private readsIn({ row, cellsOf }: AccessedRow): FlowSource {
-    return { row, cellsOf: ({ reads }) => reads.flatMap(cellsOf) };
-  }
-
-  private memorySource(row: CellRow): FlowSource {
-    return this.readsIn({ row, cellsOf: (read) => this.memory.cellsOf(read) });
-  }
-
-  /** What some flows draw on: workgroup memory, an earlier pass's results, a few inputs, or else what each thread holds. */
-  private sourceOf(interval: number, flows: Flow[], memory: CellRow): FlowSource {
-    const gathered = this.steps.at(-1)?.target.axis === this.threads;
-    const counts = (read: Access): boolean => inMemory(read) && (!gathered || read.interval === interval);
-    if (flows.some(({ reads }) => reads.some(counts))) return this.memorySource(memory);
-    const loads = flows.flatMap(({ reads }) => reads.filter(inStorage));
-    const { input } = this.ends;
-    if (input && loads.some((read) => input.cellsOf(read).length > 0)) return this.readsIn(input);
-
-    const each = [...(loadsOf(flows)?.counts.values() ?? [])];
-    const few =
-      each.reduce((a, b) => a + b, 0) <= FEW_INPUTS.inAll || each.every((n) => n <= FEW_INPUTS.each);
-    const recorded = loads.length > 0 && loads.every((read) => isOutside(read) || !Number.isNaN(read.value));
-    if (few && recorded && this.steps.length === 0) return this.readsIn(touchedElements(loads, 'inputs'));
-    return this.ownValues(blankRow(this.threads));
-  }
-
-  /** Adds the interval's subgroup operations, and gives their results, on which its writes then draw. */
-  private addSubgroups(interval: number, flows: Flow[], before: CellRow): FlowSource | undefined {
-    const operations = this.trace.subgroupSteps.filter((step) => step.interval === interval);
-    const writes = flows.flatMap(({ write }) => write ?? []);
-    const steps = subgroupStages(operations, writes, this.threads, this.memory.wide);
-    const [first] = steps;
-    if (!first) return undefined;
-
-    const source = this.sourceOf(interval, flows, before);
-    if (source.row.axis === this.threads) first.loads = loadsOf(flows);
-    else {
-      const reading = flows.flatMap(({ thread, reads }) => (reads.length > 0 ? { thread, reads } : []));
-      this.steps.push({
-        kind: 'read',
-        interval,
-        ...commonestLine(reading.flatMap(({ reads }) => reads)),
-        loads: loadsOf(flows),
-        source: source.row,
-        target: first.source,
-        moves: movesOf(reading, source, first.source, ({ thread }) => [thread]),
-      });
-    }
-    this.steps.push(...steps);
-    return this.ownValues(steps.at(-1)!.target);
-  }
-
-  private addWrites(interval: number, whole: Round, registers: FlowSource | undefined): void {
-    const rounds = registers ? undefined : roundsOf(whole, this.memory);
-    for (const { flows, before, after } of rounds ?? [{ ...whole, flows: withoutOwnReads(whole.flows) }]) {
-      const source = registers ?? this.sourceOf(interval, flows, before);
-      this.steps.push({
-        ...this.writeFacts(interval, flows, source),
-        kind: 'memory',
-        target: after,
-        moves: movesOf(flows, source, after, ({ write }) => this.memory.cellsOf(write)),
-      });
-    }
-  }
-
-  private addOutput(
-    interval: number,
-    all: WritingFlow[],
-    memory: CellRow,
-    registers: FlowSource | undefined,
-    last: boolean,
-  ): void {
-    const results = last ? this.ends.output : undefined;
-    const joining = all.filter(({ write }) => results?.cellsOf(write).length);
-    const flows = withoutOwnReads(joining.length > 0 ? joining : all);
-    const writes = flows.map(({ write }) => write);
-    const { row, cellsOf } = joining.length > 0 ? results! : touchedElements(writes, 'buffers');
-    const source = registers ?? this.sourceOf(interval, flows, memory);
-    this.steps.push({
-      ...this.writeFacts(interval, flows, source),
-      kind: 'output',
-      written: [...new Set(writes.map(({ variable }) => variable.name))],
-      asides:
-        joining.length > 0 ? all.filter((flow) => !joining.includes(flow)).map(({ write }) => write) : [],
-      target: row,
-      moves: movesOf(flows, source, row, ({ write }) => cellsOf(write)),
-    });
-  }
-
-  private addReads(interval: number, flows: Flow[], before: CellRow, after: CellRow): void {
-    const gathers = flows.some(({ reads }) => reads.filter(inMemory).length > MOST_HELD);
-    const target = gathers ? blankRow(this.threads) : after;
-    const reads = flows.flatMap((flow) => flow.reads);
-    const barrier = this.trace.snapshots[interval];
-    this.steps.push({
-      kind: 'read',
-      interval,
-      ...(reads.length > 0 ? commonestLine(reads) : { line: barrier?.line, file: barrier?.source }),
-      loads: loadsOf(flows),
-      source: before,
-      target,
-      moves: movesOf(flows, this.memorySource(before), target, ({ thread }) => [
-        gathers ? thread : undefined,
-      ]),
-    });
-  }
-
-  private writeFacts(
-    interval: number,
-    flows: WritingFlow[],
-    source: FlowSource,
-  ): Omit<StageFacts, 'kind' | 'target' | 'moves'> {
-    const writes = flows.map(({ write }) => write);
-    const toldAlready = this.trace.subgroupSteps.some((step) => step.interval === interval);
-    return {
-      interval,
-      ...commonestLine(writes),
-      threads: flows.map(({ thread }) => thread),
-      atomic: writes.every(({ site }) => site.kind === 'update'),
-      loads: toldAlready ? undefined : loadsOf(flows),
-      source: source.row,
-    };
-  }
 }
 
-export function stepsOf(trace: BlockTrace, ends: BlockEnds): StageFacts[] {
-  const flows = flowsOf(trace);
-  const builder = new StepBuilder(trace, ends);
-  const barriers = trace.snapshots.length;
-  for (let interval = 0; interval < barriers; interval++) {
-    builder.addInterval(interval, flows.get(interval) ?? [], false);
-  }
-  // Where the snapshots were capped, the last interval lies further on.
-  const last = Math.max(barriers, ...flows.keys());
-  builder.addInterval(last, flows.get(last) ?? [], true);
+/** Each of `launches` is some blocks of one launch: one block, or all those of a launch whose threads work alone. */
+export function stepsOf(launches: BlockTrace[][], ends: BlockEnds): StageFacts[] {
+  const phases = phasesOf(launches, ends.only);
+  if (phases.length === 0) return [];
+  const builder = new StepBuilder(phases, ends);
+  const last = phases.findLast(({ held }) => held.length > 0);
+  for (const phase of phases) builder.addPhase(phase, phase === last);
   return builder.steps;
 }

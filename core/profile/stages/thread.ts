@@ -1,7 +1,9 @@
 /** One thread's part in a launch: who it is, what it touched, and where its result went. */
 import { unflatten, type BlockRef, type Dim3, type Pass } from '../launch';
 import type { BlockTrace } from '../block-trace';
-import { allAccessesOf, elementsOf, entryOf, WARP } from './log';
+import { allAccessesOf, elementsOf } from '../accesses';
+import { entryOf } from '../collections';
+import { WARP } from '../warp-model';
 import type { CellAxis, Move, CellRow, Stage } from './stage';
 
 export interface ThreadIds {
@@ -57,14 +59,13 @@ export function touchedBy(trace: BlockTrace, thread: number): Touched[] {
 /** The cell that holds a thread's own result, before any other thread's is joined to it. */
 export function partialOf([first]: Stage[], thread: number): { row: CellRow; cell: number } | undefined {
   if (!first) return undefined;
-  const to = first.moves.find((move) => move.thread === thread)?.to;
-  const [row, cell] = first.kind === 'subgroup' ? [first.source, thread] : [first.target, to];
+  const [row, cell] = [first.target, first.moves.find((move) => move.thread === thread)?.to];
   return cell === undefined || Number.isNaN(row.values[cell]) ? undefined : { row, cell };
 }
 
 function hopsOf(moves: Move[], stage: number): Hop[] {
   return moves.flatMap(({ from, to, replaced }) =>
-    to === undefined || replaced ? [] : from.map((cell) => ({ stage, from: cell, to })),
+    replaced ? [] : from.map((cell) => ({ stage, from: cell, to })),
   );
 }
 
@@ -80,7 +81,7 @@ export function pathOf(stages: Stage[], thread: number): Hop[] | undefined {
   for (const [stage, { source, target, moves }] of stages.entries()) {
     const hops = hopsOf(moves, stage).filter(({ from }) => on(source.axis).has(from));
     if (new Set(hops.map(({ to }) => to)).size > 1) return undefined;
-    for (const { to } of moves) if (to !== undefined) on(target.axis).delete(to);
+    for (const { to } of moves) on(target.axis).delete(to);
     for (const { to } of hops) on(target.axis).add(to);
     path.push(...hops);
   }

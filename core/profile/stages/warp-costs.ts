@@ -1,11 +1,17 @@
-/**
- * What a block's recorded accesses would cost, by the model of warp-model.ts. The k-th time that each lane of a warp
- * passes a site between two barriers is taken to be one request.
- */
+/** What a block's recorded accesses would cost, by the model of warp-model.ts. */
+import { accessesOf, type Access } from '../accesses';
 import { cached } from '../analysis/cached';
-import { SLOT_BYTES, type AccessSite, type BlockTrace, type TracedVariable } from '../block-trace';
-import { lanesServedTogether, sectorsOf, WARP, wavefrontsOf, type WarpRequest } from '../warp-model';
-import { accessesOf, entryOf, type Access } from './log';
+import type { AccessSite, BlockTrace, TracedVariable } from '../block-trace';
+import { entryOf, grouped } from '../collections';
+import { SLOT_BYTES } from '../sites';
+import {
+  lanesServedTogether,
+  sectorsOf,
+  turnsAmong,
+  WARP,
+  wavefrontsOf,
+  type WarpRequest,
+} from '../warp-model';
 
 export { BANK_BYTES, BANKS, SECTOR_BYTES } from '../warp-model';
 
@@ -34,26 +40,24 @@ export interface Turn {
 
 type Cost = Pick<LineCost, 'actual' | 'ideal'>;
 
-export const turnsOf = cached((trace: BlockTrace): Turn[] => {
-  const turns = new Map<AccessSite, Map<number, Turn[]>>();
-  let passes = new Map<AccessSite, number>();
-  let previous: Access | undefined;
-  for (const access of accessesOf(trace)) {
-    const { thread, interval, site, variable } = access;
-    if (previous?.thread !== thread || previous.interval !== interval) passes = new Map();
-    previous = access;
-    const pass = passes.get(site) ?? 0;
-    passes.set(site, pass + 1);
-    const ofSite = entryOf(
-      entryOf(turns, site, () => new Map<number, Turn[]>()),
-      interval,
-      (): Turn[] => [],
-    );
-    const turn = (ofSite[pass] ??= { site, variable, interval, requests: new Map() });
-    entryOf(turn.requests, Math.floor(thread / WARP), () => []).push(access);
-  }
-  return [...turns.values()].flatMap((intervals) => [...intervals.values()].flat());
-});
+export const turnsOf = cached((trace: BlockTrace): Turn[] =>
+  grouped(accessesOf(trace), ({ site }) => site).flatMap((accesses) =>
+    turnsAmong(
+      accesses,
+      ({ interval }) => interval,
+      ({ thread }) => thread,
+    ).map(({ passes }) => {
+      const { site, variable, interval } = passes[0]!;
+      const warpOf = ({ thread }: Access): number => Math.floor(thread / WARP);
+      return {
+        site,
+        variable,
+        interval,
+        requests: new Map(grouped(passes, warpOf).map((request) => [warpOf(request[0]!), request])),
+      };
+    }),
+  ),
+);
 
 export function slotBytes({ scalar }: TracedVariable): number {
   return SLOT_BYTES[scalar];

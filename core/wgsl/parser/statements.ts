@@ -62,7 +62,7 @@ function parseStatement(cursor: Cursor): Statement {
   const parseRest = KEYWORDS.get(first.text);
   if (parseRest) {
     cursor.next();
-    return { kind: 'compound', parts: parseRest(cursor), ...cursor.since(first) };
+    return { kind: 'compound', keyword: first.text, parts: parseRest(cursor), ...cursor.since(first) };
   }
   const statement = parseSimple(cursor);
   cursor.expect(';');

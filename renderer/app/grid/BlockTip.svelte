@@ -3,7 +3,7 @@
   import { formatTime } from '../../../core/profile/format';
   import type { Profile } from '../../../core/profile/profile';
   import { blockPartials } from '../../../core/profile/stages/block-results';
-  import { shortDecimal } from '../../../core/profile/stages/rows';
+  import { shortDecimal } from '../../../core/profile/numbers';
   import type { Selection } from '../../views/chart';
   import { blockName } from '../../views/tree/subject';
   import { describeThread, type Fact } from '../../views/tree/thread-facts';

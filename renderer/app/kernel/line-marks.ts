@@ -4,7 +4,8 @@ import { cached } from '../../../core/profile/analysis/cached';
 import { countOf } from '../../../core/profile/format';
 import type { Finding } from '../../../core/profile/findings';
 import type { Stage } from '../../../core/profile/stages';
-import { accessesOf, elementsOf, entryOf, type Access } from '../../../core/profile/stages/log';
+import { accessesOf, elementsOf, type Access } from '../../../core/profile/accesses';
+import { entryOf } from '../../../core/profile/collections';
 import type { BlockTrace } from '../../../core/profile/block-trace';
 import { callingLine } from './outline';
 
@@ -52,8 +53,8 @@ function elementName(access: Access): string {
 
 /** The barrier that ends a stage, the line that does its work, and last the kernel's line that leads there. */
 export function stageMarks(trace: BlockTrace, stage: Stage, code: string, isHere: IsHere): LineMark[] {
-  const { line, file, interval, kind } = stage;
-  const snapshot = interval === undefined || kind === 'subgroup' ? undefined : trace.snapshots[interval];
+  const { line, file, interval } = stage;
+  const snapshot = interval === undefined || !stage.barrier ? undefined : trace.snapshots[interval];
   const barrier = snapshot && isHere(snapshot.source) ? snapshot.line : undefined;
   const working = line !== undefined && isHere(file) ? [line, callingLine(code, line, barrier)] : [];
   return [

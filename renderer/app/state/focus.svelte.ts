@@ -65,6 +65,9 @@ export class Focus {
   /** The error that Show me asked the views to draw. */
   fault = $state.raw<Fault>();
 
+  /** The element whose tree is asked for in place of the block's, such as `Y[3]`. */
+  explaining = $state<string>();
+
   constructor(history: History, around: Surroundings) {
     this.#history = history;
     this.#around = around;
@@ -83,6 +86,13 @@ export class Focus {
     this.#presenting = wanted && this.presentable;
   }
 
+  /** An empty name goes back to the block's own tree. */
+  explain(name: string): void {
+    this.explaining = name.trim() || undefined;
+    this.stage = this.explaining ? Infinity : 0;
+    this.treeMode = this.fault = undefined;
+  }
+
   /** Lets go of whatever was picked in the last profile. */
   reset(): void {
     this.selection = { pass: 0, block: 0 };
@@ -90,7 +100,7 @@ export class Focus {
     this.stage = 0;
     this.markedLines = [];
     this.hover = this.playhead = this.range = this.rows = undefined;
-    this.layout = this.treeMode = this.fault = undefined;
+    this.layout = this.treeMode = this.fault = this.explaining = undefined;
   }
 }
 

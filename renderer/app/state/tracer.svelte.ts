@@ -1,4 +1,5 @@
 import { replayOf } from '../../engine/every-block';
+import { badInput } from '../../../core/profile/errors';
 import { sameBlock, type BlockRef } from '../../../core/profile/launch';
 import type { Profile } from '../../../core/profile/profile';
 import type { Device } from './device.svelte';
@@ -18,7 +19,7 @@ interface Parts {
 /** Picked blocks whose traces a profile keeps, beside the first of each pass. */
 const KEPT_TRACES = 48;
 
-/** Records the selected block on the GPU when the profile has no trace of it. */
+/** Records the selected block on the GPU when the profile has no trace of it, and likewise an element that is to be explained. */
 export class Tracer {
   #controller = $state.raw<AbortController>();
   /** The last block that was tried. It is not tried again until it is picked again, so a failure cannot loop. */
@@ -30,6 +31,9 @@ export class Tracer {
     $effect(() => {
       const wanted = this.#wanted;
       if (wanted && !this.#controller && !parts.jobs.busy) void this.#trace(wanted, parts.focus.selection);
+      const { explaining, profile } = parts.focus;
+      if (explaining && profile?.explained?.name !== explaining && !this.#controller && !parts.jobs.busy)
+        void this.#explain(explaining);
     });
   }
 
@@ -53,6 +57,21 @@ export class Tracer {
     )
       return undefined;
     return entry.profile.traces.some((trace) => sameBlock(trace, focus.selection)) ? undefined : entry;
+  }
+
+  async #explain(name: string): Promise<void> {
+    const { history, focus, device, notices } = this.#parts;
+    const entry = history.shown!;
+    const asked = entry.profile!;
+    const { signal } = (this.#controller = new AbortController());
+    await notices.attempt('explain', async () => {
+      const request = entry.runOn(device.engine) && replayOf(asked);
+      if (!request) throw badInput(`Run it again on this device, and then ${name} can be explained.`);
+      const explained = await device.engine.explain(request, name, { signal });
+      if (entry.profile!.launch === asked.launch) entry.document = { ...entry.profile!, explained };
+    });
+    if (focus.explaining === name && focus.profile?.explained?.name !== name) focus.explain('');
+    this.#controller = undefined;
   }
 
   async #trace(entry: HistoryEntry, { pass, block }: BlockRef): Promise<void> {

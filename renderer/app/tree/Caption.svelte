@@ -1,14 +1,29 @@
 <!-- As tall as the longest of its texts, so that the figure does not jump as the words change. -->
 <script lang="ts">
   import { getFocus } from '../state/focus.svelte';
+  import ExplainField from './ExplainField.svelte';
 
-  let { text, longest, note }: { text: string; longest: string; note?: string } = $props();
+  interface Props {
+    text: string;
+    longest: string;
+    note?: string;
+    /** Offered after the note. */
+    onrun?: () => void;
+    /** An element that could be explained, where any can. */
+    example?: string;
+  }
+
+  let { text, longest, note, onrun, example }: Props = $props();
   const focus = getFocus();
 </script>
 
 <div class={{ large: focus.presenting }}>
+  {#if example}<ExplainField {example} />{/if}
   <p aria-live="polite" data-longest={longest}><span>{text}</span></p>
-  {#if note}<p class="note warning">{note}</p>{/if}
+  {#if note}<p class="note warning">
+      {note}
+      {#if onrun}<button class="link" onclick={onrun}>Run again</button>{/if}
+    </p>{/if}
 </div>
 
 <style>

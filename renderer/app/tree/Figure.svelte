@@ -1,6 +1,6 @@
 <!-- The frame that the stages and the elements share: an SVG that follows the pane's size, the keys, and a tooltip. -->
 <script lang="ts">
-  import { WARP } from '../../../core/profile/stages';
+  import { WARP } from '../../../core/profile/warp-model';
   import type { Selection } from '../../views/chart';
   import { getFocus } from '../state/focus.svelte';
   import Tooltip from '../ui/Tooltip.svelte';
@@ -17,9 +17,20 @@
     onpoint: (point?: [x: number, y: number]) => { at?: Selection; text: string[] } | undefined;
     /** Called on a click, before what is under the pointer is selected. */
     onpick?: () => void;
+    /** Called on a double click. */
+    onopen?: () => void;
   }
 
-  let { label, playback, threads, svg = $bindable(), size = $bindable(), onpoint, onpick }: Props = $props();
+  let {
+    label,
+    playback,
+    threads,
+    svg = $bindable(),
+    size = $bindable(),
+    onpoint,
+    onpick,
+    onopen,
+  }: Props = $props();
   const focus = getFocus();
   let tip = $state.raw<{ x: number; y: number; at?: Selection; text: string[] }>();
 
@@ -72,6 +83,7 @@
   bind:clientHeight={size.height}
   {onkeydown}
   {onclick}
+  ondblclick={onopen}
   {onpointerleave}
   onpointermove={point}
 >

@@ -2,10 +2,15 @@
   import { untrack } from 'svelte';
   import type { Stage } from '../../../core/profile/stages';
   import type { BlockTrace } from '../../../core/profile/block-trace';
+  import { isBuiltIn } from '../state/setup.svelte';
+  import { elementName } from '../../../core/profile/elements';
+  import { slotOf } from '../../../core/profile/flow/node';
+  import { lastStores } from '../../../core/profile/stages/block-results';
   import { freshRoot } from '../../views/common/svg';
   import { TreeFigure } from '../../views/tree/figure';
   import type { TreeHit } from '../../views/tree/hit';
   import { getFocus } from '../state/focus.svelte';
+  import { getSession } from '../state/session.svelte';
   import Caption from './Caption.svelte';
   import Figure from './Figure.svelte';
   import type { Playback } from './playback.svelte';
@@ -16,8 +21,10 @@
     stages,
     longest,
     playback,
-  }: { trace: BlockTrace; stages: Stage[]; longest: string; playback: Playback } = $props();
+    note,
+  }: { trace: BlockTrace; note?: string; stages: Stage[]; longest: string; playback: Playback } = $props();
   const focus = getFocus();
+  const { runner, setup } = getSession();
   let svg = $state<SVGSVGElement>();
   let size = $state({ width: 0, height: 0 });
   let hit = $state.raw<TreeHit>();
@@ -26,6 +33,16 @@
   let drawn = $state.raw<Stage[]>();
   const index = $derived(playback.index);
   const thread = $derived(shownThread(focus));
+
+  const output = $derived(lastStores(trace).at(-1));
+  const { title, parameters, survey, launch } = $derived(focus.profile!);
+  const canRunAgain = $derived(!!survey?.program || (!!parameters && isBuiltIn(parameters)));
+
+  function runAgain(): void {
+    if (parameters && isBuiltIn(parameters)) setup.load(parameters);
+    else setup.chooseProgram({ title, program: survey!.program!, launch });
+    void runner.runForm();
+  }
 
   $effect(() => {
     if (!svg || size.height === 0 || focus.frozen) return;
@@ -59,13 +76,22 @@
   }
 </script>
 
-<Caption text={stages[index]!.caption} {longest} note={trace.capped} />
+<Caption
+  text={stages[index]!.caption}
+  {longest}
+  {note}
+  onrun={trace.accessesOnly && canRunAgain ? runAgain : undefined}
+  example={output && focus.profile!.survey?.program && !focus.presenting
+    ? elementName(slotOf(output))
+    : undefined}
+/>
 <Figure
   label="Stages"
   threads={trace.threads}
   {playback}
   {onpoint}
   onpick={() => hit && playback.go(hit.stage)}
+  onopen={() => hit?.element && focus.explain(hit.element)}
   bind:svg
   bind:size
 />

@@ -2,7 +2,14 @@
 <script lang="ts">
   import { greatest } from 'd3';
   import { untrack } from 'svelte';
-  import { hasTree, languageOf, stageOfFault, stagesOf, traceOf } from '../../../core/profile/stages';
+  import {
+    explainedStages,
+    hasTree,
+    languageOf,
+    stageOfFault,
+    stagesOf,
+    traceOf,
+  } from '../../../core/profile/stages';
   import { VOCABULARY } from '../../../core/profile/stages/captions';
   import type { Turn } from '../../../core/profile/stages/warp-costs';
   import { NO_ACCESSES } from '../../views/accesses/chart';
@@ -12,7 +19,7 @@
   import { isDrawable } from '../../views/fault/figure';
   import { FOLD_MS } from '../../views/tree/fold';
   import { stagesBeside } from '../../views/tree/pair';
-  import { blockName, whyUntraced } from '../../views/tree/subject';
+  import { blockName, explanationNote, NOT_WRITTEN, recordNote, whyUntraced } from '../../views/tree/subject';
   import { getFocus } from '../state/focus.svelte';
   import Empty from '../ui/Empty.svelte';
   import Pane from '../ui/Pane.svelte';
@@ -29,8 +36,9 @@
   const focus = getFocus();
   const profile = $derived(focus.profile!);
   const trace = $derived(traceOf(profile, focus.selection));
-  const stages = $derived(stagesOf(profile, focus.selection));
-  const mode = $derived(focus.treeMode ?? (trace && !hasTree(stages) ? 'accesses' : 'stages'));
+  const explains = $derived(!!focus.explaining && profile.explained?.name === focus.explaining);
+  const stages = $derived(explains ? explainedStages(profile) : stagesOf(profile, focus.selection));
+  const mode = $derived(focus.treeMode ?? (trace && !explains && !hasTree(stages) ? 'accesses' : 'stages'));
   const patterns = $derived(trace && mode === 'accesses' ? patternsOf(trace) : []);
   const banks = $derived(trace && mode === 'banks' ? bankTurns(trace) : []);
 
@@ -47,7 +55,7 @@
   const pinned = $derived(
     mode === 'stages' && hasTree(stages) ? stagesBeside(focus.compared, focus.selection) : [],
   );
-  const beside = $derived(showsBaseline && !focus.fault ? pinned : []);
+  const beside = $derived(showsBaseline && !focus.fault && !explains ? pinned : []);
   const longest = $derived(greatest([...stages, ...beside], ({ caption }) => caption.length)?.caption ?? '');
 
   // An error's stage is known only once its block has been traced, which may come after Show me.
@@ -131,17 +139,23 @@
 {/snippet}
 
 {#snippet tree()}
-  <StagesView trace={trace!} {stages} {longest} {playback} />
+  <StagesView
+    trace={trace!}
+    {stages}
+    {longest}
+    {playback}
+    note={explains ? explanationNote(profile) : recordNote(trace!)}
+  />
 {/snippet}
 
 <Pane
   title="Tree"
-  subtitle={blockName(profile, focus.selection)}
+  subtitle={explains ? focus.explaining : blockName(profile, focus.selection)}
   toolbar={trace && toolbar}
   footer={playback.count > 0 ? player : undefined}
 >
   {#if isDrawable(focus.fault)}<FaultView fault={focus.fault} />{/if}
-  {#if !trace && focus.tracing}
+  {#if (!trace || (focus.explaining && !explains)) && focus.tracing}
     <Empty state="busy" title="Recording this block on the GPU" />
   {:else if !trace}
     <Empty title="Not captured" message={whyUntraced({ document: profile, selection: focus.selection })} />
@@ -156,9 +170,11 @@
   {:else}
     <Empty
       title="Nothing to show"
-      message={{ stages: 'This block writes no memory.', accesses: NO_ACCESSES, banks: noBanks(profile) }[
-        mode
-      ]}
+      message={{
+        stages: explains ? NOT_WRITTEN : 'This block writes no memory.',
+        accesses: NO_ACCESSES,
+        banks: noBanks(profile),
+      }[mode]}
     />
   {/if}
   {#if focus.selection.thread !== undefined && !focus.presenting && !isDrawable(focus.fault)}

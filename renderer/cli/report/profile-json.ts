@@ -6,7 +6,7 @@ import { bytesPerSecond, type Profile, type Timing } from '../../../core/profile
 import { kernelTotals, launchesOf, type Survey } from '../../../core/profile/survey';
 import type { Timeline } from '../../../core/profile/timeline';
 import type { BlockTrace } from '../../../core/profile/block-trace';
-import { titleForScripts } from '../../../core/workloads/catalogue';
+import { flowsOf } from './flow';
 
 export const PRINTED_VALUES = 1024;
 
@@ -107,7 +107,7 @@ export function profileJson(profile: Profile, trace?: BlockTrace): object {
     blocks: first && volume(first.blocks),
     threads: first?.threads && volume(first.threads),
     precision: parameters?.precision,
-    title: titleForScripts(title, parameters),
+    title,
     origin,
     program: survey && programJson(survey),
     launch,
@@ -121,6 +121,7 @@ export function profileJson(profile: Profile, trace?: BlockTrace): object {
     ...(timing && timingJson(timing)),
     timeline: timeline && timelineJson(timeline),
     stages: trace && stagesJson(trace),
+    flows: trace && flowsOf(profile, trace),
     buffers: buffersJson(profile),
     textures: textures?.map(({ name, format, size }) => ({ name, format, size })),
     lines: counts?.lines,

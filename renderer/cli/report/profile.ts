@@ -3,9 +3,11 @@ import { badInput } from '../../../core/profile/errors';
 import { formatCount } from '../../../core/profile/format';
 import type { BlockRef } from '../../../core/profile/launch';
 import type { Note, Profile } from '../../../core/profile/profile';
+import { explanationOf, stepsOfThread } from '../../../core/profile/flow/listing';
 import { traceOf } from '../../../core/profile/stages';
 import type { BlockTrace } from '../../../core/profile/block-trace';
 import type { CommandResult } from '../command';
+import { writeExplanation, writeThread } from './flow';
 import { profileJson } from './profile-json';
 import { writeProfile } from './profile-text';
 
@@ -50,12 +52,23 @@ function withPrinted(profile: Profile, names: string[]): Profile {
 /** `echoed` is true where the program's output has been printed already. */
 export function profileOutcome(
   whole: Profile,
-  { stages, print }: Pick<CommandLine, 'stages' | 'print'>,
+  { stages, thread, explain, print }: Pick<CommandLine, 'stages' | 'thread' | 'explain' | 'print'>,
   { echoed = false } = {},
 ): CommandResult {
   const profile = withPrinted(whole, print);
   // A program that launched nothing has no stages, and its output and status still stand.
   const trace = stages && (profile.passes.length > 0 || !echoed) ? chosenTrace(profile, stages) : undefined;
+  const holder = thread && chosenTrace(profile, thread);
+  const steps = holder && {
+    block: thread.block,
+    thread: thread.thread,
+    ...stepsOfThread(holder, thread.thread),
+  };
+  if (explain && profile.explained?.name !== explain)
+    throw badInput(
+      `This profile holds no explanation of ${explain}. ${profile.notes.find(({ id }) => id === 'not-instrumented')?.message ?? 'Run a launch with --explain.'}`,
+    );
+  const explanation = explain ? explanationOf(profile) : undefined;
   const { check, notes, survey } = profile;
   const capped: Note[] = trace?.capped
     ? [{ id: 'stages-capped', level: 'warning', message: trace.capped }]
@@ -63,13 +76,15 @@ export function profileOutcome(
   const reported = { ...profile, notes: [...notes, ...capped] };
   const reason = check?.reason ?? `The result is ${check?.result}, and should be ${check?.reference}.`;
   return {
-    json: profileJson(reported, trace),
+    json: { ...profileJson(reported, trace), explain: explanation, thread: steps },
     write(page) {
       if (survey?.output && !echoed) page.verbatim(survey.output.stdout + survey.output.stderr);
       writeProfile(page, profile, trace);
+      if (steps) writeThread(page, steps);
+      if (explanation) writeExplanation(page, explanation);
     },
     warnings: warningsOf(reported),
-    subject: { document: whole, selection: stages },
+    subject: { document: whole, selection: thread ?? stages, explains: explain !== undefined },
     failure: check?.ok === false ? `Wrong: ${reason}` : undefined,
   };
 }

@@ -1,7 +1,6 @@
 import { provenance } from '../../export/provenance';
 import { countOf } from '../../../core/profile/format';
 import type { Study, StudyPoint } from '../../../core/profile/study';
-import { titleForScripts } from '../../../core/workloads/catalogue';
 import { pointLabel } from '../../views/charts/study-axes';
 import { isWrong, methodOf, timingsOf } from '../../views/charts/study-points';
 import { studyTable } from '../../views/charts/study-table';
@@ -22,7 +21,7 @@ function studyJson({ kind, title, axes, points }: Study): object {
   );
   return {
     kind,
-    title: titleForScripts(title, points.find(({ profile }) => profile)?.profile?.parameters),
+    title,
     runs,
     refused: refused.length > 0 ? refused : undefined,
   };

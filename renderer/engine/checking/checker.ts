@@ -1,24 +1,26 @@
 /** Checks a program's launches one after another, and gathers what they have. */
-import { checkedCudaKernel } from '../../../core/check/cuda-kernel';
-import type { CheckedKernel } from '../../../core/check/kernel';
-import { judgeLaunch, type JudgedPatterns, type LaunchVerdict } from '../../../core/check/launch';
+import type { JudgedBlocks } from '../../../core/check/flow-faults';
+import { checkedKernel, withShadow } from '../../../core/check/kernel';
+import type { BlockTrace } from '../../../core/profile/block-trace';
+import { entryOf } from '../../../core/profile/collections';
+import { judgeLaunch } from '../../../core/check/launch';
 import { firstSettings } from '../../../core/check/passes';
+import type { LaunchVerdict } from '../../../core/check/races';
 import { readReport } from '../../../core/check/report';
-import { SourceLines } from '../../../core/check/source-lines';
 import { UnwrittenMemory } from '../../../core/check/unwritten';
-import { checkedWgslKernel } from '../../../core/check/wgsl-kernel';
 import { Failure } from '../../../core/profile/errors';
 import { FAULT_IDS, type Coverage, type Fault, type FaultId } from '../../../core/profile/faults';
 import { volume } from '../../../core/profile/launch';
-import type { Source } from '../../../core/profile/source';
 import { launchPositions } from '../../../core/program/launches';
 import type { Program } from '../../../core/program/program';
 import { UnwrittenOutputs } from '../../../core/program/unwritten-outputs';
 import type { Gpu } from '../../gpu/gpu';
-import type { BoundKernel, PreparedChain } from '../chain';
+import type { PreparedChain } from '../chain';
+import { probedKernel } from '../recording';
 import { LaunchPasses, ShadowBuffer } from './passes';
 
 const ONLY_IN_CUDA: FaultId[] = [
+  'misaligned',
   'uninitialized',
   'barrier-divergence',
   'failed-launch',
@@ -31,9 +33,7 @@ const LARGE_HEAP_BYTES = 2 ** 22;
 const ALL_ROWS = -1;
 
 interface KnownKernel {
-  kernel: CheckedKernel;
-  lines: SourceLines;
-  judged: JudgedPatterns;
+  judged: JudgedBlocks;
   /** The allocations that its launches have written so far, which the next will most likely write too. */
   writtenRows: number;
 }
@@ -55,35 +55,12 @@ export class ProgramChecker {
   constructor(
     private readonly gpu: Gpu,
     private readonly program: Program,
-    private readonly edited?: Source,
+    /** The first block of each launch that has been recorded, by the launch's number. */
+    private readonly recorded: Map<number, BlockTrace>,
   ) {
     this.shadow = new ShadowBuffer(gpu);
     this.positions = launchPositions(program);
     this.outputs = new UnwrittenOutputs(program, (range) => this.unwritten.bitsOf(range));
-  }
-
-  private known(launch: BoundKernel): KnownKernel {
-    const { command, shaderModule, shader, entry } = launch;
-    const { probed, source } = shaderModule;
-    if (!this.kernels.has(command.kernel)) {
-      const kernel = probed
-        ? checkedCudaKernel(probed, entry, volume(launch.threads))
-        : checkedWgslKernel(shader, launch);
-      const lines = new SourceLines([...this.program.sources, ...(this.edited ? [this.edited] : [])], source);
-      const codes = new Map<string, string>();
-      const code: CheckedKernel['code'] = (variant) => {
-        const key = JSON.stringify(variant);
-        if (!codes.has(key)) codes.set(key, kernel.code(variant));
-        return codes.get(key)!;
-      };
-      this.kernels.set(command.kernel, {
-        kernel: { ...kernel, code },
-        lines,
-        judged: new Map(),
-        writtenRows: 0,
-      });
-    }
-    return this.kernels.get(command.kernel)!;
   }
 
   /** A launch that is passed over is taken to have written all that it could reach. */
@@ -103,17 +80,23 @@ export class ProgramChecker {
   private async run(chain: PreparedChain, judges: boolean): Promise<LaunchVerdict | undefined> {
     const launch = chain.kernels[0]!;
     const { command, blocks } = launch;
-    const known = this.known(launch);
-    const { kernel, lines, judged } = known;
+    const known = entryOf(this.kernels, command.kernel, () => ({
+      judged: new Set<string>(),
+      writtenRows: 0,
+    }));
+    const kernel = checkedKernel(probedKernel(launch));
     // Any allocation of a heap may be written. Where they are large, only those that turn out to be get a shadow.
     const heapBytes = command.allocations?.reduce((sum, { range }) => sum + range.byteLength, 0) ?? 0;
     let rows = !judges ? 0 : heapBytes > LARGE_HEAP_BYTES ? known.writtenRows : ALL_ROWS;
     for (;;) {
-      const memory = kernel.memoryOf(command, rows);
-      const passes = await LaunchPasses.open({ chain, kernel, memory }, this.shadow, this.unwritten);
+      const memory = withShadow(kernel, kernel.probed.memoryOf(command), rows);
+      const passes = await LaunchPasses.open(
+        { chain, kernel, memory, recorded: judges ? this.recorded.get(chain.first) : undefined },
+        this.shadow,
+        this.unwritten,
+      );
       try {
-        const read = await passes.run({ kind: 'check' }, firstSettings(passes));
-        const first = await readReport(read);
+        const first = await readReport(await passes.run({ kind: 'check' }, firstSettings(passes)));
         if (judges && (first.writtenRows & ~rows) !== 0) {
           known.writtenRows = rows |= first.writtenRows;
           continue;
@@ -122,8 +105,8 @@ export class ProgramChecker {
         this.position++;
         if (!judges) return undefined;
         this.covered.shadowBytes = Math.max(this.covered.shadowBytes, passes.shadowBytes);
-        const context = { kernel, memory, lines, blocks: volume(blocks) };
-        const { faults, leftOut } = await judgeLaunch(context, passes, first, read, judged);
+        const context = { kernel, memory, blocks: volume(blocks) };
+        const { faults, leftOut } = await judgeLaunch(context, passes, first, known.judged);
         return { faults, leftOut: [...leftOut, ...passes.leftOut] };
       } finally {
         passes.close();
@@ -184,8 +167,8 @@ export class ProgramChecker {
   }
 
   get result(): { faults: Fault[]; checked: Coverage } {
-    const lookedFor = FAULT_IDS.filter(
-      (id) => this.program.language === 'cuda' || !ONLY_IN_CUDA.includes(id),
+    const lookedFor = FAULT_IDS.filter((id) =>
+      this.program.language === 'cuda' ? id !== 'undefined-result' : !ONLY_IN_CUDA.includes(id),
     );
     const leftOut = [...this.leftOut];
     return {

@@ -9,7 +9,8 @@ import { findLaunch, launchPositions, replayableLaunches } from '../../../core/p
 import { PreparedChain } from '../chain';
 import { optional, phase, type Job } from '../job';
 import { surveyRequest, type SurveyedProgram } from '../survey';
-import { traceBlock } from '../tracing';
+import { record } from '../recording';
+import { isAccess } from '../../../core/profile/sites';
 import { ProgramChecker } from './checker';
 import { streamRaces } from './streams';
 
@@ -57,7 +58,10 @@ async function checkSpan(
   const { watch } = job.device.gpu;
   const { deadlineMs } = watch;
   const last = Math.min(end, replayableLaunches(program));
-  const checker = new ProgramChecker(job.device.gpu, program, edited);
+  const recorded = profile.traces
+    .filter(({ block }) => block === 0)
+    .map((trace) => [first + trace.pass, trace] as const);
+  const checker = new ProgramChecker(job.device.gpu, program, new Map(recorded));
   watch.deadlineMs = Math.max(deadlineMs, (PATIENCE * estimateNs(surveyed, from, last)) / 1e6);
   let races: Fault[];
   try {
@@ -126,10 +130,10 @@ async function withFaultyBlocks({ loaded, plan }: SurveyedProgram, profile: Prof
   const chain = await PreparedChain.prepare(loaded, { first, count: passes.length, edited: plan.edited });
   const [traces, notes] = [[...profile.traces], [...profile.notes]];
   for (const ref of wanted.slice(0, TRACED_FAULTS)) {
-    const trace = await optional(`Block ${ref.block} could not be traced.`, notes, () =>
-      traceBlock(chain, ref),
+    const recorded = await optional(`Block ${ref.block} could not be traced.`, notes, () =>
+      record(chain, ref.pass, { blocks: [ref.block] }),
     );
-    if (trace) traces.push(trace);
+    traces.push(...(recorded?.traces ?? []));
   }
   return { ...profile, traces, notes };
 }
@@ -144,7 +148,7 @@ export async function checkProfiled(
   const { launch: first = 0, passes } = profile;
   const end = first + passes.length;
   const sites = passes.map(
-    (_, pass) => profile.traces.find((trace) => trace.pass === pass)?.sites.length ?? 0,
+    (_, pass) => profile.traces.find((trace) => trace.pass === pass)?.sites.filter(isAccess).length ?? 0,
   );
   const compileNs =
     SITE_NS[job.device.gpu.report.software ? 'software' : 'hardware'] * sites.reduce((a, b) => a + b, 0);

@@ -1,5 +1,8 @@
 /** Runs the passes of one launch's checked run, and owns their buffer (see core/check/layout.ts). */
-import type { CheckedKernel, CheckVariant, LaunchMemory } from '../../../core/check/kernel';
+import { heapTable, type CheckedKernel, type ShadowedMemory } from '../../../core/check/kernel';
+import { verdictOn } from '../../../core/check/flow-faults';
+import type { CheckVariant } from '../../../core/check/probes';
+import type { BlockTrace } from '../../../core/profile/block-trace';
 import type { CheckPasses } from '../../../core/check/passes';
 import {
   REPORT,
@@ -21,6 +24,7 @@ import type { Dispatch } from '../../gpu/pipelines';
 import { encodePass } from '../../gpu/stopwatch';
 import { download, storageBuffer } from '../../gpu/transfer';
 import type { ExtraBuffer, PreparedChain } from '../chain';
+import { record } from '../recording';
 
 /** The pool has a slice for more blocks than a device runs at once, unless that takes more than this. */
 const POOL = { slices: { hardware: 4096, software: 64 }, bytes: 2 ** 25 };
@@ -66,7 +70,9 @@ export interface CheckedLaunch {
   /** Of one launch. */
   chain: PreparedChain;
   kernel: CheckedKernel;
-  memory: LaunchMemory;
+  memory: ShadowedMemory;
+  /** Its first block, where the profile has recorded that already. */
+  recorded?: BlockTrace;
 }
 
 type PassLayout = Pick<CheckSettings, 'poolAt' | 'slices' | 'shadowAt' | 'cells'>;
@@ -100,7 +106,7 @@ export class LaunchPasses implements CheckPasses {
     const table = passes.tableOf(unwritten);
     let buffer: GPUBuffer | undefined;
     while (!buffer) buffer = await shadow.reserve(passes.layOut(shadow.mostWords));
-    const { group, binding } = launch.kernel.slot;
+    const { group, binding } = launch.kernel.probed.slot;
     passes.extras = [{ group, binding, buffer }];
     if (table) {
       const rows = storageBuffer(passes.gpu, 'allocations', table.byteLength);
@@ -111,10 +117,10 @@ export class LaunchPasses implements CheckPasses {
   }
 
   private tableOf(unwritten: UnwrittenMemory): Uint32Array<ArrayBuffer> | undefined {
-    const { table, regions } = this.launch.memory;
-    if (!table) return undefined;
+    const { kernel, memory } = this.launch;
+    if (!kernel.probed.onHeap) return undefined;
     let words = 0;
-    const firstBits = regions.map(({ range, writable }) => {
+    const firstBits = memory.regions.map(({ range, writable }) => {
       const bits = writable ? unwritten.bitsOf(range) : undefined;
       if (!bits) return undefined;
       this.unwritten.push({ bits, at: words });
@@ -127,7 +133,7 @@ export class LaunchPasses implements CheckPasses {
         bits.words.map((word) => ~word),
         at,
       );
-    return table(firstBits);
+    return heapTable(kernel, memory, firstBits);
   }
 
   /** Fits the shadow into this many words, and gives how many it takes. */
@@ -138,7 +144,9 @@ export class LaunchPasses implements CheckPasses {
     const slices = Math.min(this.blocks, most, Math.floor(POOL.bytes / 4 / (slice || 1)));
     const poolAt = REPORT.WRITTEN_AT + this.startingBits.length;
     const shadowAt = poolAt + slices * slice;
-    const shadowed = memory.regions.filter(({ firstCell }) => firstCell !== undefined);
+    const shadowed = memory.regions
+      .map((region, row) => ({ ...region, firstCell: memory.firstCells[row] }))
+      .filter(({ firstCell }) => firstCell !== undefined);
     const endOf = ({ firstCell = 0, range }: (typeof shadowed)[number]): number =>
       firstCell + Math.ceil(range.byteLength / 4);
     const needed = shadowed.length > 0 ? endOf(shadowed.at(-1)!) : 0;
@@ -168,13 +176,16 @@ export class LaunchPasses implements CheckPasses {
     new Uint32Array(await download(this.gpu, this.extras[0]!.buffer, 4 * (SETTINGS_WORDS + at), 4 * count));
 
   private async dispatchOf(variant: CheckVariant): Promise<Dispatch> {
-    const { chain, kernel } = this.launch;
+    const { chain, kernel, recorded } = this.launch;
     const key = JSON.stringify(variant);
     if (!this.dispatches.has(key)) {
-      this.dispatches.set(
-        key,
-        await chain.instrumented(0, { code: kernel.code(variant), entry: kernel.entry }, this.extras),
-      );
+      const [dispatch] = await Promise.all([
+        chain.instrumented(0, { code: kernel.code(variant), entry: kernel.probed.entry }, this.extras),
+        // The recorded block is judged while the device compiles.
+        recorded &&
+          new Promise((resolve) => setTimeout(resolve)).then(() => verdictOn(recorded, kernel, this.blocks)),
+      ]);
+      this.dispatches.set(key, dispatch);
     }
     return this.dispatches.get(key)!;
   }
@@ -191,12 +202,13 @@ export class LaunchPasses implements CheckPasses {
       rows: (this.extras[1]?.buffer.size ?? 0) / 16,
       blockShift: blockShiftOf(this.launch.kernel.format, this.blocks),
       highestKey: UNKNOWN,
-      loggedBlock: UNKNOWN,
-      poisonedSite: UNKNOWN,
       ...given,
     };
     const header = new Uint32Array(SETTINGS_WORDS);
-    header.set([...SETTINGS.map((name) => settings[name] ?? 0), ...memory.firstCells]);
+    header.set([
+      ...SETTINGS.map((name) => settings[name] ?? 0),
+      ...(this.launch.kernel.probed.onHeap ? [] : memory.firstCells.map((cell = 0) => cell)),
+    ]);
     const clear = (encoder: GPUCommandEncoder, from: number, to: number): void =>
       encoder.clearBuffer(buffer, 4 * (SETTINGS_WORDS + from), 4 * (to - from));
     gpu.device.queue.writeBuffer(buffer, 0, header);
@@ -209,6 +221,14 @@ export class LaunchPasses implements CheckPasses {
       encodePass(encoder, (pass) => dispatch(pass, chain.kernels[0]!.blocks));
     });
     return this.words;
+  }
+
+  async trace(blocks: number[]): Promise<BlockTrace[]> {
+    const { chain, recorded } = this.launch;
+    const others = blocks.filter((block) => block !== recorded?.block);
+    const made = others.length > 0 ? await record(chain, 0, { blocks: others, brief: true }) : undefined;
+    this.compileNs += made?.compileNs ?? 0;
+    return [...(others.length < blocks.length ? [recorded!] : []), ...(made?.traces ?? [])];
   }
 
   /** Tells the program's `UnwrittenMemory` what the latest pass wrote. */

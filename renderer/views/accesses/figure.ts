@@ -1,6 +1,6 @@
 /** Which elements each thread touches: one warp's request close up, over maps of that warp and of the block. */
-import { WARP } from '../../../core/profile/stages';
-import { elementOf } from '../../../core/profile/stages/log';
+import { WARP } from '../../../core/profile/warp-model';
+import { elementOf } from '../../../core/profile/elements';
 import type { Frame } from '../chart';
 import type { Swatch } from '../common/legend';
 import type { Box } from '../common/painter';

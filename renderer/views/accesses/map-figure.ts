@@ -1,8 +1,9 @@
 /** Every recorded access of some threads to one buffer: a thread a row, and the buffer's elements across, to scale. */
 import { extent, range } from 'd3';
 import { formatCount } from '../../../core/profile/format';
-import { WARP } from '../../../core/profile/stages';
-import { elementOf, type Access } from '../../../core/profile/stages/log';
+import { WARP } from '../../../core/profile/warp-model';
+import { elementOf } from '../../../core/profile/elements';
+import { type Access } from '../../../core/profile/accesses';
 import { roundValues } from '../common/axis';
 import type { Box } from '../common/painter';
 import { add, addText, rounded } from '../common/svg';

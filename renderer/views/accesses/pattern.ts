@@ -2,7 +2,10 @@
 import { extent, pairs } from 'd3';
 import { cached } from '../../../core/profile/analysis/cached';
 import { countOf, formatCount, formatShare } from '../../../core/profile/format';
-import { elementOf, entryOf, WARP, type Access } from '../../../core/profile/stages/log';
+import { elementOf } from '../../../core/profile/elements';
+import { entryOf } from '../../../core/profile/collections';
+import { WARP } from '../../../core/profile/warp-model';
+import { type Access } from '../../../core/profile/accesses';
 import { SECTOR_BYTES, sectorCost, turnsOf, type Turn } from '../../../core/profile/stages/warp-costs';
 import type { Touched } from '../../../core/profile/stages/thread';
 import type { BlockTrace, TracedVariable } from '../../../core/profile/block-trace';

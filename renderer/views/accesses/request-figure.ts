@@ -1,8 +1,8 @@
 /** One warp's request: its threads above, and below them the sectors of memory that it fetches. */
 import { range } from 'd3';
 import { countOf, formatCount } from '../../../core/profile/format';
-import { WARP } from '../../../core/profile/stages';
-import type { Access } from '../../../core/profile/stages/log';
+import { WARP } from '../../../core/profile/warp-model';
+import type { Access } from '../../../core/profile/accesses';
 import { SECTOR_BYTES, slotBytes, unitsOf } from '../../../core/profile/stages/warp-costs';
 import type { Box } from '../common/painter';
 import { add, addText, rounded } from '../common/svg';

@@ -3,7 +3,8 @@ import { greatest, greatestIndex } from 'd3';
 import { cached } from '../../../core/profile/analysis/cached';
 import type { BlockTrace } from '../../../core/profile/block-trace';
 import { countOf } from '../../../core/profile/format';
-import { entryOf, type Access } from '../../../core/profile/stages/log';
+import { entryOf } from '../../../core/profile/collections';
+import { type Access } from '../../../core/profile/accesses';
 import { bankWavefronts, turnsOf, unitsOf, type Turn } from '../../../core/profile/stages/warp-costs';
 import { BANK_BYTES, BANKS, WARP } from '../../../core/profile/warp-model';
 

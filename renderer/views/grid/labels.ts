@@ -2,7 +2,7 @@
 import { extent, range } from 'd3';
 import { Vector3, type Box3 } from 'three';
 import { unflatten } from '../../../core/profile/launch';
-import { WARP } from '../../../core/profile/stages';
+import { WARP } from '../../../core/profile/warp-model';
 import { drawLegend, legendWidth } from '../common/legend';
 import type { Box } from '../common/painter';
 import { inkOn } from '../common/ramp';

@@ -3,7 +3,7 @@ import { interpolateRgb, max } from 'd3';
 import { formatCount } from '../../../core/profile/format';
 import { volume } from '../../../core/profile/launch';
 import type { Profile } from '../../../core/profile/profile';
-import { WARP } from '../../../core/profile/stages';
+import { WARP } from '../../../core/profile/warp-model';
 import type { Timeline } from '../../../core/profile/timeline';
 import { durationsAlike, type BlockColours } from '../common/block-colours';
 import type { Swatch } from '../common/legend';

@@ -5,7 +5,7 @@
 import { max, sum } from 'd3';
 import { Box3, Vector3 } from 'three';
 import { volume, type Dim3, type Pass } from '../../../core/profile/launch';
-import { WARP } from '../../../core/profile/stages';
+import { WARP } from '../../../core/profile/warp-model';
 
 /** Things in rows, numbered along each row and then row by row. */
 export interface Arrangement {

@@ -1,7 +1,7 @@
 /** The grid drawn in SVG, back to front: for files, and for a window with no WebGL. */
 import { rgb } from 'd3';
 import { Box3, Vector3 } from 'three';
-import { entryOf } from '../../../core/profile/stages/log';
+import { entryOf } from '../../../core/profile/collections';
 import { add, rounded } from '../common/svg';
 import { topOf, type Viewpoint } from './camera';
 import { pathThrough } from './outlines';

@@ -1,6 +1,7 @@
 /** A stage's edges where its cells are narrow: lines, bundled into ribbons. */
 import { range } from 'd3';
-import { entryOf, WARP } from '../../../core/profile/stages/log';
+import { entryOf } from '../../../core/profile/collections';
+import { WARP } from '../../../core/profile/warp-model';
 import { add, rounded } from '../common/svg';
 import { runsOf } from './columns';
 import type { Crossing, PlacedRow } from './layout';
@@ -38,7 +39,7 @@ export function bundlesOf({ source, moves }: Crossing): Bundle[] {
   const bundles: Bundle[] = [];
   const byOffset = new Map<number, number[]>();
   for (const { from, to, replaced } of moves) {
-    if (to === undefined || replaced) continue;
+    if (replaced) continue;
     for (const [first, last] of runsOf(from)) {
       if (narrow && last - first >= LEAST_RIBBON) bundles.push({ from: [first, last], to: [to, to] });
       else for (let cell = first; cell <= last; cell++) entryOf(byOffset, to - cell, () => []).push(cell);

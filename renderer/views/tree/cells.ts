@@ -1,6 +1,6 @@
 /** A row of cells: boxes with their values where those fit, or else a strip shaded by value. */
 import { extent, interpolateRgb } from 'd3';
-import { entryOf } from '../../../core/profile/stages/log';
+import { entryOf } from '../../../core/profile/collections';
 import { bandOf, indexOf } from '../../../core/profile/stages/stage';
 import { add, addText, rounded } from '../common/svg';
 import { textWidth } from '../common/text';
@@ -79,6 +79,8 @@ export function drawBox(parent: Element, placed: PlacedRow, cell: number, style:
   const lit = style.lit.has(cell);
   const text = fittedValue(row, cell, columns.pitch);
   if (row.axis.kind === 'threads' && !text) {
+    // A lane whose value goes unused has no box.
+    if (row.title) return;
     drawThread(parent, x, y, cell, Math.min(8, height / 2), lit ? theme.accent : theme.border, theme);
     return;
   }
@@ -103,7 +105,12 @@ export function drawBox(parent: Element, placed: PlacedRow, cell: number, style:
   if (place && textWidth(place, 9) <= columns.pitch - 2)
     addText(parent, x, y, place, { fill: outside ? theme.bad : theme.muted, size: 9, anchor: 'middle' });
   if (!text) return;
-  const size = Math.min(height - 1, roomFor(longestValue(row)) * 1.3 < columns.pitch ? 12 : VALUE_SIZE);
+  const size = Math.min(
+    height - 1,
+    roomFor(longestValue(row)) * 1.3 < columns.pitch
+      ? 12
+      : VALUE_SIZE * Math.min(1, columns.pitch / roomFor(text.length)),
+  );
   const fill = total ? theme.onAccent : lit || faulty ? theme.text : theme.muted;
   addText(parent, x, y, text, { fill, size, anchor: 'middle', bold: total });
 }

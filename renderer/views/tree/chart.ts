@@ -1,10 +1,10 @@
+import { findings } from '../../../core/profile/findings';
 import { formatCount } from '../../../core/profile/format';
 import type { Profile } from '../../../core/profile/profile';
 import {
   clampStage,
-  describeRace,
+  explainedStages,
   hasTree,
-  racesIn,
   stagesOf,
   traceOf,
   type Stage,
@@ -12,10 +12,13 @@ import {
 import { accessesChart } from '../accesses/chart';
 import type { Chart, Subject } from '../chart';
 import { TreeFigure } from './figure';
-import { blockName, selectionOf, whyUntraced } from './subject';
+import { blockName, explanationNote, NOT_WRITTEN, recordNote, selectionOf, whyUntraced } from './subject';
 
+/** None where the block has no tree. An explained element always has one, if a kernel wrote it. */
 function stagesFor(subject: Subject): { stages: Stage[]; current: number } {
-  const stages = stagesOf(subject.document as Profile, selectionOf(subject));
+  const profile = subject.document as Profile;
+  const all = subject.explains ? explainedStages(profile) : stagesOf(profile, selectionOf(subject));
+  const stages = subject.explains || hasTree(all) ? all : [];
   return { stages, current: clampStage(stages, subject.stage ?? Infinity) };
 }
 
@@ -25,28 +28,38 @@ export const treeChart: Chart = {
   label: 'Reduction tree',
   unavailable: (subject) =>
     whyUntraced(subject) ??
-    (hasTree(stagesFor(subject).stages) ? undefined : accessesChart.unavailable(subject)),
+    (stagesFor(subject).stages.length > 0
+      ? undefined
+      : subject.explains
+        ? NOT_WRITTEN
+        : accessesChart.unavailable(subject)),
 
   stageCount(subject) {
     const { stages } = stagesFor(subject);
-    return hasTree(stages) ? stages.length : 1;
+    return stages.length || 1;
   },
 
   caption(subject) {
     const { stages, current } = stagesFor(subject);
-    if (!hasTree(stages)) return accessesChart.caption(subject);
+    if (stages.length === 0) return accessesChart.caption(subject);
     const profile = subject.document as Profile;
     const trace = traceOf(profile, selectionOf(subject))!;
-    const [race] = racesIn(profile, trace);
-    const where = `${blockName(profile, trace)} as recorded on the GPU, stage ${formatCount(current + 1)} of ${formatCount(stages.length)}.`;
-    return [where, stages[current]!.caption, race && `Race: ${describeRace(race)}`, trace.capped]
+    const races = stages.some(({ raced, kind }) => kind !== 'combine' && raced.size > 0);
+    const race = races && findings(profile).find(({ id }) => id === 'race' || id === 'global-race');
+    const where = `${subject.explains ? `Where ${profile.explained!.name} came from,` : stages[0]!.blockThreads ? 'All blocks' : blockName(profile, trace)} as recorded on the GPU, stage ${formatCount(current + 1)} of ${formatCount(stages.length)}.`;
+    return [
+      where,
+      stages[current]!.caption,
+      race && `Race: ${race.message.split(/(?<=\.) /)[0]}`,
+      subject.explains ? explanationNote(profile) : recordNote(trace),
+    ]
       .filter(Boolean)
       .join(' ');
   },
 
   draw(root, subject, frame) {
     const { stages, current } = stagesFor(subject);
-    if (!hasTree(stages)) return accessesChart.draw(root, subject, frame);
+    if (stages.length === 0) return accessesChart.draw(root, subject, frame);
     const figure = new TreeFigure(root, stages, current, frame, { hideLater: subject.hideLater });
     figure.mark(selectionOf(subject).thread);
     if (subject.progress !== undefined) figure.freeze(subject.progress);

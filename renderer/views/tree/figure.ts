@@ -5,7 +5,6 @@ import type { Stage } from '../../../core/profile/stages';
 import { bandOf } from '../../../core/profile/stages/stage';
 import { edgesOf, type Hop } from '../../../core/profile/stages/thread';
 import type { Frame } from '../chart';
-import type { Swatch } from '../common/legend';
 import { add, addGroup, addText } from '../common/svg';
 import { textWidth } from '../common/text';
 import type { Theme } from '../theme';
@@ -26,7 +25,8 @@ import {
   type TreeLayout,
 } from './layout';
 import { drawLens, faultyCells, placeLens, sourcesOf, targetsOf, type Aim } from './lens';
-import { barrierColour, drawBarrier, drawLineLabel, drawRuler, drawThreads, threadColumns } from './margins';
+import { legendOf } from './legend';
+import { drawBarrier, drawLineLabel, drawRuler, drawSign, drawThreads, threadColumns } from './margins';
 import { FigurePage } from './page';
 import { drawTiles, placeTiles, spanBeside } from './tiles';
 import { isLegible } from './values';
@@ -51,25 +51,6 @@ function pastColour(theme: Theme): string {
 }
 
 const EQUATION_SIZE = 12;
-
-/** What needs explaining comes first, since a narrow legend drops its last entries. */
-function legendOf(stages: Stage[], { barrierRoom }: TreeLayout, theme: Theme): Swatch[] {
-  const errors = [
-    stages.some(({ raced }) => raced.size > 0) && 'Race',
-    stages.some(({ lost }) => lost.size > 0) && 'Never reaches the total',
-    stages.some(({ source, target }) =>
-      [...source.axis.bands, ...target.axis.bands].some((band) => band.outside),
-    ) && 'Outside the array',
-    stages.some(({ moves }) => moves.at(-1)?.replaced) && 'Replaced',
-  ].filter((label) => label !== false);
-  const barrier = barrierRoom > 0 ? undefined : stages.find((stage) => stage.barrier)?.barrier;
-  return [
-    ...(errors.length > 0 ? [{ label: errors.join(', or '), colour: theme.bad }] : []),
-    ...(barrier ? [{ label: barrier, colour: barrierColour(theme), mark: 'dashed' as const }] : []),
-    { label: 'Written, or active', colour: theme.accent },
-    { label: 'Unchanged, or idle', colour: theme.idle },
-  ];
-}
 
 export interface TreeOptions {
   /** Leaves out the stages after the current one. The rest keep their places. */
@@ -121,10 +102,11 @@ export class TreeFigure {
   }
 
   private draw(changed: (line: StageRow) => boolean): void {
-    const before = this.groups.length > 0 ? String(this.layout.window) : undefined;
+    const inView = (): string => String(this.layout.lines.map(({ stage, role }) => `${stage} ${role}`));
+    const before = this.groups.length > 0 ? inView() : undefined;
     this.layout = layOut(this.stages, this.current, this.page.width, this.page.height);
-    const { lines, window } = this.layout;
-    const scrolled = String(window) !== before;
+    const { lines } = this.layout;
+    const scrolled = inView() !== before;
     if (scrolled) {
       this.rows.replaceChildren();
       // From the bottom up, so that a line's values lie over the edges that leave it.
@@ -296,13 +278,14 @@ export class TreeFigure {
 
     const body = add(group, 'g', { opacity: reached ? undefined : AHEAD });
     const crossing = written ? this.crossingOf(line.stage) : undefined;
+    if (written && !(crossing && hasNodes(crossing))) drawSign(body, line, stage, this.layout, theme);
     const faulty = faultyCells(stage, line.row);
     const races = line.row.axis.kind === 'total' && faulty.size > 0;
     if (written && stage.barrier) drawBarrier(body, line, stage.barrier, this.layout, theme);
     if (crossing)
       drawEdges(body, crossing, races ? theme.bad : now ? theme.accent : pastColour(theme), theme);
     const targets = written ? targetsOf(stage.moves) : [];
-    const own = targets.length > 0 ? targets : sourcesOf(stage.moves);
+    const own = line.role === 'source' ? sourcesOf(stage.moves) : targets;
     // A slot beyond its array's end has a box only in the row from which a stage reads it.
     const next = written ? this.stages[line.stage + 1] : undefined;
     const readBeyond =
@@ -337,6 +320,7 @@ export class TreeFigure {
         crossing,
         moves.filter((move) => !move.replaced),
         theme.accent,
+        theme,
       );
     const boxes = ({ row, columns, top, height }: PlacedRow, cells: number[]): string[] =>
       runsOf(isLegible(row, columns.pitch) ? [] : ascending(cells), OUTLINE_GAP / columns.pitch).map(
@@ -363,7 +347,7 @@ export class TreeFigure {
       }))
       .filter(({ from }) => from.length > 0);
     const group = add(this.marks, 'g', { 'data-path': '' });
-    stressEdges(group, crossing, moves, theme.selected);
+    stressEdges(group, crossing, moves, theme.selected, theme);
     if (hops.length <= 4)
       for (const path of group.querySelectorAll('path')) path.setAttribute('stroke-width', '2');
   }

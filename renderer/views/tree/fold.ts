@@ -1,6 +1,6 @@
 /** The transition between stages: copies of the cells that were read slide along their edges onto the cells written. */
 import { easeCubicInOut, easeLinear, select, transition } from 'd3';
-import { entryOf } from '../../../core/profile/stages/log';
+import { entryOf } from '../../../core/profile/collections';
 import { add } from '../common/svg';
 import type { Theme } from '../theme';
 import { bundlesOf, thinned, type Bundle } from './bundles';

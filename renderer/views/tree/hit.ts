@@ -1,8 +1,10 @@
 /** What lies under a point of the stages' figure. */
 import { leastIndex } from 'd3';
+import { elementName } from '../../../core/profile/elements';
+import { slotOf } from '../../../core/profile/flow/node';
 import { sameBlock } from '../../../core/profile/launch';
 import type { Stage } from '../../../core/profile/stages';
-import { bandOf, nameOf, type Move } from '../../../core/profile/stages/stage';
+import { bandOf, indexOf, nameOf, type Move } from '../../../core/profile/stages/stage';
 import type { Selection } from '../chart';
 import { equationOf } from './arithmetic';
 import { crossingOf, THREADS_HEIGHT, type Crossing, type PlacedRow, type TreeLayout } from './layout';
@@ -14,6 +16,8 @@ export interface TreeHit {
   stage: number;
   /** The thread that works there, or the block whose result it is. */
   at?: Selection;
+  /** The element of global memory that was written there, as `--explain` takes it. */
+  element?: string;
   /** Lines of text about it. */
   text: string[];
   /** Where the lens should look. */
@@ -33,14 +37,19 @@ function describeMove(stage: Stage, move: Move): string[] {
   const { from } = move;
   const names = from.map((cell) => nameOf(stage.source.axis, cell));
   const named = from.length > 0 && from.length <= 4 && stage.source.axis.kind !== 'threads';
-  const sources = named ? `from ${names.join(stage.operator === 'add' ? ' + ' : ', ')}` : '';
-  return [sources, equationOf(stage, move)].filter(Boolean);
+  const sources = named ? `from ${names.join(', ')}` : '';
+  return [
+    sources && move.takesMore ? `${sources}, and more that has no cell here` : sources,
+    equationOf(stage, move),
+  ].filter(Boolean);
 }
 
 /** A second kernel's threads are not the selected block's, and cannot be picked from it. */
 function threadOf(stages: Stage[], index: number, thread: number | undefined): Selection | undefined {
-  const { block } = stages[index]!;
-  return thread !== undefined && sameBlock(block, stages[0]!.block) ? { ...block, thread } : undefined;
+  const { block, blockThreads = Infinity } = stages[index]!;
+  return thread !== undefined && thread < blockThreads && sameBlock(block, stages[0]!.block)
+    ? { ...block, thread }
+    : undefined;
 }
 
 function ownerOfPartial(stages: Stage[], { row }: PlacedRow, cell: number): Selection {
@@ -64,7 +73,11 @@ function hitCell(stages: Stage[], index: number, placed: PlacedRow, written: boo
     at:
       row.axis.kind === 'partials'
         ? ownerOfPartial(stages, placed, cell)
-        : threadOf(stages, index, row.axis.kind === 'threads' ? cell : move?.thread),
+        : threadOf(stages, index, row.axis.kind === 'threads' ? indexOf(row.axis, cell) : move?.thread),
+    element:
+      move?.parts?.[0]?.last.spot.access?.variable.storage && stage.block.pass === stages[0]!.block.pass
+        ? elementName(slotOf(move.parts[0].last.spot.access))
+        : undefined,
     text: [
       nameOf(row.axis, cell) + (value && ` = ${value}`),
       ...(bandOf(row.axis, cell).outside ? ['outside the array'] : []),
@@ -107,5 +120,7 @@ export function hitTree(drawn: Drawn, x: number, y: number): TreeHit | undefined
   if (y >= threadsTop) return hitThread(drawn, x);
   const line = lines.find(({ top, height }) => y <= top + height + step * 0.15);
   if (!line || (drawn.hideLater && line.stage > current)) return undefined;
+  if (line.rounds)
+    return { stage: line.stage, text: [`${line.rounds} more of the same rounds. Click to open the next.`] };
   return { ...hitCell(stages, line.stage, line, line.role === 'target', x), aim: aimUnder(drawn, x) };
 }

@@ -4,12 +4,12 @@
  */
 import { max, sum } from 'd3';
 import type { Stage } from '../../../core/profile/stages';
-import type { Operator } from '../../../core/profile/stages/operators';
-import type { CellRow, Move } from '../../../core/profile/stages/stage';
+import type { CellRow, Comparison, Move } from '../../../core/profile/stages/stage';
 import type { Frame } from '../chart';
 import { magnification } from '../common/magnify';
 import { widestText } from '../common/text';
 import { allColumns, type CellColumns, type Extent } from './columns';
+import { linesOf, type Line } from './lines';
 import { LEGEND_HEIGHT } from './page';
 import { isLegible, longestValue, roomFor } from './values';
 
@@ -26,13 +26,10 @@ export interface Crossing {
   source: PlacedRow;
   target: PlacedRow;
   moves: Move[];
-  operator?: Operator;
+  comparisons: Comparison[];
 }
 
-export interface StageRow extends PlacedRow {
-  stage: number;
-  /** Whether it is its stage's result, or only its source, which no line above showed. */
-  role: 'target' | 'source';
+export interface StageRow extends PlacedRow, Line {
   /** Whether a ruler stands above it: the first line, the one below the inputs, and the first of a later kernel. */
   ruled: boolean;
 }
@@ -71,6 +68,7 @@ const WIDEST_STEP = 130;
 /** The step and the cell that a small tree keeps while it is magnified to fill its frame. */
 const EASY = { step: 47, pitch: 38 };
 const MOST_SCALE = 3;
+const LEAST_SHARE = 0.85;
 /** Large type magnifies a tree by `scale`, as far as that leaves a page of this size, unless filling the frame is `enough`. */
 const LARGE_TYPE = { scale: 1.7, width: 440, height: 350, enough: 1.3 };
 export const BARRIER_SIZE = 9;
@@ -81,23 +79,6 @@ const MARGIN = 2;
 const LENS_HEIGHT = { least: 88, most: 112 };
 /** The lens must leave room for this many lines, or for all: the whole tree matters more than a close-up. */
 const LINES_BEFORE_LENS = 11;
-
-/** A first stage in which thread t writes slot t says nothing with its edges. */
-function isPlainLoad({ source, moves, kind }: Stage): boolean {
-  return (
-    kind === 'memory' && source.axis.kind === 'threads' && moves.every(({ thread, to }) => thread === to)
-  );
-}
-
-type Unplaced = Pick<StageRow, 'row' | 'stage' | 'role'>;
-
-function linesOf(stages: Stage[]): Unplaced[] {
-  return stages.flatMap((current, stage) => {
-    const shown = stage === 0 ? isPlainLoad(current) : stages[stage - 1]!.target.axis === current.source.axis;
-    const target = { row: current.target, stage, role: 'target' } as const;
-    return shown ? [target] : [{ row: current.source, stage, role: 'source' } as const, target];
-  });
-}
 
 /** Whether a row of inputs is short enough to share the columns of the row that it fills. */
 function standsOver({ axis }: CellRow, below: CellRow): boolean {
@@ -115,7 +96,7 @@ function columnsFor(row: CellRow, below: CellRow | undefined, span: Extent): Cel
 }
 
 /** Whether every row that the tree is about shows its values. */
-function allLegible(lines: Unplaced[], span: Extent): boolean {
+function allLegible(lines: Line[], span: Extent): boolean {
   return lines.every(
     ({ row }) =>
       ['partials', 'inputs'].includes(row.axis.kind) ||
@@ -131,7 +112,7 @@ function barrierNamesWidth(stages: Stage[]): number {
 /** How much a figure is magnified: a small tree until it fills the frame, and any tree as far as large type asks. */
 export function treeScale(stages: Stage[], frame: Pick<Frame, 'width' | 'height'>, large = false): number {
   const { width, height } = frame;
-  const lines = linesOf(stages);
+  const lines = linesOf(stages, 0);
   const own = lines.filter(({ row }) => !['partials', 'total'].includes(row.axis.kind));
   const cells =
     max(own, ({ row }) => row.axis.length * Math.max(EASY.pitch, roomFor(longestValue(row)))) ?? 0;
@@ -139,28 +120,41 @@ export function treeScale(stages: Stage[], frame: Pick<Frame, 'width' | 'height'
   const down = RULER_HEIGHT + THREADS_HEIGHT + LEGEND_HEIGHT + lines.length * EASY.step;
   const filling = Math.min(MOST_SCALE, width / across, height / down);
   const forType = Math.min(LARGE_TYPE.scale, width / LARGE_TYPE.width, height / LARGE_TYPE.height);
-  return Math.max(magnification(frame), large && filling < LARGE_TYPE.enough ? forType : filling);
+  // A tall tree of few cells gives up some of its type's size, so that its edges have room.
+  const least = magnification(frame) * (width / across >= magnification(frame) ? LEAST_SHARE : 1);
+  return Math.max(1, least, large && filling < LARGE_TYPE.enough ? forType : filling);
 }
 
 export function startsKernel(stages: Stage[], stage: number): boolean {
-  return stage > 0 && stages[stage]!.block.pass !== stages[stage - 1]!.block.pass;
+  const [before, own] = [stages[stage - 1], stages[stage]!];
+  // Launches that go on in the same memory make one tree.
+  return (
+    !!before &&
+    own.block.pass !== before.block.pass &&
+    !(own.source.axis === before.target.axis && own.source.axis.kind === 'memory')
+  );
 }
 
 /** The lines of the current stage's kernel. The blocks' results belong to both. */
-function kernelOf<L extends Unplaced>(lines: L[], stages: Stage[], current: number): L[] {
-  const inKernel = ({ stage }: L): boolean => stages[stage]!.block.pass === stages[current]!.block.pass;
+function kernelOf<L extends Line>(lines: L[], stages: Stage[], current: number): L[] {
+  const starts = [...stages.keys()].filter((stage) => startsKernel(stages, stage));
+  const [first = 0, end = Infinity] = [
+    starts.findLast((stage) => stage <= current),
+    starts.find((stage) => stage > current),
+  ];
+  const inKernel = ({ stage }: L): boolean => stage >= first && stage < end;
   return lines.slice(Math.max(0, lines.findIndex(inKernel) - 1), lines.findLastIndex(inKernel) + 1);
 }
 
 /** Some lines about the current stage's, with more of those before it than after. */
-function around<L extends Unplaced>(lines: L[], current: number, count: number): L[] {
+function around<L extends Line>(lines: L[], current: number, count: number): L[] {
   const last = lines.findLastIndex(({ stage }) => stage === current);
   const first = Math.max(0, Math.min(lines.length - count, last - Math.ceil((count - 1) * 0.6)));
   return lines.slice(first, first + count);
 }
 
 export function layOut(stages: Stage[], current: number, width: number, height: number): TreeLayout {
-  const unplaced = linesOf(stages);
+  const unplaced = linesOf(stages, current);
   const spanLess = (margin: number): Extent => ({
     left: GUTTER,
     width: Math.max(1, width - GUTTER - 10 - margin),
@@ -183,22 +177,22 @@ export function layOut(stages: Stage[], current: number, width: number, height: 
   const besideLens = height - RULER_HEIGHT - THREADS_HEIGHT - LENS_HEIGHT.least;
   const lens =
     !legible && besideLens >= (Math.min(all.length, LINES_BEFORE_LENS) + 1) * LEAST_STEP ? lensHeight : 0;
-  const room = height - RULER_HEIGHT - THREADS_HEIGHT - lens - 4;
+  const room = Math.max(2 * LEAST_STEP, height - RULER_HEIGHT - THREADS_HEIGHT - lens - 4);
 
-  const startsAnew = ({ stage }: Unplaced, position: number, lines: Unplaced[]): boolean =>
+  const startsAnew = ({ stage }: Line, position: number, lines: Line[]): boolean =>
     position > 1 && startsKernel(stages, stage) && lines[position - 1]!.stage !== stage;
-  const leavesInputs = ({ row }: Unplaced, above: CellRow): boolean =>
+  const leavesInputs = ({ row }: Line, above: CellRow): boolean =>
     above.axis.kind === 'inputs' && row.axis.kind === 'memory' && !standsOver(above, row);
-  const isRuled = (line: Unplaced, position: number, lines: Unplaced[]): boolean =>
+  const isRuled = (line: Line, position: number, lines: Line[]): boolean =>
     position === 0 || startsAnew(line, position, lines) || leavesInputs(line, lines[position - 1]!.row);
-  const dropsOf = (lines: Unplaced[]): number[] =>
+  const dropsOf = (lines: Line[]): number[] =>
     lines.map((line, position) => {
       if (position === 0) return 0;
       const gathers = line.row.axis.kind === 'total' && lines[position - 1]!.row.axis.length > 1;
       return isRuled(line, position, lines) && !legible ? 2 : gathers ? 1 + TOTAL_EXTRA : 1;
     });
-  const stepOf = (lines: Unplaced[]): number => (room - 2 * MARGIN) / (sum(dropsOf(lines)) + ENDS);
-  const fits = (lines: Unplaced[]): boolean => stepOf(lines) >= (legible ? LEAST_BOXED_STEP : LEAST_STEP);
+  const stepOf = (lines: Line[]): number => (room - 2 * MARGIN) / (sum(dropsOf(lines)) + ENDS);
+  const fits = (lines: Line[]): boolean => stepOf(lines) >= (legible ? LEAST_BOXED_STEP : LEAST_STEP);
   const kernel = kernelOf(all, stages, current);
   const count = Math.max(2, Math.floor(room / (legible ? ROOMY_STEP : TIGHT_STEP)));
   const shown = [all, kernel].find(fits) ?? around(kernel, current, count);
@@ -228,9 +222,13 @@ export function layOut(stages: Stage[], current: number, width: number, height: 
 
 /** A stage's moves, where both of its lines are in view. */
 export function crossingOf({ lines }: TreeLayout, stages: Stage[], index: number): Crossing | undefined {
+  if (!stages[index]) return undefined;
   const position = lines.findIndex(({ stage, role }) => stage === index && role === 'target');
   const [source, target] = [lines[position - 1], lines[position]];
-  return (
-    source && target && { source, target, moves: stages[index]!.moves, operator: stages[index]!.operator }
-  );
+  const {
+    moves,
+    comparisons,
+    source: { axis },
+  } = stages[index]!;
+  return target && source?.row.axis === axis ? { source, target, moves, comparisons } : undefined;
 }

@@ -1,6 +1,7 @@
 /** A few moves of one stage at full size, with the cells between them left out. */
 import { least } from 'd3';
 import type { Stage } from '../../../core/profile/stages';
+import { markedAxis } from '../../../core/profile/stages/faulty-cells';
 import { bandOf, indexOf, type Move, type CellRow } from '../../../core/profile/stages/stage';
 import { add, addText } from '../common/svg';
 import type { Theme } from '../theme';
@@ -27,12 +28,12 @@ export function sourcesOf(moves: Move[]): number[] {
 }
 
 export function targetsOf(moves: Move[]): number[] {
-  return moves.flatMap(({ to }) => to ?? []);
+  return moves.map(({ to }) => to);
 }
 
 /** The cells of one of a stage's rows that are to be drawn as errors. */
-export function faultyCells({ kind, raced, lost }: Stage, { axis }: CellRow): Set<number> {
-  return axis.kind === (kind === 'combine' ? 'total' : 'memory') ? new Set([...raced, ...lost]) : new Set();
+export function faultyCells(stage: Stage, { axis }: CellRow): Set<number> {
+  return axis === markedAxis(stage) ? new Set([...stage.raced, ...stage.lost]) : new Set();
 }
 
 /** The cells of the upper row and of the lower. Rows of one axis share their columns, as in the figure above. */
@@ -98,7 +99,7 @@ export function placeLens(stage: Stage, aim: Aim, span: Extent, { top, height }:
   const labelled = source.axis === target.axis || !isNumbered(target) ? 0 : 9;
   return {
     moves,
-    operator: stage.operator,
+    comparisons: stage.comparisons.filter(({ cells }) => cells.every((cell) => upper.includes(cell))),
     source: place(source, upper, top + 15),
     target: place(target, lower, top + height - CELL_HEIGHT - 6 - labelled),
   };

@@ -1,7 +1,8 @@
 /** What stands around the lines of cells: the ruler above them, the barriers between, and the threads below. */
 import { range, sum } from 'd3';
 import { countOf, formatCount } from '../../../core/profile/format';
-import { WARP, type Stage } from '../../../core/profile/stages';
+import { WARP } from '../../../core/profile/warp-model';
+import { type Stage } from '../../../core/profile/stages';
 import { simpleAxis } from '../../../core/profile/stages/rows';
 import { indexOf, type Band, type CellAxis } from '../../../core/profile/stages/stage';
 import { add, addText, rounded } from '../common/svg';
@@ -23,6 +24,8 @@ import { isLegible } from './values';
 
 const BAR_HEIGHT = 7;
 const CORNER_SIZE = 7.5;
+/** In a narrower box, its index would run into the node above it. */
+const LEAST_CORNERED_PITCH = 50;
 const STEP_FOR_TWO_LABELS = 27;
 
 export function drawGutterLabel(
@@ -56,8 +59,21 @@ export function drawLineLabel(
   const { label, block } = stages[line.stage]!;
   const { axis } = line.row;
   const y = line.top + line.height / 2;
-  if (line.role === 'source') {
-    drawGutterLabel(parent, y, cellsName(axis), theme.muted);
+  if (line.rounds && step >= STEP_FOR_TWO_LABELS) {
+    const words = `⋮  ${countOf(line.rounds, 'more round')} of the same steps`;
+    addText(parent, span.left + span.width / 2, y - step / 2, words, {
+      fill: theme.muted,
+      size: Math.min(10, step - line.height),
+      anchor: 'middle',
+    });
+  }
+  if (line.role !== 'target') {
+    drawGutterLabel(
+      parent,
+      y,
+      line.rounds ? `× ${formatCount(line.rounds)} more` : (line.row.title ?? cellsName(axis)),
+      theme.muted,
+    );
     return;
   }
 
@@ -67,7 +83,9 @@ export function drawLineLabel(
     const d = `M6,${rounded(above.top + above.height / 2 + step / 2)}H${rounded(span.left + span.width)}`;
     add(parent, 'path', { d, stroke: theme.muted, 'stroke-width': 0.6 });
   }
-  const named = step >= STEP_FOR_TWO_LABELS && above && above.row.axis !== axis && axis.kind !== 'total';
+  const name =
+    line.row.title ?? (above && above.row.axis !== axis && axis.kind !== 'total' ? cellsName(axis) : '');
+  const named = step >= STEP_FOR_TWO_LABELS && name !== '';
   drawGutterLabel(
     parent,
     named ? y - 5 : y,
@@ -76,11 +94,25 @@ export function drawLineLabel(
     current,
   );
   if (named)
-    addText(parent, GUTTER - 7, y + 6, fitText(cellsName(axis), GUTTER - 12, 8.5), {
+    addText(parent, GUTTER - 7, y + 6, fitText(name, GUTTER - 12, 8.5), {
       fill: theme.muted,
       size: 8.5,
       anchor: 'end',
     });
+}
+
+/** The operation of a stage whose moves have no room for nodes, once, at the head of its line. */
+export function drawSign(
+  parent: Element,
+  line: StageRow,
+  { moves, label }: Stage,
+  { step }: TreeLayout,
+  theme: Theme,
+): void {
+  const [sign, other] = new Set(moves.map((move) => move.sign).filter((each) => each && each[0] !== '='));
+  const size = Math.min(10, step - 2);
+  if (!sign || other || textWidth(sign, size) + 1.1 * textWidth(label, 10) > GUTTER - 17) return;
+  addText(parent, 7, line.top + line.height / 2, sign, { fill: theme.accent, size, bold: true });
 }
 
 export function barrierColour(theme: Theme): string {
@@ -147,6 +179,7 @@ function rulerLabels({ row: { axis }, columns }: PlacedRow, inCorners: boolean, 
 export function drawRuler(parent: Element, line: PlacedRow, first: boolean, theme: Theme): void {
   const { axis } = line.row;
   const inCorners = !first && isLegible(line.row, line.columns.pitch);
+  if (inCorners && line.columns.pitch < LEAST_CORNERED_PITCH) return;
   const y = first ? RULER_HEIGHT / 2 : line.top - (inCorners ? 4.5 : RULER_HEIGHT / 2);
   const title = { memory: 'slot', inputs: 'element', buffers: 'element' }[axis.kind as string];
   if (first) drawGutterLabel(parent, y, title ?? axis.bands[0]!.name, theme.muted);

@@ -1,9 +1,10 @@
 /** The block that the tree, the grid and the map of elements are about. */
 import type { BlockTrace } from '../../../core/profile/block-trace';
-import { formatCount } from '../../../core/profile/format';
+import { ancestryOf } from '../../../core/profile/flow/ancestry';
+import { countOf, formatCount } from '../../../core/profile/format';
 import { unflatten, type BlockRef, type Dim3 } from '../../../core/profile/launch';
 import type { Profile } from '../../../core/profile/profile';
-import { traceOf } from '../../../core/profile/stages';
+import { explainedStages, traceOf } from '../../../core/profile/stages';
 import { isProfile } from '../../../core/profile/study';
 import type { Selection, Subject } from '../chart';
 
@@ -37,4 +38,33 @@ export function whyUntraced(subject: Subject): string | undefined {
   return document.traces.length > 0
     ? `${blockName(document, selectionOf(subject))} was not captured. Pick a block that was, or run the kernel again.`
     : 'No block of this run was traced. Its notes say why, if tracing was tried.';
+}
+
+export const NOT_WRITTEN = 'No kernel wrote this element: it holds what the host put there.';
+
+/** What a block's record lacks, if anything. */
+export function recordNote({ accessesOnly, capped }: BlockTrace): string | undefined {
+  const older =
+    'This file was saved without the data flow, so no edge joins its values until it is run again.';
+  return [accessesOnly && older, capped].filter(Boolean).join(' ') || undefined;
+}
+
+/** What the picture of the explained element leaves out, if anything. */
+export function explanationNote(profile: Profile): string | undefined {
+  const { missing, launches } = ancestryOf(profile);
+  const drawn = new Set(
+    explainedStages(profile).flatMap(({ moves }) =>
+      moves.flatMap(({ parts = [] }) => parts.map(({ last }) => last.node.trace)),
+    ),
+  );
+  const more = launches.size - drawn.size;
+  return (
+    [
+      more > 0 &&
+        `${countOf(more, 'other block has', 'other blocks have')} a part in it, which --explain lists.`,
+      ...missing,
+    ]
+      .filter(Boolean)
+      .join(' ') || undefined
+  );
 }

@@ -44,7 +44,7 @@ export function describeThread(profile: Profile, block: BlockRef, thread: number
     ],
     ['Now', stage === undefined ? undefined : threadEquation(stages, clampStage(stages, stage), thread)],
     [
-      stages.some(({ operator }) => operator === 'add') ? 'Partial sum' : 'First value',
+      stages.some(({ operator }) => operator === '+') ? 'Partial sum' : 'First value',
       partial && fullValue(partial.row, partial.cell),
     ],
     ['Elements', touched && `${touched}${trace?.capped ? ' (as far as recorded)' : ''}`],

@@ -1,6 +1,7 @@
 /** Two-dimensional workgroup arrays drawn as they are declared, to show whether a warp runs along rows or columns. */
 import { max, sum } from 'd3';
-import { WARP, type Stage } from '../../../core/profile/stages';
+import { WARP } from '../../../core/profile/warp-model';
+import { type Stage } from '../../../core/profile/stages';
 import type { Band, Move } from '../../../core/profile/stages/stage';
 import { add, addText } from '../common/svg';
 import { fitText } from '../common/text';
@@ -77,7 +78,7 @@ export function drawTiles(parent: Element, tiles: Tile[], stage: Stage, thread: 
     new Set(
       stage.moves
         .filter((move) => wanted(move.thread!))
-        .flatMap(({ from, to }: Move) => (writes ? [to!] : from)),
+        .flatMap(({ from, to }: Move) => (writes ? [to] : from)),
     );
   const layers = [
     { cells: cellsOf((other) => Math.floor(other / WARP) === warp), fill: tint(theme, 0.55) },

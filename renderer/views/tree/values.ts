@@ -2,7 +2,7 @@
 import { format } from 'd3';
 import { cached } from '../../../core/profile/analysis/cached';
 import { formatDecimal } from '../../../core/profile/format';
-import { shortDecimal } from '../../../core/profile/stages/rows';
+import { shortDecimal } from '../../../core/profile/numbers';
 import type { CellRow } from '../../../core/profile/stages/stage';
 
 export const VALUE_SIZE = 10;
@@ -18,9 +18,8 @@ export function roomFor(characters: number): number {
 /** A value with every digit that was recorded; empty where none was. */
 export function fullValue(row: CellRow, cell: number): string {
   const value = row.values[cell] ?? NaN;
-  if (Number.isNaN(value)) return '';
-  const text = row.exact?.(cell) ?? shortDecimal(value);
-  return row.axis.kind === 'total' ? formatDecimal(text) : text;
+  const text = row.exact?.(cell) ?? (Number.isNaN(value) ? '' : shortDecimal(value));
+  return text && row.axis.kind === 'total' ? formatDecimal(text) : text;
 }
 
 function roundedTo(value: number, digits: number): string {
@@ -29,17 +28,25 @@ function roundedTo(value: number, digits: number): string {
   return format(`.${type === 'e' ? digits - 1 : digits}~${type}`)(value);
 }
 
-/** A value rounded until it fits, to two digits at the least; empty where even that does not fit. */
+/** A value rounded until it fits, or else as short as it can be written. */
 export function fittedValue(row: CellRow, cell: number, width: number): string {
   const full = fullValue(row, cell);
   if (!full || roomFor(full.length) <= width) return full;
   if (full.startsWith('('))
     return roomFor(5) <= width ? `${full.slice(0, (width - PADDING) / DIGIT - 1)}…` : '';
-  for (let digits = 6; digits >= 2; digits--) {
-    const text = roundedTo(row.values[cell]!, digits);
-    if (roomFor(text.length) <= width) return text;
-  }
-  return '';
+  const value = row.values[cell]!;
+  if (!Number.isFinite(value)) return full.replace('Infinity', '∞');
+  const rounded = [6, 5, 4, 3, 2].map((digits) => roundedTo(value, digits));
+  const terse = [2, 1].map((digits) =>
+    roundedTo(value, digits)
+      .replace(/^(\D?)0\./, '$1.')
+      .replace('e+', 'e'),
+  );
+  const texts = [...rounded, ...terse, value.toExponential(0).replace('e+', 'e')];
+  return (
+    texts.find((text) => roomFor(text.length) <= width) ??
+    texts.reduce((a, b) => (b.length < a.length ? b : a))
+  );
 }
 
 /** A value in few enough digits to stand in a list. */

@@ -6,6 +6,7 @@ import { deviceIr } from '../../../core/cuda/compiler/clang';
 import { readDeviceModule } from '../../../core/cuda/lowering';
 import { readOutput } from '../../../core/cuda/lowering/output';
 import { verifyGraph } from '../../../core/cuda/lowering/verify';
+import { siteProbes } from '../../../core/observe/site-probes';
 import type { Dim3 } from '../../../core/profile/launch';
 import { gpu } from '../dawn';
 
@@ -49,14 +50,7 @@ export function lower(module: DeviceModule, name: string, { threads = 1, ...targ
 const IDLE_PROBES = `
 fn probe_start(block: u32, invocation: u32) {}
 fn probe_thread(thread: u32, turn: u32) {}
-fn probe_line(site: u32) {}
-fn probe_access(site: u32, pointer: u32, origin: u32) {}
-fn probe_value(bits: u32) -> u32 { return bits; }
-fn probe_atomic(site: u32, before: vec2u, operand: vec2u, after: vec2u) {}
-fn probe_fence(site: u32) {}
-fn probe_warp(site: u32, mask: u32, input: u32, output: u32) {}
-fn probe_arrive(site: u32) {}
-fn probe_barrier() { workgroupBarrier(); }
+fn probe_barrier(ordersShared: bool, ordersGlobal: bool) { workgroupBarrier(); }
 fn probe_exit() {}
 fn probe_end() { workgroupBarrier(); }`;
 
@@ -73,7 +67,11 @@ export async function launch(module: DeviceModule, name: string, options: Launch
   const lowered = lower(module, name, options);
   const { addresses, argumentBytes } = lowered;
   const shader = await shaderOf(
-    options.probed ? lowered.module.probed!.code + IDLE_PROBES : lowered.module.code,
+    options.probed
+      ? lowered.module.probed!.code +
+          IDLE_PROBES +
+          siteProbes(lowered.module.probed!.sites, { arity: 1, mostCopies: 0, probeOf: () => undefined })
+      : lowered.module.code,
   );
   const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute: { module: shader } });
   const { STORAGE, UNIFORM, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;

@@ -139,16 +139,17 @@ describe('a kernel is described in the user’s words', () => {
 
   test('its sites, with those of our own headers on the line that calls them', () => {
     const shuffle = { kind: 'warp', operation: '__shfl_down_sync', line: lineOf('__shfl_down') };
-    expect(sites.filter(({ kind }) => kind !== 'line')).toMatchObject([
-      { kind: 'write', byteLength: 2, shared: 1, line: lineOf('= flag') },
-      { kind: 'barrier' },
-      { kind: 'read', byteLength: 8, type: 'f64' },
+    const told = sites.filter(({ kind }) => ['read', 'write', 'update', 'barrier', 'warp'].includes(kind));
+    expect(told).toMatchObject([
+      { kind: 'write', byteLength: 2, variable: 1, line: lineOf('= flag') },
+      { kind: 'barrier', operation: '__syncthreads' },
+      { kind: 'read', byteLength: 8, numbers: [{ type: 'f64' }] },
       ...[shuffle, shuffle],
-      { kind: 'read', byteLength: 2, shared: 1 },
-      { kind: 'write', byteLength: 8, shared: 0 },
+      { kind: 'read', byteLength: 2, variable: 1 },
+      { kind: 'write', byteLength: 8, variable: 0 },
       { kind: 'read', byteLength: 16, copy: true },
       { kind: 'write', byteLength: 16, copy: true },
-      { kind: 'update', atomic: 'add', type: 'f32', line: lineOf('atomicAdd') },
+      { kind: 'update', operation: 'add', numbers: [{ type: 'f32' }], line: lineOf('atomicAdd') },
     ]);
     expect(end).toEqual({ source: 'test.cu', line: lineOf('atomicAdd') + 1 });
   });

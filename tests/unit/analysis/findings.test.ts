@@ -22,11 +22,6 @@ const waves = (blocks) =>
 const oneSlow = [...waves(99), [0, 9000]];
 
 const CASES = {
-  race: [
-    traced(reduction(64, 'sequential', { barriers: false })),
-    traced(reduction(64)),
-    /line 7.*workgroupBarrier/,
-  ],
   'unaligned-clocks': [
     open(recorded('example16.csv'), 'cycles'),
     open(recorded('example16.csv')),

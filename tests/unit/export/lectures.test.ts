@@ -75,7 +75,7 @@ describe('the tree', () => {
   test('starts from its inputs, and marks operations, barriers and the picked thread’s sum', async () => {
     const subject = { document: eight(), stage: 1, selection: { pass: 0, block: 0, thread: 1 } };
     const { svg, texts } = await pictureOf(subject, { chart: 'tree' });
-    expect(texts.filter((text) => text === '+')).toHaveLength(4 + 2 + 1 + 1);
+    expect(texts.filter((text) => text === '+')).toHaveLength(4 + 2 + 1 + 2);
     expect(texts.filter((text) => text === 'Σx²')).toHaveLength(8);
     expect(svg.querySelectorAll('[data-barrier]')).toHaveLength(4);
     expect(texts).toEqual(expect.arrayContaining(['input', '164 + 84 = 248']));

@@ -1,11 +1,15 @@
 /**
- * The fixtures were saved by version 1 of the format, and are never made again:
+ * The fixtures were saved by the version of the format that they name, and are never made again:
  *
  *   gridfold run sum-of-squares --variant example-16 --values 3,1,4,1,5,9,2,6 --blocks 2 --threads 4 --samples 5 -o profile-v1.gridfold
+ *   gridfold run ../trees/launch-a-level.cu --samples 2 --explain 'a[0]' -o flow-v3.gridfold
  *   gridfold sweep sum-of-squares --variant example-16 --n 16,64 --blocks 2 --threads 8,4096 --samples 5 -o study-v1.gridfold
  */
 import fc from 'fast-check';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { allAccessesOf } from '../../../core/profile/accesses';
+import { explanationOf } from '../../../core/profile/flow/listing';
+import { stagesOf } from '../../../core/profile/stages';
 import { expect, test } from 'vitest';
 import { profileJson } from '../../../renderer/cli/report/profile-json';
 import { writeGridfold } from '../../../core/formats/gridfold';
@@ -14,6 +18,7 @@ import { reduction } from '../stages/simulate';
 import { fixture, open, recorded } from './files';
 import { check, checkDamagedBytes, checkDamagedFields, launches } from './properties';
 
+const FLOW = fixture('flow-v3.gridfold');
 const PROFILE = fixture('profile-v1.gridfold');
 const STUDY = fixture('study-v1.gridfold');
 const jsonOf = (file) => JSON.parse(gunzipSync(file).toString());
@@ -23,7 +28,7 @@ test('a profile of version 1 opens, with its source, samples, clocks and the sta
   expect(profile.source.code).toContain('@compute');
   expect(profile.timing.samplesNs).toHaveLength(5);
   expect(profile.parameters.data.values).toEqual([3, 1, 4, 1, 5, 9, 2, 6]);
-  const stagesOf = (block) =>
+  const memoryOf = (block) =>
     profileJson(
       profile,
       profile.traces.find((trace) => trace.block === block),
@@ -34,12 +39,29 @@ test('a profile of version 1 opens, with its source, samples, clocks and the sta
     device: { software: true },
     timeline: { blocks: 2 },
   });
-  expect(stagesOf(0)).toEqual([
+  expect(memoryOf(0)).toEqual([
     [9, 1, 16, 1],
     [25, 2, 16, 1],
     [27, 2, 16, 1],
   ]);
-  expect(stagesOf(1).at(-1)[0]).toBe(146);
+  expect(memoryOf(1).at(-1)[0]).toBe(146);
+});
+
+test('a file with no data flow keeps every access and its value, and draws no edge between values', () => {
+  const profile = open(PROFILE);
+  const { accesses } = jsonOf(PROFILE).recording.traces[0];
+  expect(allAccessesOf(profile.traces[0])).toHaveLength(accesses.site.differences.length);
+  const folds = stagesOf(profile, profile.traces[0]).slice(1, 3);
+  expect(folds.map(({ target }) => target.values[0])).toEqual([25, 27]);
+  expect(folds.flatMap(({ moves }) => moves.flatMap(({ from, sign }) => [...from, ...sign]))).toEqual([]);
+});
+
+test('a profile of version 3 opens, with its later launches and its explained element', () => {
+  const profile = open(FLOW);
+  expect(stagesOf(profile, { pass: 0, block: 0 }).map(({ target }) => target.values[0])).toEqual([
+    10, 28, 64, 136,
+  ]);
+  expect(explanationOf(profile)).toMatchObject({ value: 10, inputs: ['a[0]', 'a[8]'], ops: { '+': 1 } });
 });
 
 test('a study of version 1 opens, with its refused points', () => {
@@ -54,7 +76,8 @@ test('a study of version 1 opens, with its refused points', () => {
 });
 
 test('opening and saving again loses no field', () => {
-  for (const file of [PROFILE, STUDY]) expect(jsonOf(writeGridfold(open(file)))).toEqual(jsonOf(file));
+  for (const file of [PROFILE, STUDY]) expect(open(writeGridfold(open(file)))).toEqual(open(file));
+  expect(jsonOf(writeGridfold(open(FLOW)))).toEqual(jsonOf(FLOW));
   for (const imported of [
     open(recorded('uneven.csv')),
     open(recorded('example16.csv'), 'cycles'),
@@ -74,7 +97,7 @@ test('any profile reads back the same', () => {
   });
   const property = fc.property(parts, ({ title, bars, values, addresses }) => {
     const trace = reduction(4);
-    trace.accesses.index = trace.accesses.index.map((_, at) => addresses[at % addresses.length]);
+    trace.log.offset = trace.log.offset.map((_, at) => addresses[at % addresses.length]);
     const profile = profileOf({
       title,
       passes: [{ name: title, blocks: [bars.length, 1, 1], threads: [4, 1, 1] }],
@@ -132,8 +155,8 @@ test('a changed bit is never read as another profile', () => {
 test.each([
   [
     'newer',
-    (json) => Object.assign(json, { version: 3, recording: 'changed' }),
-    /newer Gridfold.*version 3.*Update/,
+    (json) => Object.assign(json, { version: 4, recording: 'changed' }),
+    /newer Gridfold.*version 4.*Update/,
   ],
   ['of no version', (json) => delete json.version, /no valid format version/],
   ['of another program', (json) => (json.format = 'other'), /not a profile or a trace/],
@@ -148,4 +171,5 @@ test.each([
 
 test('damaged bytes', () => checkDamagedBytes(PROFILE, gunzipSync(PROFILE)));
 test('damaged fields of a profile', () => checkDamagedFields(jsonOf(PROFILE), 1500));
+test('damaged fields of a data flow', () => checkDamagedFields(jsonOf(FLOW), 400));
 test('damaged fields of a study', () => checkDamagedFields(jsonOf(STUDY), 300));

@@ -1,36 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { stageOfFault, stagesOf } from '../../../core/profile/stages';
 import { blockPartials } from '../../../core/profile/stages/block-results';
-import { operatorsOf } from '../../../core/profile/stages/operators';
 import { threadEquation } from '../../../renderer/views/tree/arithmetic';
 import { combined, profileOf, reduction, simulate, variable, withWrites } from './simulate';
 
 const FIRST = { pass: 0, block: 0 };
 const stagesFor = (trace, parts?) => stagesOf(profileOf(trace, parts), FIRST);
-const edges = (stage) => stage.moves.map(({ from, to }) => `${from}>${to}`);
 
-test.each([
-  ['add', [3, 5], 8],
-  ['add', [2 ** 32 - 1, 2], 1],
-  ['add', [0.1, 0.2], Math.fround(0.3)],
-  ['squares', [-3], 9],
-  ['squares', [3, 1, 4], 26],
-  ['dot', [2, 3, 4, 5], 26],
-  ['min', [3, 5], 3],
-  ['xor', [3, 5], 6],
-  [undefined, [3, 5], 9],
-  [undefined, [1.5, 2.5], 2.50001],
-  [undefined, [3, NaN], 3],
-])('%s is what turns %j into %d', (operator, terms, result) => {
-  expect(operatorsOf([{ terms, result }])[0]).toBe(operator);
-});
-
-test('2 and 2 are multiplied where the same line multiplies elsewhere', () => {
+test('2 and 2 are multiplied where the kernel multiplies them', () => {
   const trace = simulate(4, [variable('p', 'workgroup', 4)], function* ({ t, read, write }) {
     write('p', t, 2, 1);
     for (const offset of [2, 1]) {
       yield 2;
-      if (t < offset) write('p', t, read('p', t, 3) * read('p', t + offset, 3, 1), 3);
+      if (t < offset) write('p', t, read('p', t, 3) * read('p', t + offset, 3, 1), 3, '*');
     }
   });
   expect(threadEquation(stagesFor(trace), 1, 0)).toBe('2 × 2 = 4');
@@ -43,72 +25,17 @@ test('a running sum in the thread’s own slot is one load, and a reading of the
     variable('time', 'storage', 4),
   ];
   const trace = simulate(2, variables, function* ({ t, read, write }) {
-    write('temp', t, 0, 1);
     if (t === 0) write('time', 0, 77, 2);
-    for (const i of [t + 1, t + 3])
-      write('temp', t, read('num', i, 3) * read('num', i, 3, 1) + read('temp', t, 3), 3);
+    write('temp', t, read('num', t + 1, 3), 3);
+    for (const i of [t + 3, t + 5]) write('temp', t, read('temp', t, 3) + read('num', i, 3), 3);
     yield 4;
   });
-  const stages = stagesFor(trace, { survey: { language: 'cuda', commands: [] } });
-  expect(stages).toMatchObject([{ label: 'load', barrier: '__syncthreads()' }]);
+  const stages = stagesFor(trace);
+  expect(stages).toMatchObject([{ label: 'load', barrier: 'barrier' }]);
   expect(stages[0].caption).toBe(
-    'All 2 threads each read 2 elements of num and write 1 slot of temp. Thread 0 also writes time[0].',
+    'All 2 threads each read 3 elements of num and write 1 slot of temp. Thread 0 computes temp[0] = num[1] + num[3] + num[5]. Thread 0 also writes time[0].',
   );
-  expect(threadEquation(stages, 0, 0)).toBe('7² + 1² = 50');
-});
-
-describe('threads that hand values on with no barrier', () => {
-  test('get a stage for each round where they went in step', () => {
-    // The same fold with its barriers, which are then struck from the record.
-    const trace = reduction(8);
-    trace.accesses.interval = trace.accesses.interval.map((interval) => Math.min(1, interval));
-    trace.snapshots.length = 1;
-    const stages = stagesFor(trace).slice(0, 4);
-    expect(stages.map(({ label }) => label)).toEqual(['load', 'offset 4', 'offset 2', 'offset 1']);
-    expect(stages.map(({ barrier }) => barrier)).toEqual(['barrier', undefined, undefined, undefined]);
-    expect(stages[2].target.values).toEqual(stagesFor(reduction(8))[2].target.values);
-  });
-
-  test('are not drawn as a tree where they did not', () => {
-    const stages = stagesFor(reduction(8, 'sequential', { barriers: false }));
-    expect(stages.filter(({ kind }) => kind === 'memory')).toHaveLength(2);
-  });
-});
-
-describe('a fold by shuffles', () => {
-  function shuffled(values: number[]) {
-    const steps = [2, 1].map((offset) => {
-      const input = Float64Array.from(values);
-      const output = input.map((own, t) => input[t + offset] ?? own);
-      values = values.map((own, t) => own + output[t]);
-      const thread = Uint32Array.of(0, 1, 2, 3);
-      return {
-        operation: '__shfl_down_sync',
-        line: 1,
-        interval: 0,
-        thread,
-        leader: new Uint32Array(4),
-        input,
-        output,
-      };
-    });
-    const trace = simulate(4, [variable('out', 'storage', 1)], function* ({ t, write }) {
-      if (t === 0) write('out', 0, values[0], 2);
-      yield* [];
-    });
-    return stagesFor({ ...trace, subgroupSteps: steps });
-  }
-
-  test('is a tree of the sums that are used', () => {
-    const stages = shuffled([3, 1, 4, 8]);
-    expect(stages.map(edges)).toEqual([['0,2>0', '1,3>1'], ['0,1>0'], ['0>0']]);
-    expect(stages[0]).toMatchObject({ label: 'shuffle 2', operator: 'add' });
-    expect(threadEquation(stages, 1, 0)).toBe('7 + 9 = 16');
-  });
-
-  test('claims no partners where equal values hide them', () => {
-    expect(edges(shuffled([1, 1, 1, 1])[0])).toEqual(['0>0', '1>1', '2>2', '3>3']);
-  });
+  expect(threadEquation(stages, 0, 0)).toBe('7 + 1 + 5 = 13');
 });
 
 describe('the step across blocks', () => {
@@ -128,7 +55,7 @@ describe('the step across blocks', () => {
     expect(last.caption).toBe(
       'Atomic adds join the results of 4 blocks: the total is 110. The results alone give 10.',
     );
-    expect(last.operator).toBeUndefined();
+    expect(last.moves[0].takesMore).toBe(true);
   });
 
   test('is missed out with a word where the writes were too many to keep', () => {
@@ -137,7 +64,7 @@ describe('the step across blocks', () => {
     expect(stagesOf(profile, FIRST).at(-1).caption).toContain('too many writes to follow');
   });
 
-  test('is the host’s only where it copies the results back and prints their sum', () => {
+  test('is not drawn for the host, whatever it prints', () => {
     const lastFor = (stdout, resource) => {
       const profile = withWrites(storing(), [1, 2, 3, 4], (block, value) => [block, value]);
       profile.traces[0].variables[2].storage = { resource: 0, offset: 64 };
@@ -145,10 +72,11 @@ describe('the step across blocks', () => {
       profile.survey = { commands: [], output: { stdout }, program: { commands } };
       return stagesOf(profile, FIRST).at(-1);
     };
-    expect(lastFor('sum: 10\n', 0).caption).toBe(
-      'The host copies back the results of 4 blocks, and prints their sum: 10.',
+    expect(lastFor('sum: 10\n', 0).kind).toBe('output');
+    expect(lastFor('sum: 100\n', 0).caption).toContain(
+      'The host copies back the results of 4 blocks. Their sum, derived here, is 10.',
     );
-    expect(lastFor('sum: 100\n', 0).kind).toBe('output');
+    expect(lastFor('sum: 10\n', 1).caption).not.toContain('host');
     expect([...lastFor('sum: 10\n', 1).target.values]).toEqual([1, 2, 3, 4]);
   });
 });

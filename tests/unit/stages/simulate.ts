@@ -1,46 +1,88 @@
 /** Makes traces without a GPU: a kernel is a generator that yields at each barrier, run a thread at a time. */
+import { accessSiteOf, LOCAL, type BlockTrace, type TracedVariable } from '../../../core/profile/block-trace';
 import type { Profile } from '../../../core/profile/profile';
-import type { AccessSite, BlockTrace, TracedVariable } from '../../../core/profile/block-trace';
 
 export function variable(name, space, length, elementSlots = 1): TracedVariable {
   return { name, space, scalar: 'u32', length, elementSlots, shape: [length / elementSlots] };
 }
 
+/** The term that joins what a thread has read since its last write. */
+function termOf(count, operator, value) {
+  const type = 'u32';
+  const operation = (name, ...operands) => ({ kind: 'operation', operator: name, type, operands });
+  const leaves = Array.from({ length: count }, (_, at) => ({ kind: 'variable', type, address: 4 * at }));
+  if (count === 0)
+    return value === undefined ? { kind: 'given', name: 't' } : { kind: 'constant', text: `${value}` };
+  const terms = operator === 'squares' ? leaves.map((leaf) => operation('*', leaf, leaf)) : leaves;
+  return terms.reduce((a, b) => operation(operator === 'squares' ? '+' : operator, a, b));
+}
+
+/** A write's value is taken to be the `operator`, by default the sum, of what its thread has read since its last. */
 export function simulate(threads: number, variables: TracedVariable[], kernel): BlockTrace {
-  const memory = variables.map(({ length }) => new Float64Array(length));
-  const sites: AccessSite[] = [];
-  const siteIds = new Map();
-  const log = [];
+  const memory = variables.map(({ length, space }) => new Float64Array(space === 'workgroup' ? length : 0));
+  const sites = [];
+  const entries = [];
   const snapshots = [];
+  const ids = new Map();
   const copy = () => memory.map((slots) => slots.slice());
 
   const start = (thread) => {
-    // `part` tells apart two reads on one line.
-    const touch = (kind, name, index, line, part = 0) => {
-      const id = variables.findIndex((candidate) => candidate.name === name);
-      const key = `${kind} ${name} ${line} ${part}`;
-      const width = variables[id].elementSlots;
-      if (!siteIds.has(key))
-        siteIds.set(key, sites.push({ variable: id, kind, atomic: kind === 'update', line, width }) - 1);
-      log.push({ thread, interval: snapshots.length, site: siteIds.get(key), index: index * width });
-      return [memory[id], index * width];
+    let held = 0;
+    const log = (site, variable, offset, words, key = '') => {
+      const numbers = words.map((_, at) => ({ type: 'u32', offset: 4 * at }));
+      const id = JSON.stringify(site) + key;
+      if (!ids.has(id)) ids.set(id, sites.push({ slot: 0, numbers, ...site }) - 1);
+      entries.push({ thread, interval: snapshots.length, site: ids.get(id), variable, offset, words });
+      return ids.get(id);
     };
-    const logged = (value) => (log.at(-1).value = [value].flat()[0]);
+    // `part` tells apart two reads on one line.
+    const touch = (site, name, index, valueAt, part?) => {
+      const id = variables.findIndex((candidate) => candidate.name === name);
+      const width = variables[id].elementSlots;
+      const words = [valueAt(memory[id], index * width)].flat();
+      return [
+        log({ ...site, variable: id, byteLength: 4 * width }, id, 4 * index * width, words, part),
+        words,
+      ];
+    };
+    const taken = (operator?, value?) => [termOf([held, (held = 0)][0], operator ?? '+', value)];
     return kernel({
       t: thread,
       read(name, index, line, part) {
-        const [slots, slot] = touch('read', name, index, line, part);
-        return logged(slots.length > 0 ? (slots[slot] ?? 0) : (index * 7) % 10);
+        const valueAt = (slots, slot) => (slots.length > 0 ? (slots[slot] ?? 0) : (index * 7) % 10);
+        const [site, [value]] = touch({ kind: 'read', line }, name, index, valueAt, part);
+        log(
+          {
+            kind: 'set',
+            line,
+            address: 4 * held++,
+            byteLength: 4,
+            terms: [{ kind: 'result', site, part: 0 }],
+          },
+          LOCAL,
+          4 * held - 4,
+          [value],
+        );
+        return value;
       },
-      write(name, index, value, line) {
-        const [slots, slot] = touch('write', name, index, line);
-        logged(value);
-        if (slot >= 0 && slot < slots.length) slots.set([value].flat(), slot);
+      write(name, index, value, line, operator?) {
+        touch({ kind: 'write', line, terms: taken(operator) }, name, index, (slots, slot) => {
+          if (slot >= 0 && slot < slots.length) slots.set([value].flat(), slot);
+          return value;
+        });
       },
       add(name, index, value, line) {
-        const [slots, slot] = touch('update', name, index, line);
-        logged(value);
-        if (slots.length > 0) slots[slot] += value;
+        let before = 0;
+        const [of] = touch(
+          { kind: 'update', line, atomic: true, operation: 'add', terms: taken('+', value) },
+          name,
+          index,
+          (slots, slot) => {
+            if (slots.length > 0) slots[slot] = (before = slots[slot]) + value;
+            return value;
+          },
+        );
+        log({ kind: 'outcome', line, of }, LOCAL, 0, [before, before + value]);
       },
     });
   };
@@ -51,24 +93,23 @@ export function simulate(threads: number, variables: TracedVariable[], kernel): 
     if (first.done) break;
     snapshots.push({ line: first.value, memory: copy() });
   }
-  log.sort((a, b) => a.thread - b.thread);
-  const column = (name) => Uint32Array.from(log, (entry) => entry[name]);
+  const columns = ['thread', 'interval', 'site', 'variable', 'offset'].map((name) => [
+    name,
+    Uint32Array.from(entries, (entry) => entry[name]),
+  ]);
+  const log = {
+    ...Object.fromEntries(columns),
+    words: Uint32Array.from(entries.flatMap(({ words }) => words)),
+  };
   return {
     pass: 0,
     block: 0,
     threads,
     variables,
     sites,
-    accesses: {
-      thread: column('thread'),
-      interval: column('interval'),
-      site: column('site'),
-      index: column('index'),
-      value: Float64Array.from(log, ({ value }) => value),
-    },
+    log,
     snapshots,
     final: { line: 99, memory: copy() },
-    subgroupSteps: [],
   };
 }
 
@@ -93,7 +134,7 @@ export function reduction(
   return simulate(threads, variables, function* ({ t, read, write, add }) {
     let sum = 0;
     for (let k = 0; k < 4; k++) sum += read('input', chunked ? t * 64 + k : t + k * threads, 3) ** 2;
-    write('sums', t, sum, 4);
+    write('sums', t, sum, 4, 'squares');
     yield 5;
     for (let round = 0; 1 << round < threads; round++) {
       const pair = PAIRINGS[pairing](t, round, threads);
@@ -162,13 +203,20 @@ export function combined(trace: BlockTrace, by = 'atomic'): Profile {
 
 /** A reduction whose blocks each write a value. `placeOf` gives the element written, and what it held in the end. */
 export function withWrites(trace: BlockTrace, values: number[], placeOf): Profile {
-  const { variables, sites } = trace;
+  const { variables } = trace;
+  const sites = [
+    accessSiteOf(
+      trace.sites.find((site) => site.variable === 2),
+      2,
+      variables[2],
+    ),
+  ];
   const places = values.map((value, block) => placeOf(block, value));
   const log = {
     ...{ pass: 0, variables, sites, complete: true },
     block: Uint32Array.from(values.keys()),
     thread: new Uint32Array(values.length),
-    site: new Uint32Array(values.length).fill(sites.findIndex((site) => site.variable === 2)),
+    site: new Uint32Array(values.length),
     index: Uint32Array.from(places, ([index]) => index),
     value: Float64Array.from(values),
     after: Float64Array.from(places, ([, after]) => after),

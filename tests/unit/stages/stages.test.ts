@@ -12,10 +12,16 @@ describe('a reduction', () => {
     const profile = combined(reduction(256));
     const captions = stagesOf(profile, FIRST).map(({ caption }) => caption);
     expect(captions).toHaveLength(11);
-    expect(captions[0]).toBe('All 256 threads each read 4 elements of input and write 1 slot of sums.');
-    expect(captions[2]).toBe('64 of 256 threads add the slot 64 to their right; 6 of 8 warps are idle.');
-    expect(captions[8]).toBe('Thread 0 adds the slot 1 to its right; 7 of 8 warps are idle.');
-    expect(captions[9]).toBe('Thread 0 reads sums[0] and updates total atomically; 7 of 8 warps are idle.');
+    expect(captions[0]).toBe(
+      'All 256 threads each read 4 elements of input and write 1 slot of sums. Thread 0 computes sums[0] = input[0]² + input[256]² + input[512]² + input[768]².',
+    );
+    expect(captions[2]).toBe(
+      '64 of 256 threads each compute sums[i] = sums[i] + sums[i + 64]; 6 of 8 warps are idle.',
+    );
+    expect(captions[8]).toBe('Thread 0 computes sums[0] = sums[0] + sums[1]; 7 of 8 warps are idle.');
+    expect(captions[9]).toBe(
+      'Thread 0 computes total[0] = total[0] + sums[0] atomically; 7 of 8 warps are idle.',
+    );
     expect(captions[10]).toMatch(/^Atomic adds join the results of 4 blocks: the total is [\d,]+\.$/);
   });
 
@@ -54,26 +60,19 @@ describe('other kernels', () => {
     const trace = simulate(2, [variable('m', 'workgroup', 2)], function* ({ t, read, write }) {
       write('m', t, t + 3, 1);
       yield 2;
-      if (t === 0) write('m', 0, Math.max(read('m', 0, 3), read('m', 1, 3, 1)), 3);
+      if (t === 0) write('m', 0, Math.max(read('m', 0, 3), read('m', 1, 3, 1)), 3, 'max');
     });
     expect(stagesFor(trace)[1]).toMatchObject({
       operator: 'max',
-      caption: expect.stringContaining('keeps the larger'),
+      caption: expect.stringContaining('m[0] = max(m[0], m[1])'),
     });
   });
 
   test("a scan's reads are carried over the barrier before their writes", () => {
     const stages = stagesFor(scan(4));
-    expect(stages.map(({ label }) => label)).toEqual([
-      'write',
-      'read',
-      'offset 1',
-      'read',
-      'offset 2',
-      'store',
-    ]);
-    expect(edges(stages[4])).toEqual(['0,2>2', '1,3>3']);
-    expect(stages[4].caption).toBe('2 of 4 threads add the slot 2 to their left.');
+    expect(stages.map(({ label }) => label)).toEqual(['write', 'offset 1', 'offset 2', 'store']);
+    expect(edges(stages[2])).toEqual(['0,2>2', '1,3>3']);
+    expect(stages[2].caption).toBe('2 of 4 threads each compute sums[i] = sums[i − 2] + sums[i].');
   });
 
   test('a transpose crosses its edges', () => {
@@ -87,34 +86,7 @@ describe('other kernels', () => {
     });
     const [stage] = stagesFor(trace);
     expect(edges(stage)).toEqual(['0>0', '2>0', '1>1', '3>1']);
-    expect(stage.caption).toBe('All 4 threads each update 1 slot of bins atomically.');
-  });
-
-  test('a subgroup operation is a labelled stage', () => {
-    const trace = simulate(8, [variable('sums', 'workgroup', 2)], function* ({ t, write }) {
-      if (t % 4 === 0) write('sums', t / 4, t === 0 ? 6 : 22, 2);
-      yield 3;
-    });
-    const thread = Uint32Array.of(0, 1, 2, 3, 4, 5, 6, 7);
-    const input = Float64Array.from(thread);
-    const output = input.map((t) => (t < 4 ? 6 : 22));
-    trace.subgroupSteps = [
-      {
-        operation: 'subgroupAdd',
-        line: 1,
-        interval: 0,
-        thread,
-        leader: thread.map((t) => t & 4),
-        input,
-        output,
-      },
-    ];
-    const stages = stagesFor(trace);
-    expect(stages[0]).toMatchObject({ kind: 'subgroup', label: 'subgroupAdd', line: 1, operator: 'add' });
-    expect(stages.map(edges)).toEqual([
-      ['0,1,2,3>0', '4,5,6,7>4'],
-      ['0>0', '4>1'],
-    ]);
+    expect(stage.caption).toBe('All 4 threads each compute bins[i] = bins[i] + 1 atomically.');
   });
 
   test("a vector is one cell: a wide integer in a built-in sum, its parts in a user's kernel", () => {

@@ -89,7 +89,7 @@ describe('pointing', () => {
       text: [
         `sums[1] = ${left + right}`,
         'written by thread 1 on line 7',
-        'from sums[1] + sums[5]',
+        'from sums[1], sums[5]',
         `${left} + ${right} = ${left + right}`,
       ],
     });
@@ -144,12 +144,21 @@ describe('the picture', () => {
     expect(marked(1)).toEqual([1, 32]);
   });
 
-  test('of a race outlines the slots raced for', () => {
+  test('of a race outlines the slot raced for', () => {
     const raced = (document) =>
       drawn(treeChart, { document, stage: 1 }, [900, 440]).querySelectorAll(
         `rect[stroke="${THEMES.light.bad}"]`,
       );
-    expect(raced(combined(reduction(8, 'sequential', { barriers: false })))).toHaveLength(3);
+    const race = {
+      id: 'race',
+      launch: 0,
+      places: [],
+      target: { variable: 'sums', index: 2, text: 'sums[2]' },
+      accesses: [{ kind: 'write', block: 0, thread: 2, interval: 1 }],
+    };
+    expect(
+      raced({ ...combined(reduction(8, 'sequential', { barriers: false })), faults: [race] }),
+    ).toHaveLength(1);
     expect(raced(combined(reduction(8)))).toHaveLength(0);
   });
 

@@ -1,23 +1,11 @@
 /** WGSL that newer browsers accept, and Electron 41 does not. */
 import { expect, test } from 'vitest';
 import { withOrder } from '../../../core/wgsl/clocks';
-import { observeWritten } from '../../../core/wgsl/observing/written';
+import { probeWgsl } from '../../../core/wgsl/probing';
 import { reflect } from '../../../core/wgsl/reflect';
-import { instrumentTrace } from '../../../core/wgsl/trace';
 
 const traced = (code) =>
-  instrumentTrace(
-    observeWritten(
-      {
-        module: { source: 'k.wgsl', code },
-        entry: 'main',
-        overrides: {},
-        threads: [32, 1, 1],
-        blocks: [1, 1, 1],
-      },
-      false,
-    ),
-  );
+  probeWgsl({ source: 'k.wgsl', code }, reflect(code), { entry: 'main', overrides: {} });
 
 test('a wrapper keeps @subgroup_size, and the override that it names is set', () => {
   const code = `enable subgroups, subgroup_size_control; override LANES = 4u;

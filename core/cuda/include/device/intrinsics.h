@@ -1,9 +1,12 @@
 // CUDA's own functions of numbers and bits.
 #pragma once
 
-#define __GRIDFOLD_MIN_MAX(T, A, B)                                              \
-  __GRIDFOLD_INLINE constexpr T min(A a, B b) { return (T)b < (T)a ? b : a; } \
-  __GRIDFOLD_INLINE constexpr T max(A a, B b) { return (T)a < (T)b ? b : a; }
+// The built-in is one operation in the data flow, where a conditional would be a branch of the caller's.
+#define __GRIDFOLD_PICK(name, first, T, A, B)                                                          \
+  __GRIDFOLD_INLINE constexpr T name(A a, B b) {                                                       \
+    return __builtin_is_constant_evaluated() ? ((T)a first(T) b ? a : b) : __builtin_elementwise_##name((T)a, (T)b); \
+  }
+#define __GRIDFOLD_MIN_MAX(T, A, B) __GRIDFOLD_PICK(min, <=, T, A, B) __GRIDFOLD_PICK(max, >=, T, A, B)
 #define __GRIDFOLD_INTEGER_MIN_MAX(T)                    \
   __GRIDFOLD_MIN_MAX(T, T, T)                            \
   __GRIDFOLD_MIN_MAX(unsigned T, unsigned T, unsigned T) \
