@@ -57,6 +57,7 @@ class Collapser {
   private readonly fresh = new Set<FlowNode>();
   private readonly keptBands = new Map<number, number>();
   private readonly scratch: Set<string>;
+  private hasLanes = false;
   /** Of the phase in hand: its held values, the last level that read each spot, and the bands of each level's lanes. */
   private phase!: Phase;
   private own = new Set<Held>();
@@ -112,7 +113,8 @@ class Collapser {
       const held = this.heldOf.get(
         each.kind === 'exchange' && each.site.gathers === 'one' ? each.operands[0]! : each,
       );
-      const copied = !held && each.name ? this.heldOf.get(this.copiesBehind(each).at(-1)!) : undefined;
+      const copied =
+        !held && each.name && this.hasLanes ? this.heldOf.get(this.copiesBehind(each).at(-1)!) : undefined;
       if (copied?.spot.lane) deed.sources.set(each, { ...copied.spot, held: copied });
       else if (isRead(each)) deed.sources.set(each, this.sourceOf(each));
       else if (held) deed.sources.set(each, { ...held.spot, held, kept: !held.spot.lane });
@@ -191,6 +193,7 @@ class Collapser {
 
   private holdLane(deed: Deed, band: number, part: number, named: FlowNode | undefined): void {
     const lane = { band, thread: deed.thread, part };
+    this.hasLanes = true;
     this.hold(deed, { medium: 'lanes', key: `lane ${band} ${deed.thread} ${part}`, lane }, named);
   }
 
@@ -240,7 +243,8 @@ class Collapser {
   }
 
   private set(node: FlowNode): void {
-    const isFresh = inputsOf(node).some((each) => each.kind === 'exchange' || this.fresh.has(each));
+    const isFresh =
+      this.hasLanes && inputsOf(node).some((each) => each.kind === 'exchange' || this.fresh.has(each));
     // A copy counts where it replaces the variable that was shuffled, as in `if (other > v) v = other`.
     const replaces = (): boolean =>
       [...this.deedOf(node, MOST_WALKED.comparison).sources.values()].some(

@@ -50,6 +50,8 @@ export class ShownValues {
   readonly shown = new Map<string, Held>();
   /** The deeds that have had their row. */
   readonly drawn = new Set<Deed>();
+  /** In an explanation: each value in memory, with the deeds that take it. */
+  private awaited: { source: Source; deed: Deed }[][];
 
   constructor(
     phases: Phase[],
@@ -60,6 +62,13 @@ export class ShownValues {
     const held = phases.flatMap((phase) => phase.held);
     const deeds = [...held, ...phases.flatMap(({ comparisons }) => comparisons)];
     const spots = [...held.map(({ spot }) => spot), ...deeds.flatMap(({ sources }) => [...sources.values()])];
+    const takings = (ends.only ? deeds : []).flatMap((deed) =>
+      Array.from(deed.sources.values(), (source) => ({ source, deed })),
+    );
+    this.awaited = grouped(
+      takings.filter(({ source }) => source.medium === 'shared' || source.medium === 'scratch'),
+      ({ source }) => source.held ?? source.key,
+    );
     const accesses = (medium: Medium): MemoryNode[] =>
       spots.flatMap((spot) => (spot.medium === medium ? spot.access! : []));
     this.shared = ElementCells.of('memory', accesses('shared').map(slotOf), { all: true, limbs });
@@ -145,6 +154,7 @@ export class ShownValues {
     const overtaken = new Set(held.map(({ node }) => node.found?.operands[0]));
     const count = 1 + held.reduce((most, { spot }) => Math.max(most, spot.lane?.part ?? 0), 0);
     if (medium === 'lanes') this.retitle(held);
+    this.forgetSpent();
     for (const each of held) {
       const { node, spot, thread } = each;
       // What an atomic leaves in global memory, and which of two threads wrote there last, is not in one block's record.
@@ -167,6 +177,17 @@ export class ShownValues {
       cellOf: (spot) =>
         medium === 'global' ? (cells as ElementCells).cellOf(slotOf(spot.access!)) : this.cellAt(spot),
     };
+  }
+
+  /** An explanation leaves out the writes that have no part in it, so a value is shown only until it has been taken. */
+  private forgetSpent(): void {
+    this.awaited = this.awaited.filter((takings) => {
+      const { source } = takings[0]!;
+      if (!takings.every(({ deed }) => this.drawn.has(deed))) return true;
+      if (this.shown.get(source.key) === source.held)
+        this.cellsOf(source.medium).forget(this.cellAt(source)!);
+      return false;
+    });
   }
 
   /** A row of lanes shows its own step's values and those that are still to be taken. Other lanes go on with what is not drawn. */

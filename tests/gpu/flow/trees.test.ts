@@ -53,6 +53,8 @@ describe('an explanation', () => {
     expect(rest.inputs.sort()).toEqual(['X[0]', 'X[1]', 'X[2]', 'X[3]']);
     expect(steps.every(({ from }, at) => from.every((earlier) => earlier < at))).toBe(true);
     expect(explainedStages(profile).map(({ moves }) => moves.length)).toEqual([4, 2, 1, 1]);
+    // Slot 2 is 8 by then, from a write that has no part in it.
+    expect([...explainedStages(profile)[1].target.values.subarray(0, 4)]).toEqual([NaN, 4, NaN, 7]);
     expect(flowsOf(profile, profile.traces[0])).toContainEqual(
       expect.objectContaining({
         stage: 3,
