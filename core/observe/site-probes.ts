@@ -38,7 +38,7 @@ function queue(arity: number, slots: number): string {
   // The first mask that has a bit gives it up. This takes no branch, since each flush is a copy of it.
   const taking = masks.map(
     (mask, at) => `let takes${at} = (slot == ${slots}u) & (${mask} != 0u);
-    slot = select(slot, ${32 * at}u + firstTrailingBit(${mask}), takes${at});
+    slot += u32(takes${at}) * (firstTrailingBit(${mask}) + ${32 * at}u - ${slots}u);
     ${mask} &= ${mask} - u32(takes${at});`,
   );
   return `var<private> probe_slots: array<u32, ${slots * arity}>;

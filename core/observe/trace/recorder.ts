@@ -102,7 +102,8 @@ fn probe_event(head: u32, a: u32, b: u32, c: u32, d: u32, e: u32, f: u32, g: u32
     let inLoop = head >> ${HEAD.loopShift}u;
     let used = probe_loops[probe_turn].y * u32(inLoop != 0u && probe_loops[probe_turn].x == inLoop);
     probe_loops[probe_turn] = vec2<u32>(inLoop, used + 1u);
-    var quota = select(probe_log.settings.quota, probe_log.settings.quietQuota, (inLoop & 1u) != 0u);
+    var quota = probe_log.settings.quota;
+    if (inLoop & 1u) != 0u { quota = probe_log.settings.quietQuota; }
     if probe_id == probe_log.settings.focusThread { quota = probe_log.settings.focusQuota; }
     length = (head >> ${HEAD.lengthShift}u) & 15u;
     if used == quota { words[0] = probe_tag(${MARKS.gap}u); words[1] = site; length = 2u; }
