@@ -35,7 +35,7 @@ test('an older file offers to run again, which records its edges', async ({ laun
   const tree = region(page, 'Tree');
   await expect(tree).toContainText('saved without the data flow');
   await button(page, 'Run again').click();
-  await expect(tree).toContainText('partial[0] = values[0]²');
+  await expect(tree).toContainText('All 4 threads each compute partial[i] = values[i]²');
   await expect(tree).not.toContainText('saved without');
 });
 
