@@ -17,6 +17,8 @@ export interface BlockEnds {
   output?: AccessedRow;
   /** Only these nodes are drawn, with every input. */
   only?: Set<FlowNode>;
+  /** The writes among those that are known to have been left. */
+  left?: FlowNode[];
 }
 
 /** The inputs get a row of their own where the block reads this few, or each of its threads this few. */
@@ -172,6 +174,8 @@ export class ShownValues {
         );
       if (isLast) this.shown.set(spot.key, each);
     }
+    for (const { node, spot } of held.filter((each) => this.ends.left?.includes(each.node)))
+      (cells as ElementCells).putSlot(slotOf(spot.access!), node.value, exactText(node));
     return {
       row: () => cells.row,
       cellOf: (spot) =>

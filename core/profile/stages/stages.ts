@@ -197,8 +197,8 @@ export const explainedStages = cached((profile: Profile): Stage[] => {
     .filter((traces) => traces.length > 0);
   if (roots.length === 0) return [];
   if (launches.flat().length > 1 && launches.flat().every(worksAlone))
-    return overLaunches(profile, launches, { only: nodes });
-  return worded(profile, [[roots.at(-1)!.trace]], { only: nodes });
+    return overLaunches(profile, launches, { only: nodes, left: roots });
+  return worded(profile, [[roots.at(-1)!.trace]], { only: nodes, left: roots });
 });
 
 /** Whether the block's threads work together, through memory or as the lanes of a warp. */

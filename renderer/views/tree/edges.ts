@@ -14,6 +14,8 @@ import type { Crossing } from './layout';
 const NODE_RADIUS = { most: 7, least: 5.5, ofGap: 0.24 };
 /** Where moves share their sources and have more than this each, only the first move's edges are drawn firmly. */
 const MOST_FIRM_SOURCES = 4;
+/** The most that a stage's edges run sideways, all together, at their full width. */
+const FULL_REACH = 4400;
 const NODE_LABEL_SIZE = 8;
 /** How far towards its cell the edge of a replaced store reaches. */
 const CUT_AT = 0.5;
@@ -174,7 +176,16 @@ function drawMoves(parent: Element, crossing: Crossing, moves: Move[], colour: s
   const ink = { fill: 'none', stroke: colour };
   if (dense)
     add(parent, 'path', { d: strokes(arrows.slice(1)), ...ink, 'stroke-width': 0.4, 'stroke-opacity': 0.25 });
-  add(parent, 'path', { d: strokes(dense ? arrows.slice(0, 1) : arrows), ...ink, 'stroke-width': 1.1 });
+  // Many long edges, as at the top of a butterfly, would run together at the full width.
+  const reach = sum(arrows, ({ x, move }) =>
+    sum(move.from, (cell) => Math.abs(crossing.source.columns.x(cell) - x)),
+  );
+  const width = dense ? 1.1 : Math.max(0.3, Math.min(1.1, FULL_REACH / reach));
+  add(parent, 'path', {
+    d: strokes(dense ? arrows.slice(0, 1) : arrows),
+    ...ink,
+    'stroke-width': rounded(width),
+  });
   for (const { x, move } of arrows) drawNode(parent, crossing, move, x, colour, theme);
 }
 

@@ -159,7 +159,7 @@ function rulerLabels({ row: { axis }, columns }: PlacedRow, inCorners: boolean, 
       const text = inCorners ? `[${indexOf(axis, cell)}]` : String(indexOf(axis, cell));
       const left = inCorners
         ? leftOf(cell) + columns.pitch - 1 - textWidth(text, CORNER_SIZE)
-        : columns.x(cell) - textWidth(text, 9) / 2;
+        : Math.max(GUTTER - 4, columns.x(cell) - textWidth(text, 9) / 2);
       return { left, text, fill: outside ? theme.bad : theme.muted };
     });
   const inside = axis.bands.filter(({ outside }) => !outside);

@@ -86,6 +86,11 @@ describe('an explanation', () => {
     });
   });
 
+  test('of an atomic total ends in its value', async () => {
+    const { profile } = await explained(tree('histogram.cu'), 'hist[3]');
+    expect([...explainedStages(profile).at(-1).target.values]).toEqual([11]);
+  });
+
   test('of a maximum of padding leads to the constant', async () => {
     const profile = await profiled(bug('max-padded-zero.cu'));
     const { name } = profile.writes[0].variables[profile.writes[0].sites[0].variable];
