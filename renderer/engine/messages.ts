@@ -42,11 +42,12 @@ function surveyIn(call: EngineCall): Survey | undefined {
 }
 
 /**
- * Leaves out of each result of one job what the client has already: a study's earlier points, and a survey that has
- * not changed, which may hold thousands of commands.
+ * Leaves out of each result of one job what the client has already: a study's earlier points, a survey that has
+ * not changed, which may hold thousands of commands, and the same traces, whose data flow the client has decoded.
  */
 export function abridger(call: EngineCall): (result: unknown) => unknown {
   let [points, survey] = [0, surveyIn(call)];
+  let traces: Profile['traces'] | undefined;
   return (result) => {
     if (call.method === 'study') {
       const [study, sent] = [result as Study, points];
@@ -54,9 +55,13 @@ export function abridger(call: EngineCall): (result: unknown) => unknown {
       return { ...study, points: study.points.slice(sent) };
     }
     if (call.method !== 'run' && call.method !== 'check') return result;
-    const [profile, sent] = [result as Profile, survey];
-    survey = profile.survey;
-    return survey === sent ? { ...profile, survey: undefined } : profile;
+    const profile = result as Profile;
+    const known = {
+      ...(profile.survey === survey && { survey: undefined }),
+      ...(profile.traces === traces && { traces: undefined }),
+    };
+    ({ survey, traces } = profile);
+    return { ...profile, ...known };
   };
 }
 
@@ -64,10 +69,13 @@ export function abridger(call: EngineCall): (result: unknown) => unknown {
 export function restorer(call: EngineCall): (result: unknown) => unknown {
   let points: Study['points'] = [];
   let survey = surveyIn(call);
+  let traces: Profile['traces'] | undefined;
   return (result) => {
     if (call.method === 'study')
       return { ...(result as Study), points: (points = [...points, ...(result as Study).points]) };
     if (call.method !== 'run' && call.method !== 'check') return result;
-    return { ...(result as Profile), survey: (survey = (result as Profile).survey ?? survey) };
+    const profile = result as Partial<Profile>;
+    [survey, traces] = [profile.survey ?? survey, profile.traces ?? traces];
+    return { ...profile, survey, traces };
   };
 }

@@ -1,5 +1,6 @@
 /** Turns held values (held.ts) into steps: a row for each level, with the moves that lead to it. */
 import { allAccessesOf, type Access } from '../accesses';
+import { cached } from '../analysis/cached';
 import type { BlockTrace } from '../block-trace';
 import { commonest, grouped } from '../collections';
 import { elementOf, isOutside } from '../elements';
@@ -213,9 +214,13 @@ class StepBuilder {
   }
 }
 
+/** A run's profile is replaced each time that it gains a part, and its traces stay. */
+const phasesOfBlock = cached((trace: BlockTrace) => phasesOf([[trace]]));
+
 /** Each of `launches` is some blocks of one launch: one block, or all those of a launch whose threads work alone. */
 export function stepsOf(launches: BlockTrace[][], ends: BlockEnds): StageFacts[] {
-  const phases = phasesOf(launches, ends.only);
+  const [first, other] = launches.flat();
+  const phases = other || ends.only ? phasesOf(launches, ends.only) : phasesOfBlock(first!);
   if (phases.length === 0) return [];
   const builder = new StepBuilder(phases, ends);
   const last = phases.findLast(({ held }) => held.length > 0);
