@@ -78,11 +78,16 @@ export function handoversIn(flow: BlockFlow): Handovers {
   };
   const values = [...new Set(byNode.values())];
   const results: Handovers['results'] = [];
+  // Until a thread has taken something from another, its conditions and variables are no part of a fold.
+  const firstTaken = flow.nodes.findIndex(
+    (node) => node.kind === 'exchange' || (isRead(node) && (node.operands.length > 0 || isInput(node))),
+  );
   for (const node of flow.nodes) {
     const value = byNode.get(node);
     if (value?.node === node) value.parents = nearest(node);
     else if (node.kind === 'output' || (isStore(node) && !hands(node)))
       results.push({ node, values: nearest(node) });
+    else if (node.id < firstTaken) continue;
     else if (node.kind === 'branch' || node.kind === 'index') {
       const compared = nearest(node, node.operands);
       for (const each of compared) each.tested = true;

@@ -5,7 +5,7 @@ import type { BlockFlow } from '../profile/flow/block-flow';
 import { copiedFrom, formulaOf, operationsIn, type Formula, type Operation } from '../profile/flow/formula';
 import { inputsOf, isStore, reachedFrom, type FlowNode } from '../profile/flow/node';
 import { shortDecimal } from '../profile/numbers';
-import { innerLoops, isFloat } from '../profile/sites';
+import { innerLoops, isFloat, termsWithin, type Site, type Term } from '../profile/sites';
 import type { LaunchFault } from './races';
 
 /** The first arguments for which WGSL gives a built-in function no result. */
@@ -123,6 +123,21 @@ function overflows(node: FlowNode): Case[] {
   return operationsIn(node, true).flatMap(inSum);
 }
 
+/** Those of some nodes whose sites have such an operation. Most kernels have none, and are spared their formulas. */
+function having(
+  nodes: Iterable<FlowNode>,
+  sites: Site[],
+  isWanted: (term: Term & { kind: 'operation' }) => boolean,
+): FlowNode[] {
+  const own = new Set(
+    sites.filter(
+      ({ kind, terms }) =>
+        kind === 'update' || termsWithin(terms).some((term) => term.kind === 'operation' && isWanted(term)),
+    ),
+  );
+  return [...nodes].filter(({ site }) => own.has(site));
+}
+
 export function valueFaults(flow: BlockFlow, kernel: ProbedKernel): LaunchFault[] {
   const outputs = flow.nodes.filter(
     (node) =>
@@ -136,10 +151,19 @@ export function valueFaults(flow: BlockFlow, kernel: ProbedKernel): LaunchFault[
     ...faultsOf('inactive-lane', absent),
     ...(kernel.language === 'cuda'
       ? faultsOf('uninitialized', unsetVariables(flow, outputs, kernel))
-      : faultsOf('undefined-result', reached.flatMap(undefinedResults))),
+      : faultsOf(
+          'undefined-result',
+          having(reached, kernel.sites, ({ operator }) => Object.hasOwn(OUTSIDE_DOMAIN, operator)).flatMap(
+            undefinedResults,
+          ),
+        )),
     ...faultsOf(
       'overflow',
-      [...reachedFrom(outputs.filter(({ kind }) => kind !== 'index'))].flatMap(overflows),
+      having(
+        reachedFrom(outputs.filter(({ kind }) => kind !== 'index')),
+        kernel.sites,
+        ({ operator, type }) => operator === '+' && type[0] === 'i',
+      ).flatMap(overflows),
     ),
   ];
 }

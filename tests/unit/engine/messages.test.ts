@@ -25,3 +25,11 @@ test('a survey crosses only when it has changed, and never back to a replay that
   expect(surveysSent({ kind: 'cuda' }, [printing, whole, whole])).toEqual([true, true, false]);
   expect(surveysSent({ kind: 'replay', survey: whole }, [whole, whole])).toEqual([false, false]);
 });
+
+test('the same traces cross once, and the client keeps them as they were', () => {
+  const [call, traces] = [{ method: 'run', request: { kind: 'wgsl' } }, [{ block: 0 }]];
+  const sent = crossing(call, [{ traces: [] }, { traces }, { traces }]);
+  expect(sent.map((part) => part.traces?.length)).toEqual([0, 1, undefined]);
+  const [, traced, counted] = sent.map(restorer(call));
+  expect(counted.traces).toBe(traced.traces);
+});
