@@ -1,6 +1,7 @@
 /** The probed kernel of generated code, whose pointers lead into one heap. */
 import { DEVICE_BIT, HOST_MEMORY_END, LOCAL_WINDOW, SHARED_BASE } from '../cuda/abi';
 import { LOCAL, type TracedVariable } from '../profile/block-trace';
+import { indicesIn } from '../profile/elements';
 import type { FaultTarget } from '../profile/faults';
 import { isFloat, SLOT_BYTES, type SlotType } from '../profile/sites';
 import { PROBE_BINDING, type NumberType, type ProbedCode, type ValueType } from '../program/probes';
@@ -49,10 +50,7 @@ function targetIn(array: Stretch, space: FaultTarget['space'], offset: number, b
   const { name, byteLength, shape, element } = array;
   const stride = element?.byteLength || bytes;
   const [index, length] = [Math.floor(offset / stride), Math.floor(byteLength / stride)];
-  const indices = [index];
-  for (const side of index < 0 ? [] : (shape ?? []).slice(1).reverse()) {
-    indices.splice(0, 1, Math.floor(indices[0]! / side), indices[0]! % side);
-  }
+  const indices = indicesIn(index < 0 ? [] : (shape ?? []), index);
   const single = index === 0 && length === 1 && !shape?.length;
   const text = single
     ? `${space === 'storage' ? '*' : ''}${name}`

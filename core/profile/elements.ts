@@ -51,13 +51,19 @@ export function typeAt(variable: TracedVariable, offset: number, given: SlotType
     : given;
 }
 
+/** A flat index as one index per dimension, outermost first. With no shape it stays flat. */
+export function indicesIn(shape: readonly number[], flat: number): number[] {
+  const indices = [flat];
+  for (const side of shape.slice(1).reverse())
+    indices.splice(0, 1, Math.floor(indices[0]! / side), indices[0]! % side);
+  return indices;
+}
+
 /** `partial[3]`, `tile[1][0]`, or the plain name of a variable that is one value. A buffer's index is flat. */
 export function elementName(at: VariableSlot): string {
   const { name, shape, space } = at.variable;
   if (shape.length === 0 && elementCount(at.variable) <= 1 && !isOutside(at)) return name;
-  const indices = [elementOf(at)];
-  for (const side of space === 'workgroup' && !isOutside(at) ? shape.slice(1).reverse() : [])
-    indices.splice(0, 1, Math.floor(indices[0]! / side), indices[0]! % side);
+  const indices = indicesIn(space === 'workgroup' && !isOutside(at) ? shape : [], elementOf(at));
   return name + indices.map((index) => `[${index}]`).join('');
 }
 

@@ -1,5 +1,6 @@
 /** Settles the drafts of a probed form's sites (draft-sites.ts) once its graph is final, and numbers those that are kept. */
 import { entryOf } from '../../profile/collections';
+import { indicesIn } from '../../profile/elements';
 import { badInput } from '../../profile/errors';
 import { formatCount } from '../../profile/format';
 import { isFloat, SLOT_BYTES, type Site, type Term } from '../../profile/sites';
@@ -39,9 +40,7 @@ function describeLocal(
 ): Partial<DraftSite> {
   if (!variable) return {};
   const { name, element, shape } = variable;
-  const indices = [Math.floor((offset ?? 0) / (element.byteLength || 1))];
-  for (const side of shape.slice(1).reverse())
-    indices.splice(0, 1, Math.floor(indices[0]! / side), indices[0]! % side);
+  const indices = indicesIn(shape, Math.floor((offset ?? 0) / (element.byteLength || 1)));
   const subscripts = shape.map((_, at) => `[${offset === undefined ? '…' : indices[at]}]`).join('');
   const numbers = site.numbers.map((number) => {
     const known = offset !== undefined || element.numbers.length === 1;
