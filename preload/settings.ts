@@ -41,6 +41,8 @@ export const settingsSchema = z.object({
   parameters: parameters.optional(),
   /** The size of each resizable pane, by a name of the window's choosing. */
   panes: z.record(z.string(), z.number()),
+  /** Which folded parts of the window the user has opened or closed, by names of the window's choosing. */
+  opened: z.record(z.string(), z.boolean()).optional(),
   tourDismissed: z.boolean(),
 });
 

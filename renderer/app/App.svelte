@@ -6,6 +6,7 @@
   import { handleKey } from './keys';
   import DropZone from './layout/DropZone.svelte';
   import Split from './layout/Split.svelte';
+  import TopBar from './layout/TopBar.svelte';
   import Workspace from './layout/Workspace.svelte';
   import Sidebar from './sidebar/Sidebar.svelte';
   import { connectMenus } from './state/commands.svelte';
@@ -18,6 +19,10 @@
   const session = setSession(new Session(untrack(() => startup)));
   const focus = setFocus(session.focus);
   connectMenus(session);
+  const { panes, tour, setup } = session;
+  const hasSidebar = $derived(
+    panes.showsMore || panes.showsFindings || !!tour.step || !!setup.editing?.exercise,
+  );
 
   /** Sets a theme's colours as CSS variables: `onAccent` is `--on-accent`, the first series `--series-0`. */
   function applyTheme({ name, series, ...colours }: Theme): void {
@@ -39,8 +44,16 @@
 
 <div class="window" data-idle={session.idle} data-frozen={focus.frozen}>
   <Toolbar />
+  <TopBar />
   <div class="panes">
-    <Split id="sidebar" label="Width of the sidebar" landmark="Layout" initial={0.18} least={[236, 640]}>
+    <Split
+      id="sidebar"
+      label="Width of the sidebar"
+      landmark="Layout"
+      initial={0.18}
+      least={[236, 640]}
+      show={[hasSidebar, true]}
+    >
       {#snippet first()}<Sidebar />{/snippet}
       {#snippet second()}<Workspace />{/snippet}
     </Split>
@@ -67,7 +80,7 @@
     padding: 6px;
   }
   /* What a filled pane covers is out of the keyboard's reach too. */
-  .window:has(:global([data-filled])) > :global(:is(header, .panes)) {
+  .window:has(:global([data-filled])) > :global(:is(header, .bar, .panes)) {
     visibility: hidden;
   }
 </style>

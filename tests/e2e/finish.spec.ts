@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test';
 import axe from 'axe-core';
 import { expect, test } from './harness';
 import { layoutFaults } from './layout-faults';
-import { button, earlierRuns, field, frames, idle, metric, QUICK, region, run } from './window';
+import { button, earlierRuns, field, frames, idle, metric, opened, QUICK, region, run } from './window';
 
 async function expectAccessible(page: Page) {
   await frames(page);
@@ -16,7 +16,7 @@ for (const theme of ['light', 'dark']) {
   test(`the ${theme} window and its dialogs pass axe, and fit 1024 × 700${theme === 'dark' ? ' @long' : ''}`, async ({
     launch,
   }) => {
-    const { page, menu } = await launch({ settings: { theme }, size: { width: 1024, height: 700 } });
+    const { page, menu } = await launch({ settings: { theme, opened }, size: { width: 1024, height: 700 } });
     await expectAccessible(page);
     expect(await page.evaluate(layoutFaults)).toEqual([]);
     for (const dialog of ['capture', 'devices', 'examples', 'sweep', 'shortcuts', 'export']) {
@@ -80,13 +80,14 @@ test('Tab reaches every view, and leaves it again @long', async ({ launch }) => 
     if (place === 'Run') break;
   }
   const places = [
+    'Launch',
+    'Summary',
     'Parameters',
     'Findings',
     'Earlier runs',
-    'Summary',
-    'Grid',
-    'Tree',
     'Source',
+    'Tree',
+    'Grid',
     'Timeline',
     'Run',
   ];
@@ -141,5 +142,6 @@ test('the tour runs each program, and stays dismissed @long', async ({ launch })
 
   const second = await launch({ configFolder: first.configFolder });
   await expect(region(second.page, 'Parameters')).toBeVisible();
-  await expect(region(second.page, 'Guided tour')).toHaveCount(0);
+  await idle(second.page);
+  await expect(button(second.page, 'Take the tour')).toHaveCount(0);
 });

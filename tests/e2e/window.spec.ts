@@ -1,13 +1,28 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './harness';
-import { button, choose, earlierRuns, field, frames, idle, metric, QUICK, region, run } from './window';
+import {
+  button,
+  choose,
+  earlierRuns,
+  field,
+  frames,
+  idle,
+  metric,
+  opened,
+  QUICK,
+  region,
+  run,
+} from './window';
 
-test('a first launch shows example 16, to be stepped, picked from and exported', async ({
+test('a launch shows example 16 in WGSL where that was last run, to be stepped, picked from and exported', async ({
   launch,
   folder,
 }) => {
-  const { page, answerDialog } = await launch({ size: { width: 1440, height: 900 } });
+  const { page, answerDialog } = await launch({
+    settings: { opened, parameters: { workload: 'sum-of-squares', variant: 'example-16' } },
+    size: { width: 1440, height: 900 },
+  });
   await idle(page);
   await expect(metric(page, 'result')).toContainText(/OK.*GPU 3,730,780\s*CPU 3,730,780/s);
   await expect(metric(page, 'kernel')).toContainText(/\d .?s\s+± [\d.]+%.*40 samples.*warm cache/s);

@@ -19,7 +19,7 @@ export async function frames(page: Page) {
 export const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 export const field = (page: Page, label: string) =>
-  region(page, 'Parameters').getByLabel(label, { exact: true });
+  page.getByRole('region', { name: /^(Launch|Parameters)$/ }).getByLabel(label, { exact: true });
 export const metric = (page: Page, id: string) => page.locator(`[data-metric=${id}]`);
 export const earlierRuns = (page: Page) => region(page, 'Earlier runs').locator('[aria-current]');
 
@@ -42,8 +42,14 @@ export async function run(page: Page) {
   await expect(page.getByRole('alert')).toHaveCount(0);
 }
 
+/** The setting of a user who has opened everything that the first screen folds away. */
+export const opened = Object.fromEntries(
+  ['more', 'tips', 'Source', 'Tree', 'Grid', 'Timeline'].map((part) => [part, true]),
+);
+
 /** Settings whose first run is short, for tests that are about something else. */
 export const QUICK = {
+  opened,
   tourDismissed: true,
   parameters: {
     workload: 'sum-of-squares',

@@ -11,12 +11,12 @@
 
   const focus = getFocus();
   let canvas = $state<ReturnType<typeof GridCanvas>>();
-  const choices = $derived(colourChoices(focus.profile!));
+  const choices = $derived(colourChoices(focus.clocked!));
   const chosen = $derived(choices.includes(focus.colourBy) ? focus.colourBy : choices[0]);
   const refusal = $derived(whyNoGrid(focus.profile!));
 </script>
 
-{#snippet toolbar()}
+{#snippet more()}
   {#if choices.length > 1}
     <select
       aria-label="Colour blocks by"
@@ -28,7 +28,11 @@
   <IconButton icon="fit" label="Show the whole grid" shortcut="0" onclick={() => canvas?.home()} />
 {/snippet}
 
-<Pane title="Grid" toolbar={refusal ? undefined : toolbar}>
+<Pane
+  title="Grid"
+  subtitle={focus.clocked === focus.profile ? undefined : 'with the recorded times'}
+  more={refusal ? undefined : more}
+>
   {#if refusal}
     <Empty title="No grid" message={refusal} />
   {:else}

@@ -10,18 +10,19 @@ import { stepThread } from '../tree/thread-focus.svelte';
 /** The grid's picture, derived in layers, so that a change repaints only what depends on it. */
 export function derivePicture(focus: Focus, aspect: () => number): () => GridPicture {
   const profile = $derived(focus.profile as Profile);
+  const clocked = $derived(focus.clocked as Profile);
   const passes = $derived(profile.passes);
   const pass = $derived(focus.selection.pass);
   const roughAspect = $derived(Math.round(aspect() * 8) / 8);
   const scene = $derived(layOutScene(passes, pass, roughAspect));
-  const colours = $derived(blockColours(profile, focus.colourBy, focus.theme));
-  const blocks = $derived(paintBlocks(profile, colours, focus.theme, focus.playhead));
-  const active = $derived(activeAt(profile, focus.selection, focus.stage, focus.playhead));
+  const colours = $derived(blockColours(clocked, focus.colourBy, focus.theme));
+  const blocks = $derived(paintBlocks(clocked, colours, focus.theme, focus.playhead));
+  const active = $derived(activeAt(clocked, focus.selection, focus.stage, focus.playhead));
   const threadColours = $derived(
     paintThreads(scene.threads?.count ?? 0, active, focus.selection.thread, focus.theme),
   );
   const picture = $derived<GridPicture>({
-    profile,
+    profile: clocked,
     scene,
     active,
     threadColours,

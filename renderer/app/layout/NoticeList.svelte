@@ -3,10 +3,14 @@
   import H100Link from '../summary/H100Link.svelte';
   import Banner from '../ui/Banner.svelte';
 
-  const { notices, viewer } = getSession();
+  const { notices, viewer, focus, panes } = getSession();
   /** The software adapter's notice would be untrue of figures that were recorded elsewhere. */
   const fromElsewhere = $derived((viewer.entry?.document.origin ?? 'run') !== 'run');
-  const shown = $derived(notices.all.filter(({ id }) => !(fromElsewhere && id === 'software-adapter')));
+  /** Where a recording stands in for the timeline, that and the toolbar say it already. */
+  const isSaid = $derived(!!focus.reference && !panes.showsMore);
+  const shown = $derived(
+    notices.all.filter(({ id }) => !((fromElsewhere || isSaid) && id === 'software-adapter')),
+  );
 </script>
 
 {#each shown as { id, level, message, action } (id)}

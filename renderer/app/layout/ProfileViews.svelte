@@ -4,15 +4,17 @@
   import { getSession } from '../state/session.svelte';
   import Lazy from './Lazy.svelte';
   import { PANELS } from './panels';
-  import SourcePane from './SourcePane.svelte';
   import Split from './Split.svelte';
 
   const WIDE = 1050;
+  /** The timeline's first share of the height, and the least that shows sixteen rows with their axis. */
+  const TIMELINE_SHARE = 0.28;
+  const TIMELINE_HEIGHT = 196;
 
   const { panes, focus } = getSession();
+  let height = $state(1);
   const grid = $derived(panes.shown.includes('grid'));
   const tree = $derived(panes.shown.includes('tree'));
-  const source = $derived(panes.shown.includes('source'));
   /** A trace has only a grid, which leaves its timeline the whole height where the window is wide enough. */
   const beside = $derived(!focus.profile?.source && panes.width >= WIDE);
 </script>
@@ -23,29 +25,16 @@
   </div>
 {/snippet}
 
-{#snippet treeAndSource()}
-  <Split
-    id="source"
-    label="Width of the tree"
-    initial={0.5}
-    least={[panes.leastTreeWidth, 220]}
-    show={[tree, source]}
-  >
-    {#snippet first()}{@render view('tree', 'Tree', PANELS.tree())}{/snippet}
-    {#snippet second()}<SourcePane />{/snippet}
-  </Split>
-{/snippet}
-
 {#snippet upper()}
   <Split
-    id={tree && source ? 'grid-of-three' : 'grid'}
-    label="Width of the grid"
-    initial={tree && source ? 0.255 : 0.4}
-    least={[LEAST_WIDTHS.grid, (tree ? panes.leastTreeWidth : 0) + (source ? 230 : 0)]}
-    show={[grid, tree || source]}
-    second={treeAndSource}
+    id="tree"
+    label="Width of the tree"
+    initial={0.7}
+    least={[panes.leastTreeWidth, LEAST_WIDTHS.grid]}
+    show={[tree, grid]}
   >
-    {#snippet first()}{@render view('grid', 'Grid', PANELS.grid())}{/snippet}
+    {#snippet first()}{@render view('tree', 'Tree', PANELS.tree())}{/snippet}
+    {#snippet second()}{@render view('grid', 'Grid', PANELS.grid())}{/snippet}
   </Split>
 {/snippet}
 
@@ -53,7 +42,7 @@
   {@render view('timeline', 'Timeline', PANELS.timeline())}
 {/snippet}
 
-<div bind:clientWidth={panes.width}>
+<div bind:clientHeight={height}>
   <Split
     {...beside
       ? { id: 'beside-timeline', label: 'Width of the grid', axis: 'x', initial: 0.3, least: [260, 600] }
@@ -61,10 +50,10 @@
           id: 'timeline',
           label: 'Height of the timeline',
           axis: 'y',
-          initial: focus.profile?.source ? 0.62 : 0.4,
+          initial: focus.profile?.source ? 1 - Math.max(TIMELINE_SHARE, TIMELINE_HEIGHT / height) : 0.4,
           least: [170, 186],
         }}
-    show={[panes.shown.length > 0, panes.hasTimeline]}
+    show={[tree || grid, panes.hasTimeline]}
     first={upper}
     second={timeline}
   />

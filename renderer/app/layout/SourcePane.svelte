@@ -51,46 +51,50 @@
   });
 </script>
 
+{#snippet extras()}
+  {#if others.length > 0}
+    <select
+      aria-label="File"
+      bind:value={() => (other === generated ? undefined : otherName), (name) => (otherName = name)}
+    >
+      <option value={undefined}>{main?.name}</option>
+      {#each others as { name } (name)}<option>{name}</option>{/each}
+    </select>
+  {/if}
+  {#if generated}
+    <button
+      class="quiet toggle"
+      title="The WGSL that this kernel was lowered to"
+      aria-pressed={other === generated}
+      onclick={() => (otherName = other === generated ? undefined : generated.name)}
+    >
+      WGSL
+    </button>
+  {:else if twin}
+    <button
+      class="quiet toggle"
+      title="The same kernel in CUDA"
+      aria-pressed={showsTwin}
+      onclick={() => (panes.showsCuda = !showsTwin)}
+    >
+      CUDA
+    </button>
+  {/if}
+  {#if profile?.counts && !showsTwin}
+    <IconButton
+      icon="table"
+      label="Figures by line"
+      pressed={tabulated}
+      onclick={() => (tabulated = !tabulated)}
+    />
+  {/if}
+{/snippet}
+
 <Lazy {title} module={PANELS.source()}>
   {#snippet children(SourcePanel)}
-    <Pane {title} {subtitle}>
+    <Pane {title} {subtitle} more={draft ? undefined : extras}>
       {#snippet toolbar()}
-        {#if others.length > 0}
-          <select
-            aria-label="File"
-            bind:value={() => (other === generated ? undefined : otherName), (name) => (otherName = name)}
-          >
-            <option value={undefined}>{main?.name}</option>
-            {#each others as { name } (name)}<option>{name}</option>{/each}
-          </select>
-        {/if}
-        {#if generated}
-          <button
-            class="quiet toggle"
-            title="The WGSL that this kernel was lowered to"
-            aria-pressed={other === generated}
-            onclick={() => (otherName = other === generated ? undefined : generated.name)}
-          >
-            WGSL
-          </button>
-        {:else if twin}
-          <button
-            class="quiet toggle"
-            title="The same kernel in CUDA"
-            aria-pressed={showsTwin}
-            onclick={() => (panes.showsCuda = !showsTwin)}
-          >
-            CUDA
-          </button>
-        {/if}
-        {#if profile?.counts && !showsTwin}
-          <IconButton
-            icon="table"
-            label="Figures by line"
-            pressed={tabulated}
-            onclick={() => (tabulated = !tabulated)}
-          />
-        {/if}
+        {#if draft}{@render extras()}{/if}
         {#if draft}
           {const noun = $derived(draft.language === 'cuda' ? 'program' : 'kernel')}
           <IconButton

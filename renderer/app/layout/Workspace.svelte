@@ -1,9 +1,10 @@
 <!-- Everything to the right of the sidebar. -->
 <script lang="ts">
+  import { launchesOf } from '../../../core/profile/survey';
   import { showsProgram } from '../program/launches.svelte';
   import { getSession } from '../state/session.svelte';
+  import { LEAST_WIDTHS } from '../state/panes.svelte';
   import { spokenOutcome } from '../summary/describe';
-  import Summary from '../summary/Summary.svelte';
   import Lazy from './Lazy.svelte';
   import NothingYet from './NothingYet.svelte';
   import NoticeList from './NoticeList.svelte';
@@ -11,10 +12,22 @@
   import SourcePane from './SourcePane.svelte';
   import Split from './Split.svelte';
 
-  const { viewer, focus, runner, panes, capture } = getSession();
+  const { viewer, focus, runner, panes, capture, setup } = getSession();
   const { profile } = $derived(focus);
-  const output = $derived(profile?.survey?.output);
-  const hasStrip = $derived(!!profile && showsProgram(profile) && profile.survey!.commands.length > 0);
+  const output = $derived(panes.showsHost ? profile?.survey?.output : undefined);
+  const hasStrip = $derived(
+    !!profile &&
+      showsProgram(profile) &&
+      profile.survey!.commands.length > 0 &&
+      (panes.showsHost || launchesOf(profile.survey!).length > 1),
+  );
+  const leastOfViews = $derived(
+    Math.max(
+      400,
+      (panes.shown.includes('tree') ? panes.leastTreeWidth : 0) +
+        (panes.shown.includes('grid') ? LEAST_WIDTHS.grid : 0),
+    ),
+  );
   const outcome = $derived(viewer.entry && !runner.growing ? spokenOutcome(viewer.entry.document) : '');
 </script>
 
@@ -57,7 +70,7 @@
   {/if}
 {/snippet}
 
-<main onpointerdowncapture={() => panes.point(undefined)}>
+<main bind:clientWidth={panes.width} onpointerdowncapture={() => panes.point(undefined)}>
   {#if capture.status}
     {#await import('../capture/CaptureBar.svelte') then { default: CaptureBar }}
       {#if capture.status}<CaptureBar status={capture.status} />{/if}
@@ -72,17 +85,12 @@
       {#key viewer.entry}{#if profile?.survey}<ProgramStrip {profile} />{/if}{/key}
     {/await}
   {/if}
-  {#if viewer.entry && profile}
-    <Summary entry={viewer.entry} {profile} />
-  {:else}
-    <h1 class="visually-hidden">Gridfold</h1>
-  {/if}
   <Split
-    id="editor"
-    label="Width of the editor"
-    initial={0.4}
-    least={[320, 400]}
-    show={[panes.hasCodeColumn, true]}
+    {...setup.editing
+      ? { id: 'editor', label: 'Width of the editor', initial: 0.38 }
+      : { id: 'code', label: 'Width of the source', initial: 0.31 }}
+    least={[LEAST_WIDTHS.source, leastOfViews]}
+    show={[panes.hasSource && (!focus.presenting || !!setup.editing), true]}
     first={code}
     second={views}
   />

@@ -1,43 +1,14 @@
 <script lang="ts">
-  import { nearestShape } from '../../engine/study-points';
-  import { formatCount } from '../../../core/profile/format';
   import { RUN_CLOCKS } from '../../../core/profile/request';
-  import { readKernel } from '../kernel/form';
   import { getSession } from '../state/session.svelte';
   import Field from '../ui/Field.svelte';
   import Section from '../ui/Section.svelte';
   import CudaFields from './CudaFields.svelte';
   import DataFields from './DataFields.svelte';
-  import { sizedByData } from './fields';
   import TextField from './TextField.svelte';
 
   const session = getSession();
-  const { setup, files, device, viewer, preferences } = session;
-
-  const comments = $derived(
-    setup.editing?.hasKernelForm ? readKernel(setup.editing.code)?.comments : undefined,
-  );
-  const tuned = $derived.by(() => {
-    const { workload, variant, request } = setup;
-    if (!workload || !variant || !request || !device.report) return undefined;
-    if (request.blocks || request.threads || sizedByData(setup.fields, setup.takes)) return undefined;
-    const n = request.n ?? variant.defaults.n;
-    return nearestShape(preferences.tuned, {
-      device: device.report.name,
-      workload: workload.id,
-      variant: variant.id,
-      n,
-    });
-  });
-
-  /** What an empty field stands for. */
-  function fallback(name: 'n' | 'blocks' | 'threads'): string {
-    if (tuned && name !== 'n') return `${formatCount(tuned[name])}, autotuned`;
-    const value = (setup.variant?.defaults ?? comments)?.[name];
-    const limit = name === 'threads' ? device.report?.limits.maxComputeInvocationsPerWorkgroup : undefined;
-    if (value !== undefined) return formatCount(Math.min(value, limit ?? value));
-    return setup.variant ? 'fitted' : 'from the kernel';
-  }
+  const { setup, files, viewer } = session;
 </script>
 
 {#snippet measuring()}
@@ -73,24 +44,6 @@
         : 'Run replays the program on this device, with its own data.'}
     </p>
   {/if}
-  {#if setup.takes.includes('n') && !sizedByData(setup.fields, setup.takes)}
-    <TextField
-      name="n"
-      label="Size"
-      placeholder={fallback('n')}
-      title="n, the number of {setup.workload?.sizeLabel ?? 'elements'}: 1000000, 1e6 or 2^20"
-    />
-  {/if}
-  {#if setup.takes.includes('blocks')}<TextField
-      name="blocks"
-      label="Blocks"
-      placeholder={fallback('blocks')}
-    />{/if}
-  {#if setup.takes.includes('threads')}<TextField
-      name="threads"
-      label="Threads"
-      placeholder={fallback('threads')}
-    />{/if}
   {#if setup.takes.includes('data')}<DataFields />{/if}
   {#if setup.takes.includes('precision')}
     <Field label="Precision">

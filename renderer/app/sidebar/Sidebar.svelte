@@ -10,7 +10,7 @@
   import EarlierRuns from './EarlierRuns.svelte';
   import Findings from './Findings.svelte';
 
-  const { setup, focus, viewer } = getSession();
+  const { setup, focus, viewer, panes } = getSession();
   const { profile } = $derived(focus);
   const exercise = $derived(setup.editing?.exercise);
   const hasErrors = $derived(!!profile && errorsOf(profile).length > 0);
@@ -32,26 +32,28 @@
   {:else}
     <TourCard />
   {/if}
-  <div>
-    <Parameters />
-  </div>
-  {#if !setup.isProgram}<StudyButtons />{/if}
+  {#if panes.showsMore}
+    <div>
+      <Parameters />
+    </div>
+    {#if !setup.isProgram}<StudyButtons />{/if}
+  {/if}
   <div
     class={['results', { tall: hasErrors || hasKernels, ruled: setup.isProgram }]}
     {@attach showErrorsFirst}
   >
-    {#if profile}
+    {#if profile && panes.showsFindings}
       <Findings {profile} kind="error" />
       <Findings {profile} kind="advice" {hasKernels} />
     {/if}
-    {#if hasKernels}
+    {#if hasKernels && panes.showsMore}
       {#await import('../program/KernelTotals.svelte') then { default: KernelTotals }}
         <Section title="Kernels" remark="by total time">
           {#if profile?.survey}<KernelTotals {profile} rows={6} />{/if}
         </Section>
       {/await}
     {/if}
-    <EarlierRuns />
+    {#if panes.showsMore}<EarlierRuns />{/if}
   </div>
 </aside>
 

@@ -35,6 +35,10 @@ export class Focus {
   );
   /** On a software adapter: the same launch as an H100 ran it. */
   readonly reference = $derived(this.compared ? undefined : this.#around.reference());
+  /** Whether this machine's block times are wanted, where a recording could stand in for them. */
+  ownTimes = $state(false);
+  /** The profile whose block times the timeline and the grid show. */
+  readonly clocked = $derived((!this.ownTimes && this.reference) || this.profile);
   readonly theme: Theme = $derived(this.#dark.current ? THEMES.dark : THEMES.light);
   readonly reducedMotion = $derived(this.#calm.current);
   /** True while samples are taken: views must not draw, since they share the GPU with the kernel. */

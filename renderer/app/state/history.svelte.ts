@@ -1,7 +1,7 @@
 import type { Engine } from '../../engine/engine';
 import type { InterleavedRuns } from '../../../core/profile/analysis';
 import type { Profile, Timing } from '../../../core/profile/profile';
-import type { RunRequest } from '../../../core/profile/request';
+import type { RunParameters, RunRequest } from '../../../core/profile/request';
 import type { Source } from '../../../core/profile/source';
 import { isProfile, type GridfoldDocument } from '../../../core/profile/study';
 import type { ImportUnit } from '../../../core/profile/units';
@@ -28,6 +28,8 @@ export interface SourceEdit {
 export interface Provenance {
   /** Only what was made here has one, so the shader in an opened file is never run unasked. */
   run?: RepeatableRun;
+  /** The form from which a built-in kernel's CUDA program was written. */
+  builtIn?: RunParameters;
   /** An imported trace's file, kept so that it can be read again in another unit. */
   imported?: { name: string; blob: Blob; unit?: ImportUnit };
   /** The study that it is a point of. */

@@ -1,12 +1,15 @@
+import { errorsOf } from '../../../core/profile/findings';
 import type { Profile } from '../../../core/profile/profile';
 import type { Focus } from './focus.svelte';
 import type { History, HistoryEntry } from './history.svelte';
+import type { Preferences } from './preferences.svelte';
 import type { Setup } from './setup.svelte';
 
 interface Parts {
   history: History;
   focus: Focus;
   setup: Setup;
+  preferences: Preferences;
 }
 
 export type PaneId = 'grid' | 'tree' | 'source';
@@ -14,8 +17,8 @@ export type PaneId = 'grid' | 'tree' | 'source';
 /** A part of the window that can be pointed at. */
 export type PaneName = 'summary' | 'grid' | 'tree' | 'timeline';
 
-/** The narrowest that each pane above the timeline still reads well, in pixels. */
-export const LEAST_WIDTHS = { grid: 262, tree: 340, source: 380, twoTrees: 760 };
+/** The narrowest that each pane still reads well, in pixels. */
+export const LEAST_WIDTHS = { grid: 262, tree: 340, source: 340, twoTrees: 760 };
 const GAP = 6;
 const LESSON_BLOCKS = 2;
 
@@ -23,14 +26,14 @@ function treeFirst(panes: PaneId[]): PaneId[] {
   return panes.toSorted((a, b) => Number(b === 'tree') - Number(a === 'tree'));
 }
 
-/** Which of the panes above the timeline are shown: those most recently asked for, as many as fit. */
+/** Which panes are shown: those most recently asked for, as many as fit. And which folded parts are open. */
 export class Panes {
-  #wanted = $state.raw<PaneId[]>(['tree', 'grid', 'source']);
+  #wanted = $state.raw<PaneId[]>(['tree', 'source', 'grid']);
   /** Whether the source pane shows a built-in kernel's CUDA in place of its WGSL. */
   showsCuda = $state(false);
   /** A lesson gives the timeline's room to the tree. */
   timelineFolded = $state(false);
-  /** The width of their row. */
+  /** The width that they share. */
   width = $state(0);
   #comparedAtReveal = $state.raw<Profile>();
   #pointed = $state.raw<{ place: PaneName; entry?: HistoryEntry }>();
@@ -40,10 +43,43 @@ export class Panes {
     this.#parts = parts;
   }
 
-  /** The editor has a column of its own, and so has a program's source with its output. */
-  get hasCodeColumn(): boolean {
+  isOpen(part: string): boolean {
+    return this.#parts.preferences.settings.opened?.[part] ?? part === 'form';
+  }
+
+  toggleOpen(part: string): void {
+    const { preferences } = this.#parts;
+    preferences.update({ opened: { ...preferences.settings.opened, [part]: !this.isOpen(part) } });
+  }
+
+  /** What More opens. Users' own code needs its form, so that is remembered apart, and is open at first. */
+  get more(): 'form' | 'more' {
+    return this.#parts.setup.editing ? 'form' : 'more';
+  }
+
+  get showsMore(): boolean {
+    return this.isOpen(this.more);
+  }
+
+  /** Errors need no asking. */
+  get showsFindings(): boolean {
+    const { profile } = this.#parts.focus;
+    return !!profile && (this.isOpen('tips') || errorsOf(profile).length > 0);
+  }
+
+  /** Whether a program's output and commands are shown. The summary says all that a built-in kernel's host does. */
+  get showsHost(): boolean {
+    return this.showsMore || !this.#parts.history.shown?.provenance.builtIn;
+  }
+
+  /** The editor, and a program's source with its output, never give way. */
+  get #keepsSource(): boolean {
     const { focus, setup } = this.#parts;
-    return !!setup.editing || !!focus.profile?.survey?.output;
+    return !!setup.editing || (!!focus.profile?.survey?.output && this.showsHost);
+  }
+
+  get hasSource(): boolean {
+    return this.#keepsSource || this.shown.includes('source');
   }
 
   /** An imported trace has only a grid. */
@@ -51,7 +87,7 @@ export class Panes {
     const { profile } = this.#parts.focus;
     if (!profile?.passes.length) return [];
     if (!profile.source) return ['grid'];
-    return this.hasCodeColumn ? ['grid', 'tree'] : ['grid', 'tree', 'source'];
+    return this.#keepsSource ? ['tree', 'grid'] : ['source', 'tree', 'grid'];
   }
 
   /** It makes room for an error's picture, and for a lesson's tree until a launch has more than a few blocks. */
@@ -70,7 +106,7 @@ export class Panes {
     const { compared } = this.#parts.focus;
     // A newly compared baseline's tree takes the room of panes that were asked for before it.
     const isNew = compared && compared !== this.#comparedAtReveal;
-    let room = this.width + GAP;
+    let room = this.width + GAP - (this.#keepsSource ? LEAST_WIDTHS.source + GAP : 0);
     return (isNew ? treeFirst(this.#wanted) : this.#wanted)
       .filter((id) => this.available.includes(id))
       .filter((id, rank) => {

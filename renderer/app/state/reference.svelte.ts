@@ -45,9 +45,12 @@ export class ReferenceRecordings {
     return this.#loading > 0;
   }
 
+  /** A profile with the card's times in place of its own. */
   of(profile: Profile | undefined): Profile | undefined {
     const recording = profile && this.#loaded[recordingOf(profile) ?? ''];
-    return recording && launchOf(recording) === launchOf(profile) ? recording : undefined;
+    if (!recording || launchOf(recording) !== launchOf(profile)) return undefined;
+    const { origin, device, timing, timeline } = recording;
+    return { ...profile, origin, device, timing, timeline };
   }
 
   async #load(file: string): Promise<void> {

@@ -82,7 +82,7 @@ export class Session {
       reference: () => this.#references.of(history.shown?.profile),
     }));
     const viewer = (this.viewer = new Viewer(history, focus));
-    const panes = (this.panes = new Panes({ history, focus, setup }));
+    const panes = (this.panes = new Panes({ history, focus, setup, preferences }));
     const runner = (this.runner = new Runner({
       device,
       jobs,

@@ -49,7 +49,9 @@
     display: flex;
     flex-wrap: wrap;
     gap: 6px 0;
+    clear: both;
     margin-left: -1px;
+    border-top: 1px solid var(--gridline);
     padding-block: 6px;
     overflow: hidden;
     font-size: 11px;

@@ -7,17 +7,18 @@
   const LABELS = { grid: 'Grid', tree: 'Tree', source: 'Source' };
 </script>
 
-{#if focus.profile?.buffers?.length}
+{#if focus.profile?.buffers?.length && panes.showsMore}
   <button onclick={() => (session.dialog = 'buffers')}>
     {focus.profile.survey?.language === 'cuda' ? 'Device memory' : 'Buffers'}
   </button>
 {/if}
-{#if focus.profile?.textures?.length}
+{#if focus.profile?.textures?.length && panes.showsMore}
   <button onclick={() => (session.dialog = 'textures')}>Textures</button>
 {/if}
 <div role="group" aria-label="Panes">
   {#each panes.available as id (id)}
-    <button class="quiet toggle" aria-pressed={panes.shown.includes(id)} onclick={() => panes.toggle(id)}>
+    {const shown = $derived(panes.shown.includes(id))}
+    <button class={['quiet toggle', { extra: shown }]} aria-pressed={shown} onclick={() => panes.toggle(id)}>
       {LABELS[id]}
     </button>
   {/each}

@@ -35,11 +35,11 @@
         remarks.push({ id, icon: level, tone: level === 'warning' ? level : 'muted', message });
       }
     }
-    return remarks;
+    return remarks.filter(({ icon }) => icon !== 'info' || panes.showsMore);
   }
 
   let { entry, profile }: { entry: HistoryEntry; profile: Profile } = $props();
-  const { focus, viewer, device, jobs, notices } = getSession();
+  const { focus, viewer, device, jobs, notices, panes } = getSession();
   const remarks = $derived(remarksOf(focus.compared && changeFrom(focus.compared, profile, entry.turnAbout)));
   const { baseline } = $derived(viewer.history);
 
@@ -89,6 +89,7 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 2px;
+    clear: both;
     max-height: 11vh;
     margin: 0;
     padding: 4px 10px;

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { findings } from '../../../core/profile/findings';
+  import { countOf } from '../../../core/profile/format';
   import type { Profile } from '../../../core/profile/profile';
   import { flatParameters } from '../../../core/profile/request';
   import { showsProgram } from '../program/launches.svelte';
@@ -7,6 +9,7 @@
   import { isBuiltIn } from '../state/setup.svelte';
   import Icon from '../ui/Icon.svelte';
   import IconButton from '../ui/IconButton.svelte';
+  import Brief from './Brief.svelte';
   import { launchText } from './describe';
   import Figures from './Figures.svelte';
   import H100Link from './H100Link.svelte';
@@ -18,9 +21,13 @@
   const { viewer, panes, setup, notices } = getSession();
 
   const { provenance } = $derived(entry);
-  const parameters = $derived(provenance.run ? flatParameters(provenance.run.request) : profile.parameters);
+  const parameters = $derived(
+    provenance.builtIn ?? (provenance.run ? flatParameters(provenance.run.request) : profile.parameters),
+  );
   const kernel = $derived(showsProgram(profile) && profile.passes.length === 1 && profile.passes[0]!.name);
   const about = $derived([kernel, launchText(profile), profile.device?.name].filter(Boolean).join(' · '));
+
+  const tips = $derived(findings(profile).filter(({ kind }) => kind === 'advice').length);
 
   /** Marks a profile that was not just measured here. */
   const origin = $derived.by(() => {
@@ -42,45 +49,51 @@
     <h1 class="ellipsis" title={profile.title}>{profile.title}</h1>
     {#if origin}<span class="tag">{origin}</span>{/if}
     {#if provenance.edit}<span class="tag">Edit {provenance.edit.number}</span>{/if}
-    <span class="about muted ellipsis" title={about}>{about}</span>
+    <span class="about muted ellipsis" title={about}>
+      {#if panes.showsMore || !provenance.run}{about}{/if}
+    </span>
+    {#if !panes.showsMore}<Brief {profile} />{/if}
+    <button
+      class="quiet toggle"
+      title="What holds this kernel back, and what was checked"
+      aria-expanded={panes.isOpen('tips')}
+      onclick={() => panes.toggleOpen('tips')}
+    >
+      {tips > 0 ? countOf(tips, 'tip') : 'No tips'}
+    </button>
     <!-- The notice of a software adapter has the same link. -->
-    {#if profile.device?.software && !notices.has('software-adapter')}
+    {#if panes.showsMore && profile.device?.software && !notices.has('software-adapter')}
       <H100Link />
     {/if}
     {#if provenance.imported}<UnitChoice {entry} />{/if}
-    {#if parameters && isBuiltIn(parameters)}
+    {#if panes.showsMore && parameters && isBuiltIn(parameters)}
       <IconButton icon="reset" label="Fill the form from this run" onclick={() => setup.load(parameters)} />
     {/if}
     <PaneToggles />
   </div>
-  <Figures {profile} />
+  {#if panes.showsMore}<Figures {profile} />{/if}
   {#key entry}<Remarks {entry} {profile} />{/key}
 </section>
 
 <style>
   section {
-    flex: none;
-    overflow: hidden;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
-    background: var(--surface);
+    outline-offset: -2px;
   }
   .heading {
-    --control-height: 22px;
+    --control-height: 24px;
     display: flex;
     align-items: center;
     gap: 8px;
-    min-height: 31px;
-    margin-bottom: -1px;
-    padding: 3px 4px 3px 10px;
-    border-bottom: 1px solid var(--gridline);
+    min-height: 38px;
+    padding: 0 8px 0 12px;
+    border-left: 1px solid var(--gridline);
     font-size: 12px;
   }
   h1 {
     font-size: 13px;
   }
   .about {
-    flex: 1;
+    flex: 1 1 0;
   }
   .back {
     gap: 2px;

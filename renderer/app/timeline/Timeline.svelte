@@ -3,8 +3,8 @@
   import { describeClock } from '../../../core/profile/analysis';
   import type { TimelineLayout } from '../../views/chart';
   import { rowChoices } from '../../views/timeline/bands';
-  import { baselineCaveat, hasBars } from '../../views/timeline/model';
-  import { getFocus } from '../state/focus.svelte';
+  import { baselineCaveat } from '../../views/timeline/model';
+  import { getSession } from '../state/session.svelte';
   import IconButton from '../ui/IconButton.svelte';
   import Pane from '../ui/Pane.svelte';
   import Segmented from '../ui/Segmented.svelte';
@@ -13,7 +13,6 @@
   import { Player } from './player.svelte';
   import Plot from './Plot.svelte';
   import { Pointer } from './pointer.svelte';
-  import RecordedTimeline from './RecordedTimeline.svelte';
   import Statistics from './Statistics.svelte';
   import { TimelineView } from './timeline-view.svelte';
 
@@ -24,11 +23,10 @@
   };
   const WIDTH_FOR_SUMMARY = 860;
   const WIDTH_FOR_STATISTICS = 660;
-  const WIDTH_FOR_REFERENCE = 560;
   const TALL = 380;
   const SORTS: TimelineLayout['sort'][] = ['id', 'start', 'duration'];
 
-  const focus = getFocus();
+  const { focus, panes } = getSession();
   const view = new TimelineView(focus);
   const player = new Player(view);
   const pointer = new Pointer(view, player);
@@ -36,24 +34,47 @@
   let height = $state(0);
   /** The user's choice; until there is one, the pane's width decides. */
   let wantsStatistics = $state<boolean>();
-  let wantsReference = $state(true);
-  const reference = $derived(wantsReference && hasBars(focus.reference) ? focus.reference : undefined);
-  const statistics = $derived(
-    wantsStatistics ?? width - (reference ? WIDTH_FOR_REFERENCE : 0) >= WIDTH_FOR_STATISTICS,
-  );
+  const unfolded = $derived(panes.isOpen('Timeline'));
+  const statistics = $derived(wantsStatistics ?? (unfolded && width >= WIDTH_FOR_STATISTICS));
 
   const layout = $derived(view.model.main.layout);
   const clock = $derived(describeClock(view.timeline));
+  const subtitle = $derived.by(() => {
+    const { origin, device } = view.model.main.profile;
+    const how = view.width < WIDTH_FOR_SUMMARY ? clock.name : clock.summary;
+    return origin === 'recording'
+      ? [`Recorded on an ${device?.name}`, unfolded && how].filter(Boolean).join(' · ')
+      : how;
+  });
   const caveats = $derived.by(() => {
     // The ruler already says that a run is a replay or that its passes are joined, and the pane has little height to spare.
     const ofClock =
       view.timeline.clock === 'replay' ? [] : describeClock({ ...view.timeline, joined: false }).caveats;
     return [...ofClock, baselineCaveat(view.model.main.profile, focus.baseline)].join(' ').trim();
   });
+
+  function switchTimes(): void {
+    player.stop();
+    view.reset();
+    focus.layout = undefined;
+    focus.ownTimes = !focus.ownTimes;
+  }
 </script>
 
-<Pane title="Timeline" subtitle={view.width < WIDTH_FOR_SUMMARY ? clock.name : clock.summary}>
+<Pane title="Timeline" {subtitle}>
   {#snippet toolbar()}
+    {#if focus.reference}
+      <button
+        class="quiet toggle"
+        title="This machine has no GPU in use, so its blocks ran one after another"
+        aria-pressed={focus.ownTimes}
+        onclick={switchTimes}
+      >
+        This machine’s
+      </button>
+    {/if}
+  {/snippet}
+  {#snippet more()}
     <IconButton
       icon={player.playing ? 'pause' : 'play'}
       label={player.playing ? 'Pause the run' : 'Play the run'}
@@ -112,7 +133,6 @@
       <Foot {view} tall={height >= TALL} />
     </div>
     {#if statistics || view.marked}<Statistics {view} />{/if}
-    {#if reference}<RecordedTimeline profile={reference} onclose={() => (wantsReference = false)} />{/if}
   </div>
   <BarTip {view} {pointer} />
 </Pane>

@@ -8,7 +8,7 @@
   const focus = getFocus();
 </script>
 
-{#if hasBars(focus.profile)}
+{#if hasBars(focus.clocked)}
   <Timeline />
 {:else}
   <Pane title="Timeline">

@@ -36,8 +36,8 @@ export class TimelineView {
   marking = $state.raw<TimeRange>();
 
   constructor(readonly focus: Focus) {
-    this.timeline = $derived(focus.profile!.timeline!);
-    this.model = $derived(timelineModel(focus.profile!, focus, focus.theme));
+    this.timeline = $derived(focus.clocked!.timeline!);
+    this.model = $derived(timelineModel(focus.clocked!, focus, focus.theme));
     this.marked = $derived(afresh(this.timeline, undefined));
     this.scene = $derived(layOut(this.model, focus, this));
     // A block picked in another view is brought into this one.

@@ -7,9 +7,10 @@
   import KernelChoice from './KernelChoice.svelte';
 
   const session = getSession();
-  const { device, jobs, focus, files } = session;
+  const { device, jobs, focus, files, panes, notices, tour, examples } = session;
   const commands = $derived(commandsOf(session));
   const deviceName = $derived(device.report?.name ?? (device.problem ? 'No device' : 'Finding a device…'));
+  const onCpu = $derived(notices.has('software-adapter') ? 'No GPU: using the CPU' : 'Using the CPU');
   const otherTheme = $derived(focus.theme.name === 'dark' ? 'light' : 'dark');
 </script>
 
@@ -19,14 +20,7 @@
   </button>
 {/snippet}
 
-<header>
-  <button class="device" title="Device: {deviceName}" onclick={commands.devices.run}>
-    <span class={['chip', { warning: device.report?.software, bad: device.problem }]}>
-      <Icon name="chip" />
-    </span>
-    <span class="visually-hidden">Device:</span>
-    <span class="ellipsis">{device.report?.software ? 'Software adapter' : deviceName}</span>
-  </button>
+<header data-folded={!panes.showsMore || undefined}>
   <KernelChoice />
   <button class="primary" title="Run (Ctrl+Enter)" onclick={commands.run.run}>
     <Icon name="play" size={13} />Run
@@ -38,14 +32,35 @@
         <span class="ellipsis">{jobs.progress?.label ?? 'Tracing'}</span>
         <progress value={jobs.progress?.fraction ?? 0}></progress>
       </label>
+    {:else if tour.invites && !device.problem}
+      <p class="muted invitation">
+        <button class="link" onclick={() => tour.go(0)}>Take the tour</button> or a
+        <button class="link" title="Fold eight values" onclick={() => examples.openLesson()}>lesson</button>
+      </p>
+      <span class="extra">
+        <IconButton icon="close" label="Dismiss the tour" onclick={() => tour.dismiss()} />
+      </span>
     {/if}
   </div>
+  <button class="quiet device" title="Device: {deviceName}" onclick={commands.devices.run}>
+    <span class={['chip', { warning: device.report?.software, bad: device.problem }]}>
+      <Icon name="chip" />
+    </span>
+    <span class="visually-hidden">Device:</span>
+    <span class="ellipsis">{device.report?.software ? onCpu : deviceName}</span>
+  </button>
   {@render action('chart', 'Examples', commands.examples.run)}
   {@render action('open', 'Open', () => files.open(window.gridfold.openFile('any')))}
-  {@render action('save', 'Save', commands.save.run, commands.save.enabled)}
+  <span class="extra">{@render action('save', 'Save', commands.save.run, commands.save.enabled)}</span>
   {@render action('export', 'Export', commands.export.run, commands.export.enabled)}
-  <IconButton icon="theme" label="Use the {otherTheme} theme" onclick={commands[`theme-${otherTheme}`].run} />
-  <IconButton icon="help" label="Keyboard shortcuts" shortcut="?" onclick={commands.shortcuts.run} />
+  <span class="extra">
+    <IconButton
+      icon="theme"
+      label="Use the {otherTheme} theme"
+      onclick={commands[`theme-${otherTheme}`].run}
+    />
+    <IconButton icon="help" label="Keyboard shortcuts" shortcut="?" onclick={commands.shortcuts.run} />
+  </span>
 </header>
 
 <style>
@@ -63,12 +78,16 @@
     max-width: 236px;
     padding-inline: 8px;
   }
+  .invitation {
+    margin-left: 6px;
+    white-space: nowrap;
+  }
   .chip {
     display: flex;
   }
   .progress {
     display: flex;
-    flex: 1 0 170px;
+    flex: 1 0 200px;
     align-items: center;
     gap: 8px;
     min-width: 0;

@@ -4,46 +4,39 @@
   import { TOUR_STEPS } from './steps';
 
   const session = getSession();
-  const { tour, setup, preferences, focus, device, files, examples, panes } = session;
+  const { tour, focus, device, files, panes } = session;
   const measured = $derived(focus.profile && tour.showing?.measured?.(focus.profile));
 </script>
 
-{#if tour.step || !(preferences.settings.tourDismissed || device.problem || setup.isProgram)}
+{#if tour.step && tour.index !== undefined}
+  {const index = $derived(tour.index)}
   <section aria-label="Guided tour">
-    {#if tour.step && tour.index !== undefined}
-      {const index = $derived(tour.index)}
-      <h2>{tour.step.title}</h2>
-      <p aria-live="polite">{tour.step.lesson} <b>{measured}</b></p>
-      {#if !tour.step.axes && !panes.showsCuda}
-        <p><button class="link" onclick={() => panes.showCuda()}>See it in CUDA</button></p>
-      {/if}
-      {#if tour.step.listsDevice}
-        <p>
-          <button class="link" onclick={() => (session.dialog = 'devices')}>
-            List the device’s properties
-          </button>
-        </p>
-      {/if}
-      {#if tour.step.onSoftware && device.report?.software}
-        {const { caveat, recording } = $derived(tour.step.onSoftware)}
-        <p>
-          {caveat}
-          <button class="link" onclick={() => files.openExample(recording)}>See it on an H100</button>
-        </p>
-      {/if}
-      <div class="buttons">
-        <span class="muted">{index + 1} of {TOUR_STEPS.length}</span>
-        <button disabled={index === 0} onclick={() => tour.go(index - 1)}>Back</button>
-        <button class="primary" onclick={() => tour.go(index + 1)}>
-          {index === TOUR_STEPS.length - 1 ? 'Finish' : 'Next'}
+    <h2>{tour.step.title}</h2>
+    <p aria-live="polite">{tour.step.lesson} <b>{measured}</b></p>
+    {#if !tour.step.axes && !panes.showsCuda}
+      <p><button class="link" onclick={() => panes.showCuda()}>See it in CUDA</button></p>
+    {/if}
+    {#if tour.step.listsDevice}
+      <p>
+        <button class="link" onclick={() => (session.dialog = 'devices')}>
+          List the device’s properties
         </button>
-      </div>
-    {:else}
-      <p class="invitation">
-        <button class="link" onclick={() => tour.go(0)}>Take the tour</button> or a
-        <button class="link" title="Fold eight values" onclick={() => examples.openLesson()}>lesson</button>
       </p>
     {/if}
+    {#if tour.step.onSoftware && device.report?.software}
+      {const { caveat, recording } = $derived(tour.step.onSoftware)}
+      <p>
+        {caveat}
+        <button class="link" onclick={() => files.openExample(recording)}>See it on an H100</button>
+      </p>
+    {/if}
+    <div class="buttons">
+      <span class="muted">{index + 1} of {TOUR_STEPS.length}</span>
+      <button disabled={index === 0} onclick={() => tour.go(index - 1)}>Back</button>
+      <button class="primary" onclick={() => tour.go(index + 1)}>
+        {index === TOUR_STEPS.length - 1 ? 'Finish' : 'Next'}
+      </button>
+    </div>
     <div class="close">
       <IconButton icon="close" label="Dismiss the tour" onclick={() => tour.dismiss()} />
     </div>
@@ -60,8 +53,7 @@
     background: var(--tint);
     font-size: 12px;
   }
-  h2,
-  .invitation {
+  h2 {
     padding-right: 22px;
   }
   b {

@@ -32,6 +32,11 @@ export class Tour {
     return this.index === undefined ? undefined : TOUR_STEPS[this.index];
   }
 
+  get invites(): boolean {
+    const { preferences, setup } = this.#parts;
+    return !this.step && !preferences.settings.tourDismissed && !setup.isProgram;
+  }
+
   /** The step, while its result is the one on screen. */
   get showing(): TourStep | undefined {
     return this.#entry && this.#entry === this.#parts.history.shown ? this.step : undefined;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { getSession } from '../state/session.svelte';
   import IconButton from './IconButton.svelte';
 
   interface Props {
@@ -8,12 +9,16 @@
     /** A quiet remark after the title, such as the selected block. */
     subtitle?: string;
     toolbar?: Snippet;
+    /** Controls that wait behind a button, as does anything in the pane with the class `extra`. */
+    more?: Snippet;
     footer?: Snippet;
     /** Laid out in a positioned flex column that takes the remaining height and clips. */
     children: Snippet;
   }
 
-  let { title, subtitle, toolbar, footer, children }: Props = $props();
+  let { title, subtitle, toolbar, more, footer, children }: Props = $props();
+  const { panes } = getSession();
+  const folded = $derived(!!more && !panes.isOpen(title));
   let filled = $state(false);
 
   function restoreOnEscape(event: KeyboardEvent): void {
@@ -24,20 +29,35 @@
 
 <svelte:window onkeydown={restoreOnEscape} />
 
-<section class="pane" aria-label={title} data-filled={filled || undefined}>
-  <header>
+<section class="pane" aria-label={title} data-folded={folded || undefined} data-filled={filled || undefined}>
+  <header class={{ two: more && (!folded || filled) }}>
     <div class="heading">
       <h2>{title}</h2>
       {#if subtitle}<span class="muted ellipsis" title={subtitle}>{subtitle}</span>{/if}
     </div>
-    {#if toolbar}<div class="tools">{@render toolbar()}</div>{/if}
-    <div class="fill" data-fill>
-      <IconButton
-        icon={filled ? 'shrink' : 'expand'}
-        label={filled ? 'Restore the panes' : `Fill the window with ${title}`}
-        shortcut="F"
-        onclick={() => (filled = !filled)}
-      />
+    {#if toolbar || (more && !folded)}
+      <div class="tools">
+        {@render toolbar?.()}
+        {#if !folded}{@render more?.()}{/if}
+      </div>
+    {/if}
+    <div class="corner">
+      <span class={{ extra: !filled }} data-fill>
+        <IconButton
+          icon={filled ? 'shrink' : 'expand'}
+          label={filled ? 'Restore the panes' : `Fill the window with ${title}`}
+          shortcut="F"
+          onclick={() => (filled = !filled)}
+        />
+      </span>
+      {#if more}
+        <IconButton
+          icon="more"
+          label="More controls for {title}"
+          pressed={!folded}
+          onclick={() => panes.toggleOpen(title)}
+        />
+      {/if}
     </div>
   </header>
   <div class="body">{@render children()}</div>
@@ -95,7 +115,13 @@
     --control-height: 24px;
     font-size: 12px;
   }
-  .fill {
+  .two {
+    padding-right: 56px;
+  }
+  .corner span {
+    display: contents;
+  }
+  .corner {
     position: absolute;
     top: 4px;
     right: 4px;
