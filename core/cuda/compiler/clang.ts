@@ -111,7 +111,8 @@ export interface DeviceHalf {
   warnings: Diagnostic[];
 }
 
-export type Half = 'device' | 'host';
+/** `signatures` is the host's half as IR, from which calls learn what its functions take. */
+export type Half = 'device' | 'host' | 'signatures';
 export type HalfBuilder = (half: Half, unit: CudaUnit) => Promise<Uint8Array<ArrayBuffer>>;
 
 /** Compiles on the calling thread, which it holds for seconds. Throws a `Failure` with the diagnostics. */
@@ -121,6 +122,8 @@ export const buildHalf: HalfBuilder = async (half, unit) => {
     const built: DeviceHalf = { ir: new TextDecoder().decode(made), warnings: readDiagnostics(log, unit) };
     return new TextEncoder().encode(JSON.stringify(built));
   }
+  if (half === 'signatures')
+    return (await compileSide(HOST, ['-emit-llvm', '-debug-info-kind=standalone'], unit)).made;
   const plain = await linkHost(unit, (await compileSide(HOST, ['-emit-obj'], unit)).made);
   if (!sharesMemory(plain)) return plain;
   // The calls are added after the optimiser has run, so it runs again to inline them.
@@ -159,6 +162,11 @@ export async function precompile(half: Half, unit: CudaUnit): Promise<void> {
 
 export async function deviceIr(unit: CudaUnit): Promise<string> {
   return (await compileDevice(unit)).ir;
+}
+
+export async function hostIr(unit: CudaUnit, build = buildHalf): Promise<string> {
+  const kept = await compileCache.get(['signatures', unitFiles(unit)], () => build('signatures', unit));
+  return new TextDecoder().decode(kept);
 }
 
 /** The host as a WASI command, with a table of its lines. */

@@ -5,7 +5,7 @@ import { unescapeBytes } from './line-reader';
 import { scalarsOf, type IrFunction, type IrGlobal, type IrModule, type IrType } from './syntax';
 
 /** A node's fields as written, with strings unquoted. */
-type DebugNode = Partial<Record<string, string>>;
+export type DebugNode = Partial<Record<string, string>>;
 
 export type CodePlace = Required<SourcePlace> & { column: number };
 
@@ -51,9 +51,9 @@ export function arrayOfIrType(type: IrType): ArrayOfValues {
 export class DebugInfo {
   private readonly nodes = new Map<string, DebugNode>();
 
-  constructor(private readonly module: IrModule) {}
+  constructor(protected readonly module: IrModule) {}
 
-  private node(id: string | undefined): DebugNode {
+  protected node(id: string | undefined): DebugNode {
     if (id === undefined) return {};
     let node = this.nodes.get(id);
     if (!node) {
@@ -67,7 +67,7 @@ export class DebugInfo {
     return node!;
   }
 
-  private items(id: string | undefined): DebugNode[] {
+  protected items(id: string | undefined): DebugNode[] {
     return (this.module.metadata.get(id ?? '')?.match(/!\d+/g) ?? []).map((item) => this.node(item));
   }
 
@@ -120,11 +120,11 @@ export class DebugInfo {
     return result !== undefined && this.unwrapped(result).encoding === 'DW_ATE_unsigned';
   }
 
-  private unwrapped(type: DebugNode): DebugNode {
+  protected unwrapped(type: DebugNode): DebugNode {
     return WRAPPERS.test(type.tag ?? '') && type.baseType ? this.unwrapped(this.node(type.baseType)) : type;
   }
 
-  private members(type: DebugNode): { member: DebugNode; offset: number }[] {
+  protected members(type: DebugNode): { member: DebugNode; offset: number }[] {
     return this.items(type.elements)
       .filter(
         ({ tag, flags }) =>
@@ -133,7 +133,7 @@ export class DebugInfo {
       .map((member) => ({ member, offset: Number(member.offset ?? 0) / 8 }));
   }
 
-  private arrayOf(written: DebugNode): ArrayOfValues {
+  protected arrayOf(written: DebugNode): ArrayOfValues {
     const type = this.unwrapped(written);
     if (type.tag === 'DW_TAG_array_type') {
       const inner = this.arrayOf(this.node(type.baseType));
@@ -144,7 +144,7 @@ export class DebugInfo {
     return { element: { name: this.typeName(written), byteLength, numbers: this.numbers(type) }, shape: [] };
   }
 
-  private typeName(type: DebugNode): string {
+  protected typeName(type: DebugNode): string {
     if (type.name || !type.baseType) return type.name ?? (type.tag ? 'struct' : 'void');
     return this.typeName(this.node(type.baseType)) + (POINTERS.test(type.tag!) ? ' *' : '');
   }

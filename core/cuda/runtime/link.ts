@@ -29,6 +29,8 @@ export interface HostProgram {
   heapBytes: number;
   /** False where the user asked for no checks. */
   checks: boolean;
+  /** For the `main` that is made for a call: its arguments. */
+  callInput?: Uint8Array;
 }
 
 export interface HostLaunch {
@@ -97,4 +99,6 @@ export interface EngineLink extends QueuedCalls, BlockingCalls {
 export type HostEnding = Pick<HostOutput, 'exitCode' | 'stopped'> & {
   /** It was stopped at something that Gridfold does not support. */
   refusedAt?: SourcePlace;
+  /** What a call left in its buffers. */
+  callOutput?: Uint8Array<ArrayBuffer>[];
 };

@@ -1,5 +1,6 @@
 /** Runs a CUDA program's `main` to its end, on the calling thread. */
 import { allocationApi } from './allocation-api';
+import { callStreams } from './call-streams';
 import { CudaContext } from './context';
 import { copyApi } from './copy-api';
 import { deviceApi } from './device-api';
@@ -61,8 +62,10 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
     ...launchApi(context),
     ...libraryImports(context),
   };
+  const call = callStreams(host);
   const instance = new WebAssembly.Instance(module, {
     wasi_snapshot_preview1: unsigned(system.wasiImport, (arg) => arg),
+    call: unsigned(call.imports, Number),
     env: unsigned(runtime, (size) => Number(BigInt.asUintN(64, size))),
   });
   host.exports = instance.exports as unknown as HostExports;
@@ -76,7 +79,7 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
         'The host ended without waiting for a kernel that prints. With nvcc that output may be lost: call cudaDeviceSynchronize().';
       host.note('late-output', 'warning', message);
     }
-    return { exitCode };
+    return { exitCode, ...(program.callInput && { callOutput: call.output }) };
   } catch (error) {
     if (error instanceof HostStop) return { stopped: error.message, refusedAt: error.refusedAt };
     if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error;

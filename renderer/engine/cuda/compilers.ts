@@ -17,6 +17,8 @@ const WATCH_MS = 500;
 /** They are kept, since Clang grows faster as it is used. */
 const workers = new Map<Half, Worker>();
 
+const threadOf = (half: Half): Half => (half === 'device' ? half : 'host');
+
 function workerFor(half: Half): Worker {
   const worker =
     workers.get(half) ??
@@ -36,13 +38,13 @@ function compileInWorker(
   deadlineMs: number,
   signal?: AbortSignal,
 ): ReturnType<HalfBuilder> {
-  const worker = workerFor(call.half);
+  const worker = workerFor(threadOf(call.half));
   const { port1, port2 } = new MessageChannel();
   let timer: ReturnType<typeof setInterval> | undefined;
   return new Promise<Uint8Array<ArrayBuffer>>((resolve, reject) => {
     const end = (message: string): void => {
       worker.terminate();
-      workers.delete(call.half);
+      workers.delete(threadOf(call.half));
       reject(badInput(message));
     };
     const watch = (startMs: number): void => {
@@ -75,7 +77,8 @@ export function builder(signal?: AbortSignal, deadlineMs = 0): HalfBuilder {
         signal?.aborted
           ? reject(cancelled())
           : compileInWorker(call, Math.max(deadlineMs, COMPILE_DEADLINE_MS), signal).then(resolve, reject);
-      queues.set(half, Promise.resolve(queues.get(half)).then(start).catch(reject));
+      const thread = threadOf(half);
+      queues.set(thread, Promise.resolve(queues.get(thread)).then(start).catch(reject));
       signal?.addEventListener('abort', () => reject(cancelled()));
     });
 }
