@@ -139,6 +139,11 @@ export interface ExplainedElement {
   resource: number;
   /** Its numbers, at their offsets in the resource. */
   numbers: { type: SlotType; offset: number; value: number }[];
+  /** It is explained as this launch found it instead. The number after the last stands for the program's end. */
+  before?: number;
   /** The launches that had a part in it, in their order. */
   launches: RecordedLaunch[];
 }
+
+/** An element to explain: by the profiled launch's name for it, or by its place. */
+export type AskedElement = string | Omit<ExplainedElement, 'launches'>;

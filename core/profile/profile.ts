@@ -3,6 +3,7 @@ import type { CheckedParts } from './faults';
 import type { Dim3, Pass } from './launch';
 import type { Note } from './errors';
 import type { CacheMode, RunParameters } from './request';
+import type { SlotType } from './sites';
 import type { Source } from './source';
 import type { Summary } from './statistics';
 import type { Survey } from './survey';
@@ -26,6 +27,8 @@ export interface Check {
   error?: number;
   /** Why the result is wrong, where that is known. */
   reason?: string;
+  /** The first number that is not the expected one, such as `y[3]`, and its place in a resource of the program. */
+  wrong?: { name: string; resource: number; offset: number; type: SlotType; value: string; expected: string };
 }
 
 /** The plain run's measurements. */

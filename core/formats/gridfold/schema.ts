@@ -16,6 +16,7 @@ import {
   explainedSchema,
   recordedLaunchSchema,
   launchWritesSchema,
+  wrongSchema,
 } from './trace-schema';
 import { byteColumn, anyNumber, indexColumn, timeColumn, timeList, valueColumn } from './numbers';
 
@@ -99,6 +100,7 @@ const profileParts = z.object({
       quantity: text,
       error: anyNumber.optional(),
       reason: text.optional(),
+      wrong: wrongSchema.optional(),
     })
     .optional(),
   timing: timing.optional(),

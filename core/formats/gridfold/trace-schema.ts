@@ -169,7 +169,17 @@ export const explainedSchema: z.ZodType<ExplainedElement> = z.object({
   name: text,
   resource: index,
   numbers: z.array(z.object({ type, offset: index, value: anyNumber })).min(1),
+  before: index.optional(),
   launches: z.array(recordedLaunchSchema),
+});
+
+export const wrongSchema = z.object({
+  name: text,
+  resource: index,
+  offset: index,
+  type,
+  value: text,
+  expected: text,
 });
 
 const cost = { actual: amount, ideal: amount, variable: text };
