@@ -1,14 +1,15 @@
 /** A file's own options: `// gridfold: --blocks 64 --buffer input=16384:iota`, on any number of lines. */
 import { badInput, Failure } from '../profile/errors';
-import type {
-  CudaRequest,
-  DataFile,
-  FileName,
-  KernelOptions,
-  RunParameters,
-  RunRequest,
-  WgslRequest,
-  WorkloadRequest,
+import {
+  splitMeasure,
+  type CudaTarget,
+  type DataFile,
+  type FileName,
+  type KernelOptions,
+  type RunParameters,
+  type RunRequest,
+  type WgslTarget,
+  type WorkloadTarget,
 } from '../profile/request';
 import type { Language } from '../profile/source';
 import { Arguments } from './arguments';
@@ -152,17 +153,15 @@ function chosenFile(file: FileName): DataFile {
   );
 }
 
-/** A user's kernel's request, with whatever it leaves out taken from the comments. Doing it twice is harmless. */
-export function withComments(request: WgslRequest): WgslRequest {
-  const comments = optionsInComments(request.source.code);
-  const kernel = mergeKernels(comments.kernel ?? {}, request.kernel ?? {});
-  const merged = mapDataFiles<FileName, DataFile>({ ...comments, ...given(request), kernel }, chosenFile);
-  return { ...merged, kind: 'wgsl', source: request.source };
+function wgslWithComments(target: WgslTarget, comments: RunParameters): WgslTarget {
+  const kernel = mergeKernels(comments.kernel ?? {}, target.kernel ?? {});
+  const merged = mapDataFiles<FileName, DataFile>({ ...comments, ...given(target), kernel }, chosenFile);
+  return { ...merged, kind: 'wgsl', source: target.source };
 }
 
 /** A saved copy of a workload's shader runs as that workload. */
-function asWorkloadCopy(request: WgslRequest, comments: RunParameters): WorkloadRequest {
-  const { kernel: { blocks, ...unsuited } = {}, ...typed } = request;
+function asWorkloadCopy(target: WgslTarget, comments: RunParameters): WorkloadTarget {
+  const { kernel: { blocks, ...unsuited } = {}, ...typed } = target;
   if (Object.keys(given(unsuited)).length > 0) {
     throw badInput(
       `A comment makes this a copy of ${comments.workload}, which brings its own buffers. Remove the comment to give your own.`,
@@ -173,26 +172,19 @@ function asWorkloadCopy(request: WgslRequest, comments: RunParameters): Workload
   return { ...merged, kind: 'workload', workload: comments.workload! };
 }
 
-function cudaWithComments(request: CudaRequest): CudaRequest {
-  const {
-    cuda: under = {},
-    launch,
-    clock,
-    samples,
-    batch,
-    cache,
-  } = optionsInComments(request.source.code, 'cuda');
-  const over = given(request.cuda ?? {});
+function cudaWithComments(target: CudaTarget, { cuda: under = {} }: RunParameters): CudaTarget {
+  const over = given(target.cuda ?? {});
   const macros = [...(under.defines ?? []), ...(over.defines ?? [])];
   const defines = [...new Map(macros.map((text) => [/^\w*/.exec(text)![0], text])).values()];
-  const cuda = given({ ...under, ...over, defines });
-  return { ...given({ launch, clock, samples, batch, cache }), ...given(request), cuda };
+  return { ...given(target), cuda: given({ ...under, ...over, defines }) };
 }
 
 /** Any request, with whatever it leaves out taken from its file's comments. Doing it twice is harmless. */
 export function completeRequest(request: RunRequest): RunRequest {
-  if (request.kind === 'cuda') return cudaWithComments(request);
-  if (request.kind !== 'wgsl') return request;
-  const comments = optionsInComments(request.source.code);
-  return comments.workload === undefined ? withComments(request) : asWorkloadCopy(request, comments);
+  const { target } = request;
+  if (target.kind !== 'cuda' && target.kind !== 'wgsl') return request;
+  const { measure: commented, rest } = splitMeasure(optionsInComments(target.source.code, target.kind));
+  const measure = { ...commented, ...given(request.measure) };
+  if (target.kind === 'cuda') return { target: cudaWithComments(target, rest), measure };
+  return { target: (rest.workload === undefined ? wgslWithComments : asWorkloadCopy)(target, rest), measure };
 }

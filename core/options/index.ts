@@ -1,5 +1,5 @@
 export { parseCommandLine, type CommandLine } from './command-line';
-export { commentFor, completeRequest, optionsInComments, withComments, wordsOf } from './comments';
+export { commentFor, completeRequest, optionsInComments, wordsOf } from './comments';
 export { dataFilesOf, mapDataFiles } from './data-files';
 export { evaluate, evaluateCount, evaluateDimensions, type Scope } from './expression';
 export { helpText } from './help';

@@ -1,6 +1,6 @@
 /** Completes a parsed command line with the bytes of the files that it names. */
 import { badInput } from '../profile/errors';
-import { flatParameters, requestOf, type RunParameters, type RunRequest } from '../profile/request';
+import { requestOf, type RunRequest, type Target } from '../profile/request';
 import type { Source } from '../profile/source';
 import type { Axis, StudyKind, StudyRequest } from '../profile/study';
 import { decodeText } from '../profile/text';
@@ -40,8 +40,8 @@ export function runRequestOf({ launch }: CommandLine, bytesOf: BytesOf): RunRequ
 }
 
 /** The options with several values. A sweep with none is a single point along the first option given. */
-function sweepAxes(typed: Axis[], { source, workload }: RunParameters): Axis[] {
-  const commented = source && workload === undefined ? launchInComments(source.code).lists : [];
+function sweepAxes(typed: Axis[], target: Target): Axis[] {
+  const commented = target.kind === 'wgsl' ? launchInComments(target.source.code).lists : [];
   const lists = [...typed, ...commented.filter(({ name }) => !typed.some((axis) => axis.name === name))];
   if (lists.length === 0) {
     throw badInput('There is nothing to sweep. Give a comma list, such as --n 1e3,1e6 or --threads 64,256.');
@@ -53,7 +53,7 @@ function sweepAxes(typed: Axis[], { source, workload }: RunParameters): Axis[] {
 /** For `sweep`, `ladder`, `tune` and `precision`. The base holds the first value of each axis. */
 export function studyRequestOf(line: CommandLine, bytesOf: BytesOf): StudyRequest {
   const kind = line.command as StudyKind;
-  const base = flatParameters(runRequestOf(line, bytesOf));
+  const base = runRequestOf(line, bytesOf);
   const lists = line.launch!.lists.filter(({ name }) => SWEPT[kind]!.test(name));
-  return { kind, base, axes: kind === 'sweep' ? sweepAxes(lists, base) : lists };
+  return { kind, base, axes: kind === 'sweep' ? sweepAxes(lists, base.target) : lists };
 }

@@ -52,7 +52,7 @@ export const runParametersSchema: z.ZodType<RunParameters> = z
     data,
     precision: z.enum(['f32', 'extended']),
     cuda: z
-      .object({ defines: z.array(z.string()), args: z.array(z.string()), rand: z.enum(RANDS) })
+      .object({ defines: z.array(z.string()), args: z.array(z.string()), rand: z.enum(RANDS), call: name })
       .partial(),
     launch: z.union([index, name]),
     clock: z.enum(RUN_CLOCKS),

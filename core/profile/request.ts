@@ -1,3 +1,7 @@
+/**
+ * A request is a `target`, which is what to run, and a `measure`, which is how. Options as they are typed, in a command
+ * line, a comment or the form, and as they are stored, are flat `RunParameters`; `requestOf` is the one way from there.
+ */
 import type { Program } from '../program/program';
 import { badInput } from './errors';
 import type { Fill, FillRange, Generator } from './fills';
@@ -31,7 +35,7 @@ export type BufferOption<File = DataFile> =
 export type TextureOption<File = DataFile> =
   { name: string; size: Formula; fill?: Fill; range?: FillRange } | { name: string; file: File };
 
-/** How to launch a user's kernel. Whatever is absent comes from its `// gridfold:` comments. */
+/** How to launch a user's kernel, or call a function. Whatever is absent comes from its `// gridfold:` comments. */
 export interface KernelOptions<File = DataFile> {
   blocks?: Formula;
   buffers?: BufferOption<File>[];
@@ -51,7 +55,7 @@ export type Precision = 'f32' | 'extended';
 export type CacheMode = 'warm' | 'cold';
 
 /** How to measure, whatever is run. */
-export interface RunOptions {
+export interface Measure {
   /** The launch to profile: its number from 0, or a kernel's name for its first. */
   launch?: number | string;
   /** The best that works, by default. */
@@ -73,10 +77,27 @@ export interface RunOptions {
   timingOnly?: boolean;
   /** Runs a launch that the pilot run finds too long. */
   force?: boolean;
+  /** Also builds a CUDA program with nvcc, and times it on NVIDIA's card. It is never stored. */
+  native?: boolean;
 }
 
+const MEASURES: Record<keyof Measure, true> = {
+  launch: true,
+  clock: true,
+  samples: true,
+  batch: true,
+  cache: true,
+  stages: true,
+  thread: true,
+  explain: true,
+  check: true,
+  timingOnly: true,
+  force: true,
+  native: true,
+};
+
 /** A built-in kernel. With a `source` it is an edited copy, which is still checked against the reference. */
-export interface WorkloadRequest<File = DataFile> extends RunOptions {
+export interface WorkloadTarget<File = DataFile> {
   kind: 'workload';
   workload: string;
   variant?: string;
@@ -89,7 +110,7 @@ export interface WorkloadRequest<File = DataFile> extends RunOptions {
 }
 
 /** A user's `.wgsl` file. */
-export interface WgslRequest<File = DataFile> extends RunOptions {
+export interface WgslTarget<File = DataFile> {
   kind: 'wgsl';
   source: Source;
   kernel?: KernelOptions<File>;
@@ -106,19 +127,27 @@ export interface CudaOptions {
   args?: string[];
   /** Whose `rand()` the program gets. */
   rand?: (typeof RANDS)[number];
+  /** A host function or kernel to call in place of `main`. */
+  call?: string;
 }
 
 /** A user's `.cu` file. */
-export interface CudaRequest extends RunOptions {
+export interface CudaTarget {
   kind: 'cuda';
   source: Source;
   /** The local headers that it includes, each named by its path from the source's folder or from a `-I` folder. */
   headers?: Source[];
+  /** The program's other source files, each of which is compiled by itself. */
+  units?: Source[];
+  /** The address at which the main process serves the files that the host may read. */
+  files?: string;
   cuda?: CudaOptions;
+  /** The arguments of a call, and what is expected of it. */
+  kernel?: KernelOptions;
 }
 
 /** A program that has been made already: by an earlier run, by a capture, or in a saved file. */
-export interface ReplayRequest extends RunOptions {
+export interface ReplayTarget {
   kind: 'replay';
   title: string;
   program: Program;
@@ -131,28 +160,55 @@ export interface ReplayRequest extends RunOptions {
   source?: Source;
 }
 
-export type RunRequest = WorkloadRequest | WgslRequest | CudaRequest | ReplayRequest;
+export type Target = WorkloadTarget | WgslTarget | CudaTarget | ReplayTarget;
 
-/** A request as a form, a profile or the config holds it: flat, with data files by name alone unless `File` says so. */
+export interface RunRequest<Of extends Target = Target> {
+  target: Of;
+  measure: Measure;
+}
+
+/** Options as they are typed and stored, with data files by name alone unless `File` says so. */
 export type RunParameters<File = FileName> = Partial<
-  Omit<WorkloadRequest<File> & Omit<WgslRequest<File>, 'kind'>, 'kind'> & Pick<CudaRequest, 'cuda'>
+  Omit<WorkloadTarget<File> & Omit<WgslTarget<File>, 'kind'>, 'kind'> & Pick<CudaTarget, 'cuda'> & Measure
 >;
 
+/** A program that is in hand, and so needs no front end. */
+export type Recorded = Pick<ReplayTarget, 'title' | 'program' | 'survey' | 'chain'>;
+
 export function isCuda({ name }: Pick<Source, 'name'>): boolean {
-  return /\.cuh?$/i.test(name);
+  return /\.(cuh?|c|cc|cpp|cxx)$/i.test(name);
 }
 
-export function requestOf(parameters: RunParameters<DataFile>): Exclude<RunRequest, ReplayRequest> {
-  const { workload, source } = parameters;
-  if (workload !== undefined) return { ...parameters, kind: 'workload', workload };
+/** Parts the options that say how to measure from the rest. */
+export function splitMeasure<Options extends Measure>(
+  options: Options,
+): { measure: Measure; rest: Omit<Options, keyof Measure> } {
+  const [measure, rest]: Record<string, unknown>[] = [{}, {}];
+  for (const [name, value] of Object.entries(options)) (name in MEASURES ? measure : rest)![name] = value;
+  return { measure: measure!, rest: rest as Omit<Options, keyof Measure> };
+}
+
+/** With a `recorded` program, a `source` among the parameters is an edit of one of its shaders. */
+export function requestOf(parameters: RunParameters<DataFile>, recorded?: Recorded): RunRequest {
+  const { measure, rest } = splitMeasure(parameters);
+  const { workload, source, kernel } = rest;
+  if (recorded) return { target: { ...recorded, kind: 'replay', source, kernel }, measure };
+  if (workload !== undefined) return { target: { ...rest, kind: 'workload', workload }, measure };
   if (!source) throw badInput('Name a workload, a .wgsl file or a .cu file to run.');
-  return { ...parameters, kind: isCuda(source) ? 'cuda' : 'wgsl', source };
+  return { target: { ...rest, kind: isCuda(source) ? 'cuda' : 'wgsl', source }, measure };
 }
 
-/** A request without what only its kind of run can use. */
-export function flatParameters(request: RunRequest): RunParameters<DataFile> {
-  const own = ['kind', 'headers', 'title', 'program', 'survey', 'chain'];
-  return Object.fromEntries(Object.entries(request).filter(([name]) => !own.includes(name)));
+/** What a profile remembers of its request, and what fills the form again. */
+export function parametersOf({ target, measure }: RunRequest): RunParameters<DataFile> {
+  const held = ['kind', 'headers', 'units', 'files', 'title', 'program', 'survey', 'chain', 'native'];
+  return Object.fromEntries(
+    Object.entries({ ...target, ...measure }).filter(([name]) => !held.includes(name)),
+  );
+}
+
+/** The same target, measured with some options changed. */
+export function measuring<Of extends Target>(request: RunRequest<Of>, changes: Measure): RunRequest<Of> {
+  return { target: request.target, measure: { ...request.measure, ...changes } };
 }
 
 /** The launch shape that autotuning found best on one device. */

@@ -1,5 +1,5 @@
 import type { Origin, Profile } from './profile';
-import type { DataFile, RunParameters } from './request';
+import type { RunRequest } from './request';
 
 /** `n`, `blocks`, `threads`, `variant`, `precision`, or `set:NAME` for a value of a user's kernel. */
 export type AxisName = 'n' | 'blocks' | 'threads' | 'variant' | 'precision' | `set:${string}`;
@@ -17,9 +17,9 @@ export interface Axis {
  */
 export type StudyKind = 'sweep' | 'ladder' | 'precision' | 'tune';
 
-export interface StudyRequest<File = DataFile> {
+export interface StudyRequest {
   kind: StudyKind;
-  base: RunParameters<File>;
+  base: RunRequest;
   axes: Axis[];
 }
 

@@ -1,5 +1,5 @@
 import { badInput } from '../profile/errors';
-import type { WorkloadRequest } from '../profile/request';
+import type { WorkloadTarget } from '../profile/request';
 import { multiply } from './multiply';
 import { pi } from './pi';
 import type { Capabilities, ShaderPlan } from './plan';
@@ -27,10 +27,10 @@ export function findVariant(workload: Workload, id = DEFAULT_VARIANT): Variant {
 }
 
 /** A parameter that a variant does not take is refused, unless it only repeats the variant's own value. */
-function refuseStrayParameters(request: WorkloadRequest, workload: Workload, variant: Variant): void {
+function refuseStrayParameters(target: WorkloadTarget, workload: Workload, variant: Variant): void {
   const own: Partial<Record<Parameter, unknown>> = { ...variant.defaults, precision: 'f32' };
   for (const name of ['blocks', 'threads', 'data', 'precision'] as const) {
-    if (request[name] === undefined || request[name] === own[name] || variant.parameters.includes(name))
+    if (target[name] === undefined || target[name] === own[name] || variant.parameters.includes(name))
       continue;
     const takers = workload.variants
       .filter(({ parameters }) => parameters.includes(name))
@@ -44,10 +44,10 @@ function refuseStrayParameters(request: WorkloadRequest, workload: Workload, var
 }
 
 /** The plan of a built-in kernel, or of an edited copy of one. */
-export function planBuiltIn(id: string, request: WorkloadRequest, device: Capabilities): ShaderPlan {
+export function planBuiltIn(id: string, target: WorkloadTarget, device: Capabilities): ShaderPlan {
   const workload = findWorkload(id);
-  const variant = findVariant(workload, request.variant);
-  refuseStrayParameters(request, workload, variant);
-  const plan = { ...workload.plan(request, variant, device), variant: variant.id, bytesGiven: true };
-  return request.source ? { ...plan, source: request.source, title: `${plan.title} (edited)` } : plan;
+  const variant = findVariant(workload, target.variant);
+  refuseStrayParameters(target, workload, variant);
+  const plan = { ...workload.plan(target, variant, device), variant: variant.id, bytesGiven: true };
+  return target.source ? { ...plan, source: target.source, title: `${plan.title} (edited)` } : plan;
 }

@@ -4,7 +4,7 @@ import singleBlock from '../../shaders/multiply/single-block.wgsl?raw';
 import singleThread from '../../shaders/multiply/single-thread.wgsl?raw';
 import tuned from '../../shaders/multiply/tuned.wgsl?raw';
 import type { Note } from '../profile/profile';
-import type { WorkloadRequest } from '../profile/request';
+import type { WorkloadTarget } from '../profile/request';
 import type { Inspection, ReadBuffer } from '../program/plan';
 import type { Recipe } from '../program/program';
 import { recipePieces } from '../program/recipes';
@@ -45,10 +45,10 @@ async function inspect(parts: Part[], read: ReadBuffer): Promise<Inspection> {
   return { check: elements.check, cpuNs: timer.ns };
 }
 
-function plan(request: WorkloadRequest, variant: Variant, device: Capabilities): ShaderPlan {
+function plan(target: WorkloadTarget, variant: Variant, device: Capabilities): ShaderPlan {
   const notes: Note[] = [];
-  const n = sizeOf(request, variant, MOST_ELEMENTS);
-  const threads = threadsOf(request, variant, device, notes);
+  const n = sizeOf(target, variant, MOST_ELEMENTS);
+  const threads = threadsOf(target, variant, device, notes);
   const parts = partsOf(n, device);
   const fitted = ({ count }: Part): number => {
     const tiles = Math.ceil(count / (4 * threads));
@@ -69,7 +69,7 @@ function plan(request: WorkloadRequest, variant: Variant, device: Capabilities):
     ]),
     passes: parts.map((part) => ({
       entry: 'main',
-      blocks: inRows(blocksOf(request, variant, device) ?? fitted(part), device),
+      blocks: inRows(blocksOf(target, variant, device) ?? fitted(part), device),
       overrides: blockOverrides(threads, device),
       bindings: bindingsOf(part, ['params', 'a', 'b', 'c']),
     })),

@@ -2,7 +2,7 @@
 import { badInput } from '../profile/errors';
 import { formatCount } from '../profile/format';
 import type { Note } from '../profile/profile';
-import type { WorkloadRequest } from '../profile/request';
+import type { WorkloadTarget } from '../profile/request';
 import type { Capabilities } from './plan';
 import type { Variant } from './workload';
 
@@ -21,8 +21,8 @@ export function checkCount(what: string, count: number, most: number, limit: str
   return count;
 }
 
-export function sizeOf(request: Pick<WorkloadRequest, 'n'>, variant: Variant, most: number): number {
-  return checkCount('size', request.n ?? variant.defaults.n, most, "this workload's limit");
+export function sizeOf(target: Pick<WorkloadTarget, 'n'>, variant: Variant, most: number): number {
+  return checkCount('size', target.n ?? variant.defaults.n, most, "this workload's limit");
 }
 
 /** A default that exceeds the device adapts, with a note. */
@@ -37,28 +37,24 @@ export function adaptThreads(wanted: number, device: Capabilities, notes: Note[]
 }
 
 export function threadsOf(
-  request: WorkloadRequest,
+  target: WorkloadTarget,
   variant: Variant,
   device: Capabilities,
   notes: Note[],
   onHardware = 256,
 ): number {
-  if (request.threads === undefined) {
+  if (target.threads === undefined) {
     const fitted = Math.min(device.software ? 64 : onHardware, device.maxThreads);
     return adaptThreads(variant.defaults.threads ?? fitted, device, notes);
   }
   const most = Math.min(device.maxThreads, MOST_THREADS);
   const limit = "this device's limit for a block (maxComputeInvocationsPerWorkgroup)";
-  return checkCount('thread count', request.threads, most, limit);
+  return checkCount('thread count', target.threads, most, limit);
 }
 
 /** The blocks asked for, or the variant's own; nothing where they are to be fitted. */
-export function blocksOf(
-  request: WorkloadRequest,
-  variant: Variant,
-  device: Capabilities,
-): number | undefined {
-  const blocks = request.blocks ?? variant.defaults.blocks;
+export function blocksOf(target: WorkloadTarget, variant: Variant, device: Capabilities): number | undefined {
+  const blocks = target.blocks ?? variant.defaults.blocks;
   const limit = "this device's limit for a dispatch (maxComputeWorkgroupsPerDimension)";
   return blocks === undefined ? undefined : checkCount('block count', blocks, device.maxBlocks, limit);
 }

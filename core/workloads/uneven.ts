@@ -1,6 +1,6 @@
 import code from '../../shaders/uneven.wgsl?raw';
 import type { Note } from '../profile/profile';
-import type { WorkloadRequest } from '../profile/request';
+import type { WorkloadTarget } from '../profile/request';
 import type { Inspection } from '../program/plan';
 import { PieceTimer } from './cpu-timer';
 import { ElementCheck } from './elements';
@@ -59,11 +59,11 @@ function inspect(states: Int32Array, n: number, threads: number, steps: number):
   return { check: elements.check, cpuNs: timer?.ns };
 }
 
-function plan(request: WorkloadRequest, variant: Variant, device: Capabilities): ShaderPlan {
+function plan(target: WorkloadTarget, variant: Variant, device: Capabilities): ShaderPlan {
   const notes: Note[] = [];
-  const n = sizeOf(request, variant, MOST_STEPS);
-  const threads = threadsOf(request, variant, device, notes);
-  const blocks = blocksOf(request, variant, device)!;
+  const n = sizeOf(target, variant, MOST_STEPS);
+  const threads = threadsOf(target, variant, device, notes);
+  const blocks = blocksOf(target, variant, device)!;
   let steps = 0;
   for (let block = 0; block < blocks; block++) steps += unitsOf(block) * n * threads;
   return {

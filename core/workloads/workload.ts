@@ -1,4 +1,4 @@
-import type { WorkloadRequest } from '../profile/request';
+import type { WorkloadTarget } from '../profile/request';
 import type { Source } from '../profile/source';
 import type { Capabilities, ShaderPlan } from './plan';
 
@@ -27,7 +27,7 @@ export interface Workload {
   variants: Variant[];
   /** The variants that lead from the plainest to the fastest, and the size at which to compare them. */
   ladder?: { variants: string[]; n: { hardware: number; software: number } };
-  plan(request: WorkloadRequest, variant: Variant, device: Capabilities): ShaderPlan;
+  plan(target: WorkloadTarget, variant: Variant, device: Capabilities): ShaderPlan;
 }
 
 /** A variant's name in a title: the label by which it was picked, or its id where that says the same. */

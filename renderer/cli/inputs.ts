@@ -6,7 +6,14 @@ import { sourceOf, type BytesOf } from '../../core/options/requests';
 import { decodeSource } from '../../core/options/source-text';
 import { badInput, messageOf } from '../../core/profile/errors';
 import { asExample } from '../../core/profile/example';
-import type { ReplayRequest, RunRequest } from '../../core/profile/request';
+import {
+  measuring,
+  requestOf,
+  splitMeasure,
+  type Recorded,
+  type ReplayTarget,
+  type RunRequest,
+} from '../../core/profile/request';
 import type { Source } from '../../core/profile/source';
 import { isProfile, type GridfoldDocument } from '../../core/profile/study';
 import { EXAMPLES } from '../../core/workloads/custom/examples';
@@ -48,20 +55,14 @@ export async function readDocument(path: string, { unit }: CommandLine): Promise
 }
 
 /** A saved or captured program, with the command line's options and its edited `--source`. */
-export async function replayRequestOf(
-  line: CommandLine,
-  recorded: Pick<ReplayRequest, 'title' | 'program'>,
-): Promise<ReplayRequest> {
+export async function replayRequestOf(line: CommandLine, recorded: Recorded): Promise<RunRequest> {
   const { parameters, sourcePath } = line.launch!;
   const source = sourcePath === undefined ? undefined : sourceOf(sourcePath, await readInputs(line));
-  return { ...parameters, ...recorded, ...(source && { source }), kind: 'replay' };
+  const { measure } = splitMeasure(parameters);
+  return requestOf({ ...measure, source, kernel: { print: parameters.kernel?.print } }, recorded);
 }
 
-async function readSavedProgram(
-  path: string,
-  line: CommandLine,
-  asProfiled: boolean,
-): Promise<ReplayRequest> {
+async function readSavedProgram(path: string, line: CommandLine, asProfiled: boolean): Promise<RunRequest> {
   const document = await readDocument(path, line);
   if (!isProfile(document)) throw badInput(`${path} holds many runs, and no one program. Use gridfold show.`);
   const program = document.survey?.program;
@@ -71,11 +72,11 @@ async function readSavedProgram(
     );
   const request = await replayRequestOf(line, { title: document.title, program });
   const { launch, passes, source, timing } = document;
-  if (request.launch !== undefined || !timing) return request;
+  if (request.measure.launch !== undefined || !timing) return request;
   // A chain, such as the two passes of pi, is one measurement.
-  const chain = { launch, chain: passes.length };
-  if (asProfiled) return { ...request, ...chain, source, cache: timing.cache };
-  return passes.length > 1 && line.command === 'run' ? { ...request, ...chain } : request;
+  if (!asProfiled && (passes.length <= 1 || line.command !== 'run')) return request;
+  const target = { ...request.target, chain: passes.length, ...(asProfiled && { source }) } as ReplayTarget;
+  return measuring({ ...request, target }, { launch, ...(asProfiled && { cache: timing.cache }) });
 }
 
 /** What is to be run. With `asProfiled`, a saved program gives the launches and the edit that its file has figures for. */
@@ -83,9 +84,10 @@ export async function readRequest(line: CommandLine, { asProfiled = false } = {}
   const { programPath, sourcePath } = line.launch!;
   if (programPath !== undefined) return readSavedProgram(programPath, line, asProfiled);
   const request = runRequestOf(line, await readInputs(line));
-  if (request.kind !== 'cuda') return request;
+  const { target, measure } = request;
+  if (target.kind !== 'cuda') return request;
   const headers = await window.gridfold
-    .readHeaders({ file: sourcePath!, source: request.source })
+    .readHeaders({ file: sourcePath!, source: target.source })
     .catch(asBadInput);
-  return { ...request, headers };
+  return { target: { ...target, headers }, measure };
 }

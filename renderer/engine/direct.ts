@@ -62,24 +62,24 @@ export class DirectEngine implements Engine {
 
   async run(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile> {
     const complete = completeRequest(request);
-    return runRequest(await this.job(options, complete.force), complete);
+    return runRequest(await this.job(options, complete.measure.force), complete);
   }
 
   async check(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile> {
     const complete = completeRequest(request);
-    return checkRequest(await this.job(options, complete.force), complete);
+    return checkRequest(await this.job(options, complete.measure.force), complete);
   }
 
   async trace(request: RunRequest, blocks: BlockRef[], options?: JobOptions): Promise<BlockTrace[]> {
-    return traceRequest(await this.job(options, request.force), completeRequest(request), blocks);
+    return traceRequest(await this.job(options, request.measure.force), completeRequest(request), blocks);
   }
 
   async explain(request: RunRequest, name: string, options?: JobOptions): Promise<ExplainedElement> {
-    return explainRequest(await this.job(options, request.force), completeRequest(request), name);
+    return explainRequest(await this.job(options, request.measure.force), completeRequest(request), name);
   }
 
   async study(request: StudyRequest, options?: JobOptions<Study>): Promise<Study> {
-    return runStudy(await this.job(options, request.base.force), request);
+    return runStudy(await this.job(options, request.base.measure.force), request);
   }
 
   dispose(): void {

@@ -2,7 +2,7 @@ import type { DeviceReport } from '../../core/profile/device';
 import type { Diagnostic } from '../../core/profile/errors';
 import type { BlockRef } from '../../core/profile/launch';
 import type { Profile } from '../../core/profile/profile';
-import type { CudaRequest, RunRequest, TunedShape } from '../../core/profile/request';
+import type { CudaTarget, RunRequest, TunedShape } from '../../core/profile/request';
 import type { Source } from '../../core/profile/source';
 import type { Study, StudyRequest } from '../../core/profile/study';
 import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
@@ -16,7 +16,7 @@ export interface Progress {
   measuring: boolean;
 }
 
-export type CompileOptions = Pick<CudaRequest, 'headers' | 'cuda'>;
+export type CompileOptions = Pick<CudaTarget, 'headers' | 'units' | 'cuda'>;
 
 export interface JobOptions<Part = never> {
   /** Cancels the job, even in a kernel that never ends. */
@@ -40,7 +40,7 @@ export interface Engine {
   /** The compiler's messages for a shader, or for a CUDA file with its headers. */
   compile(source: Source, more?: CompileOptions): Promise<Diagnostic[]>;
   run(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile>;
-  /** Looks for errors in every block of every launch, or of `request.launch`. The profile has no timing. */
+  /** Looks for errors in every block of every launch, or of `measure.launch`. The profile has no timing. */
   check(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile>;
   /** Traces more blocks of a request that has been run. */
   trace(request: RunRequest, blocks: BlockRef[], options?: JobOptions): Promise<BlockTrace[]>;

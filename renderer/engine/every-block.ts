@@ -1,32 +1,10 @@
 import { sameBlock, volume } from '../../core/profile/launch';
 import type { Profile } from '../../core/profile/profile';
-import type { ReplayRequest } from '../../core/profile/request';
+import { replayOf } from '../../core/profile/replay';
 import type { Engine, JobOptions } from './engine';
 
 /** Each trace is one more launch and its own log, so a launch is small when it has few blocks and is quick. */
 const SMALL = { blocks: 64, ns: 2e9, entries: 2e6 };
-
-/** The request that repeats a profile's launches exactly, from its own program. None where it has no program. */
-export function replayOf({
-  title,
-  survey,
-  launch,
-  passes,
-  source,
-  parameters,
-}: Profile): ReplayRequest | undefined {
-  if (!survey?.program) return undefined;
-  return {
-    kind: 'replay',
-    title,
-    program: survey.program,
-    survey,
-    launch,
-    chain: passes.length,
-    source,
-    force: parameters?.force,
-  };
-}
 
 /** Adds the traces that a small launch lacks, so that a saved profile can show the stages of any block. */
 export async function withEveryBlock(

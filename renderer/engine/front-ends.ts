@@ -3,11 +3,13 @@ import { badInput, choices, type Diagnostic } from '../../core/profile/errors';
 import type { Profile } from '../../core/profile/profile';
 import {
   isCuda,
-  type CudaRequest,
-  type ReplayRequest,
+  type CudaTarget,
+  type Measure,
+  type ReplayTarget,
   type RunRequest,
-  type WgslRequest,
-  type WorkloadRequest,
+  type Target,
+  type WgslTarget,
+  type WorkloadTarget,
 } from '../../core/profile/request';
 import type { Source } from '../../core/profile/source';
 import { withBlobs } from '../../core/program/contents';
@@ -25,16 +27,16 @@ import { LiveRun } from './program/live';
 import { nearestShape } from './study-points';
 
 /** The passes of one shader are one computation, so they are profiled together unless a launch is asked for. */
-async function chained(job: Job, { launch }: RunRequest, shaderPlan: ShaderPlan): Promise<Plan> {
+async function chained(job: Job, { launch }: Measure, shaderPlan: ShaderPlan): Promise<Plan> {
   const plan = assemble(shaderPlan);
   const program = await withBlobs(plan.program, job.latest.program?.blobs);
   return { ...plan, program, chain: launch === undefined ? shaderPlan.passes.length : undefined };
 }
 
-function withTunedShape({ device, tuned = [] }: Job, request: WorkloadRequest): ShaderPlan {
-  const { workload } = request;
-  const plan = planBuiltIn(workload, request, device.capabilities);
-  if (request.blocks !== undefined || request.threads !== undefined) return plan;
+function withTunedShape({ device, tuned = [] }: Job, target: WorkloadTarget): ShaderPlan {
+  const { workload } = target;
+  const plan = planBuiltIn(workload, target, device.capabilities);
+  if (target.blocks !== undefined || target.threads !== undefined) return plan;
   const shape = nearestShape(tuned, {
     device: device.gpu.report.name,
     workload,
@@ -44,27 +46,27 @@ function withTunedShape({ device, tuned = [] }: Job, request: WorkloadRequest): 
   if (!shape || shape.threads > device.capabilities.maxThreads) return plan;
   const shaped = planBuiltIn(
     workload,
-    { ...request, blocks: shape.blocks, threads: shape.threads },
+    { ...target, blocks: shape.blocks, threads: shape.threads },
     device.capabilities,
   );
   const message = 'The launch shape is the one that autotuning found best on this device.';
   return { ...shaped, notes: [...shaped.notes, { id: 'tuned-shape', level: 'info', message }] };
 }
 
-async function workload(job: Job, request: WorkloadRequest): Promise<Plan> {
+async function workload(job: Job, { target, measure }: RunRequest<WorkloadTarget>): Promise<Plan> {
   const { device } = job;
-  if (request.source) await device.pipelines.module(request.source);
-  const plan = withTunedShape(job, request);
+  if (target.source) await device.pipelines.module(target.source);
+  const plan = withTunedShape(job, target);
   const smaller = (n: number): Plan =>
-    assemble(planBuiltIn(request.workload, { ...request, n }, device.capabilities));
-  if (!request.force) await refuseLongLaunch(device, plan, smaller);
-  return chained(job, request, plan);
+    assemble(planBuiltIn(target.workload, { ...target, n }, device.capabilities));
+  if (!measure.force) await refuseLongLaunch(device, plan, smaller);
+  return chained(job, measure, plan);
 }
 
-async function wgsl(job: Job, request: WgslRequest): Promise<Plan> {
+async function wgsl(job: Job, request: RunRequest<WgslTarget>): Promise<Plan> {
   // The compiler knows best what is wrong with a shader, so it speaks before anything else reads one.
-  await job.device.pipelines.module(request.source);
-  return chained(job, request, planCustom(request, job.device.capabilities));
+  await job.device.pipelines.module(request.target.source);
+  return chained(job, request.measure, planCustom(request, job.device.capabilities));
 }
 
 /** Clang and the lowering are large, and are loaded only for CUDA. */
@@ -72,20 +74,20 @@ function cudaFrontEnd(): Promise<typeof import('./cuda/front-end')> {
   return import('./cuda/front-end');
 }
 
-async function cuda(job: Job<Profile>, request: CudaRequest): Promise<Plan> {
-  const { source, headers = [], force } = request;
+async function cuda(job: Job<Profile>, { target, measure }: RunRequest<CudaTarget>): Promise<Plan> {
+  const { source, headers = [] } = target;
   const { report, watch } = job.device.gpu;
   const live = await LiveRun.start(job.latest, 'cuda', [source, ...headers], {
-    force,
-    thorough: request.check === true,
+    force: measure.force,
+    thorough: measure.check === true,
   });
   const title = source.name;
   try {
     const { output, notes, faults } = await (
       await cudaFrontEnd()
-    ).runCuda(request, live, {
+    ).runCuda(target, live, {
       device: report,
-      checks: request.check ?? !request.timingOnly,
+      checks: measure.check ?? !measure.timingOnly,
       signal: watch.signal,
       deadlineMs: watch.deadlineMs,
       onProgress: (label) => phase(job, label, label === 'Compiling' ? 0 : 0.1, 0.1, label !== 'Compiling'),
@@ -114,7 +116,10 @@ async function cuda(job: Job<Profile>, request: CudaRequest): Promise<Plan> {
 }
 
 /** An edited source by the name of the one that it replaces: its own, the launch's, or the only one. None if unchanged. */
-function editOf(program: Program, { source, launch }: ReplayRequest): Source | undefined {
+function editOf(
+  program: Program,
+  { target: { source }, measure: { launch } }: RunRequest<ReplayTarget>,
+): Source | undefined {
   if (!source || program.sources.some(({ name, code }) => name === source.name && code === source.code))
     return undefined;
   const editable = [...new Set(program.modules.flatMap((module) => (module.map ? [] : [module.source])))];
@@ -131,8 +136,8 @@ function editOf(program: Program, { source, launch }: ReplayRequest): Source | u
   );
 }
 
-async function replay(job: Job, request: ReplayRequest): Promise<Plan> {
-  const { title, program: saved, survey, chain, kernel } = request;
+async function replay(job: Job, request: RunRequest<ReplayTarget>): Promise<Plan> {
+  const { title, program: saved, survey, chain, kernel } = request.target;
   // CUDA is lowered within one device's limits.
   const program = saved.deviceIr ? (await cudaFrontEnd()).relower(saved, job.device.gpu.report) : saved;
   const edited = editOf(program, request);
@@ -148,9 +153,9 @@ async function replay(job: Job, request: ReplayRequest): Promise<Plan> {
   };
 }
 
-type FrontEnd<Request> = (job: Job<Profile>, request: Request) => Promise<Plan>;
+type FrontEnd<Of extends Target> = (job: Job<Profile>, request: RunRequest<Of>) => Promise<Plan>;
 
-const FRONT_ENDS: { [Kind in RunRequest['kind']]: FrontEnd<Extract<RunRequest, { kind: Kind }>> } = {
+const FRONT_ENDS: { [Kind in Target['kind']]: FrontEnd<Extract<Target, { kind: Kind }>> } = {
   workload,
   wgsl,
   cuda,
@@ -158,7 +163,7 @@ const FRONT_ENDS: { [Kind in RunRequest['kind']]: FrontEnd<Extract<RunRequest, {
 };
 
 export function planOf(job: Job<Profile>, request: RunRequest): Promise<Plan> {
-  return (FRONT_ENDS[request.kind] as FrontEnd<RunRequest>)(job, request);
+  return (FRONT_ENDS[request.target.kind] as FrontEnd<Target>)(job, request);
 }
 
 export async function diagnosticsOf(

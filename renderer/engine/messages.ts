@@ -38,7 +38,8 @@ export type FromWorker =
   | { type: 'failed'; kind: FailureKind; message: string; diagnostics: Diagnostic[]; hung: boolean };
 
 function surveyIn(call: EngineCall): Survey | undefined {
-  return 'request' in call && call.request.kind === 'replay' ? call.request.survey : undefined;
+  const target = 'request' in call && call.method !== 'study' ? call.request.target : undefined;
+  return target?.kind === 'replay' ? target.survey : undefined;
 }
 
 /**

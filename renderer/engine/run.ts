@@ -4,7 +4,7 @@ import { badInput, messageOf } from '../../core/profile/errors';
 import { formatNs } from '../../core/profile/format';
 import { volume, type BlockRef } from '../../core/profile/launch';
 import type { Note, Profile, Timing } from '../../core/profile/profile';
-import type { RunRequest } from '../../core/profile/request';
+import type { Measure, RunRequest } from '../../core/profile/request';
 import { busiestLaunch, findLaunch, launchPositions } from '../../core/program/launches';
 import { PreparedChain } from './chain';
 import { checkProfiled } from './checking';
@@ -26,7 +26,7 @@ const INSTRUMENTED_SLOWDOWN = 4;
 /** The chain that a request asks for; none where the program launches nothing. */
 export async function chainOf(
   { plan, loaded, profile }: SurveyedProgram,
-  { launch }: RunRequest,
+  { launch }: Measure,
 ): Promise<PreparedChain | undefined> {
   const { program, chain: count, edited } = plan;
   const usual = (): number | undefined => (count ? 0 : busiestLaunch(program, profile.survey, edited?.name));
@@ -64,19 +64,19 @@ async function plainRun(
   job: Job,
   surveyed: SurveyedProgram,
   chain: PreparedChain,
-  request: RunRequest,
+  measure: Measure,
   budgetMs: number,
 ): Promise<Profile> {
   const { plan, inspection } = surveyed;
   const profile = describing(surveyed, chain);
   const onProgress = phase(job, 'Timing', 0.2, 0.6, true);
   const { timing, notes } = await timeChain(chain, surveyed.profile.survey, {
-    ...request,
+    ...measure,
     budgetMs,
     onProgress,
   });
   const expected = await checkExpected(chain);
-  const contents = await readContents(chain, plan, request.timingOnly);
+  const contents = await readContents(chain, plan, measure.timingOnly);
   // The reference and the bytes are those of the whole program.
   const { bytes, cpuNs } = isWholeProgram(chain) ? { ...plan, ...inspection } : ({} as Partial<Timing>);
   const ceilingBytesPerSecond = bytes === undefined ? undefined : await job.device.ceilingBytesPerSecond();
@@ -94,7 +94,7 @@ function instrumentedRuns(
   job: Job,
   surveyed: SurveyedProgram,
   chain: PreparedChain,
-  request: RunRequest,
+  measure: Measure,
 ): ((profile: Profile) => Promise<Profile>)[] {
   const { plan } = surveyed;
   let checkOutputs: OutputCheck;
@@ -103,7 +103,7 @@ function instrumentedRuns(
       // The plain run ends on one whole chain, whose output is still in memory.
       checkOutputs = await rememberOutputs(chain);
       const { timeline, notes } = await recordTimeline(chain, {
-        clock: request.clock,
+        clock: measure.clock,
         plainNs: profile.timing!.kernelNs.median,
         checkOutputs,
         onProgress: phase(job, 'Clocking the blocks', 0.6, 0.9, true),
@@ -111,19 +111,19 @@ function instrumentedRuns(
       phase(job, 'Tracing', 0.9, 1);
       return { ...profile, timeline, notes: [...profile.notes, ...notes] };
     },
-    (profile) => tracedRun(chain, plan, profile, checkOutputs, request),
+    (profile) => tracedRun(chain, plan, profile, checkOutputs, measure),
     async (profile) => {
       phase(job, 'Counting each line', 0.93, 1);
       const counted = await countedRun(chain, profile, !plan.bytesGiven);
       const linked = await optional('The next launch could not be traced.', counted.notes, () =>
         withLinkedLaunches(chain, counted),
       );
-      if (!request.explain) return linked ?? counted;
-      phase(job, `Explaining ${request.explain}`, 0.94, 1);
-      const explained = await explain((await chainOf(surveyed, request))!, request.explain);
+      if (!measure.explain) return linked ?? counted;
+      phase(job, `Explaining ${measure.explain}`, 0.94, 1);
+      const explained = await explain((await chainOf(surveyed, measure))!, measure.explain);
       return { ...(linked ?? counted), explained };
     },
-    (profile) => checkProfiled(job, surveyed, profile, request),
+    (profile) => checkProfiled(job, surveyed, profile, measure),
   ];
 }
 
@@ -133,9 +133,10 @@ function withNote(profile: Profile, note: Note): Profile {
 
 export async function runRequest(job: Job<Profile>, request: RunRequest, budgetMs = 1000): Promise<Profile> {
   const { gpu } = job.device;
-  checkTimingOptions(request);
+  const { measure } = request;
+  checkTimingOptions(measure);
   const surveyed = await surveyRequest(job, request);
-  const chain = await chainOf(surveyed, request);
+  const chain = await chainOf(surveyed, measure);
   if (!chain) return surveyed.profile;
   if (chain.kernels.some(({ blocks }) => volume(blocks) === 0)) {
     const message = `Launch ${chain.first} has no blocks, so there is nothing to profile.`;
@@ -144,26 +145,26 @@ export async function runRequest(job: Job<Profile>, request: RunRequest, budgetM
       { id: 'empty-launch', level: 'info', message },
     );
   }
-  if (request.stages) checkBlock(chain.kernels, request.stages);
-  if (request.thread) checkThread(chain.kernels, request.thread);
+  if (measure.stages) checkBlock(chain.kernels, measure.stages);
+  if (measure.thread) checkThread(chain.kernels, measure.thread);
 
   const what = `run ${chain.kernels[0]!.shaderModule.source}`;
-  const plain = await gpu.checked(what, () => plainRun(job, surveyed, chain, request, budgetMs));
-  if (request.timingOnly) return plain;
+  const plain = await gpu.checked(what, () => plainRun(job, surveyed, chain, measure, budgetMs));
+  if (measure.timingOnly) return plain;
   const plainNs = plain.timing!.kernelNs.median;
-  if (!request.force && plainNs * INSTRUMENTED_SLOWDOWN > gpu.resetNs) {
+  if (!measure.force && plainNs * INSTRUMENTED_SLOWDOWN > gpu.resetNs) {
     const message = `The timeline, stages and checks were left out: their runs can take several times the kernel's ${formatNs(plainNs)}, and Windows resets a GPU that is busy for ${formatNs(gpu.resetNs)}. Choose a smaller size, or --force.`;
     return withNote(plain, { id: 'not-instrumented', level: 'warning', message });
   }
 
   let profile = plain;
-  for (const instrumentedRun of instrumentedRuns(job, surveyed, chain, request)) {
+  for (const instrumentedRun of instrumentedRuns(job, surveyed, chain, measure)) {
     job.onPart(profile);
     try {
       profile = await gpu.checked(what, () => instrumentedRun(profile));
     } catch (error) {
       // A check that was asked for must not end as if it had found nothing.
-      if (!gpu.cutShort || request.check || request.explain) throw error;
+      if (!gpu.cutShort || measure.check || measure.explain) throw error;
       const message = `The profile is incomplete, and the launch was not checked for errors. Its plain run ended, but a later one did not: ${messageOf(error)}`;
       return withNote(profile, { id: 'not-instrumented', level: 'warning', message });
     }
@@ -172,7 +173,10 @@ export async function runRequest(job: Job<Profile>, request: RunRequest, budgetM
 }
 
 async function chainAgain(job: Job, request: RunRequest): Promise<PreparedChain> {
-  const chain = await chainOf(await surveyRequest({ ...job, onPart: () => undefined }, request), request);
+  const chain = await chainOf(
+    await surveyRequest({ ...job, onPart: () => undefined }, request),
+    request.measure,
+  );
   if (!chain) throw badInput('The program launches nothing, so it has no blocks.');
   return chain;
 }

@@ -1,6 +1,6 @@
 /** What each kind of study runs, where the request leaves that open. */
 import { badInput } from '../../core/profile/errors';
-import type { DataFile, RunParameters } from '../../core/profile/request';
+import type { RunParameters, RunRequest, WorkloadTarget } from '../../core/profile/request';
 import type {
   Axis,
   AxisName,
@@ -16,12 +16,12 @@ import { variantName, type Workload } from '../../core/workloads/workload';
 
 export interface Design {
   title: string;
-  base: RunParameters<DataFile>;
+  base: RunRequest;
   axes: Axis[];
   /** The time that each point may take for its samples. */
   budgetMs: number;
   /** What this kind of study adds to a point. */
-  annotate?(request: RunParameters<DataFile>): Partial<StudyPoint>;
+  annotate?(point: RunParameters): Partial<StudyPoint>;
 }
 
 function powersOfTwo(from: number, to: number, step = 1): number[] {
@@ -41,15 +41,15 @@ function refuseOtherAxes({ kind, axes }: StudyRequest, allowed: AxisName[]): voi
     );
 }
 
-function builtIn({ kind, base }: StudyRequest): Workload {
-  if (base.workload === undefined)
+function builtIn({ kind, base: { target } }: StudyRequest): { target: WorkloadTarget; workload: Workload } {
+  if (target.kind !== 'workload')
     throw badInput(`A ${kind} study needs a built-in workload. Use a sweep for your own kernel.`);
-  return findWorkload(base.workload);
+  return { target, workload: findWorkload(target.workload) };
 }
 
 /** A size at which launches differ by more than their fixed cost. A user's own data sets its own. */
-function tellingSize(
-  { n, data }: RunParameters<DataFile>,
+function studySize(
+  { n, data }: WorkloadTarget,
   { ladder }: Workload,
   device: Capabilities,
 ): number | undefined {
@@ -60,19 +60,23 @@ function tellingSize(
 }
 
 function sweep({ base, axes }: StudyRequest): Design {
-  const subject = base.workload ?? base.source?.name;
+  const { target } = base;
+  const subject = target.kind === 'workload' ? target.workload : target.source?.name;
   const over = axes.map(({ name }) => name.replace('set:', '')).join(' and ');
   return { title: over ? `${subject} over ${over}` : `${subject}`, base, axes, budgetMs: 500 };
 }
 
 function ladder(request: StudyRequest, device: Capabilities): Design {
-  const workload = builtIn(request);
+  const { target, workload } = builtIn(request);
   if (!workload.ladder)
     throw badInput(`The ${workload.id} workload has no ladder. Choose sum-of-squares, pi or multiply.`);
   refuseOtherAxes(request, ['variant']);
   return {
     title: `${workload.id}: the optimisation ladder`,
-    base: { ...request.base, source: undefined, n: tellingSize(request.base, workload, device) },
+    base: {
+      ...request.base,
+      target: { ...target, source: undefined, n: studySize(target, workload, device) },
+    },
     axes: [axisOf(request, 'variant', workload.ladder.variants)],
     budgetMs: 500,
     annotate({ variant }) {
@@ -83,14 +87,14 @@ function ladder(request: StudyRequest, device: Capabilities): Design {
 }
 
 function precision(request: StudyRequest, device: Capabilities): Design {
-  if (builtIn(request).id !== 'pi') throw badInput('Only pi has a choice of precision.');
+  const { target } = builtIn(request);
+  if (target.workload !== 'pi') throw badInput('Only pi has a choice of precision.');
   refuseOtherAxes(request, ['n', 'precision']);
-  const sizes =
-    request.base.n === undefined ? powersOfTwo(4, device.software ? 22 : 28, 2) : [request.base.n];
+  const sizes = target.n === undefined ? powersOfTwo(4, device.software ? 22 : 28, 2) : [target.n];
   const loopErrors = new Map<number, number>();
   return {
     title: 'pi: rounding error against n',
-    base: { samples: 5, ...request.base },
+    base: { target, measure: { samples: 5, ...request.base.measure } },
     axes: [axisOf(request, 'n', sizes), axisOf(request, 'precision', ['f32', 'extended'])],
     budgetMs: 100,
     annotate({ n = 1 }) {
@@ -101,9 +105,8 @@ function precision(request: StudyRequest, device: Capabilities): Design {
 }
 
 function tune(request: StudyRequest, device: Capabilities): Design {
-  const { base } = request;
-  const workload = builtIn(request);
-  const variant = findVariant(workload, base.variant);
+  const { target, workload } = builtIn(request);
+  const variant = findVariant(workload, target.variant);
   if (!workload.ladder)
     throw badInput(`The work of ${workload.id} grows with its launch, so no shape is the best.`);
   if (!variant.parameters.includes('blocks')) {
@@ -118,10 +121,10 @@ function tune(request: StudyRequest, device: Capabilities): Design {
   );
   return {
     title: `${workload.id} · ${variantName(variant)}: blocks × threads`,
-    base: { ...base, n: tellingSize(base, workload, device) },
+    base: { ...request.base, target: { ...target, n: studySize(target, workload, device) } },
     axes: [
-      axisOf(request, 'blocks', base.blocks === undefined ? blocks : [base.blocks]),
-      axisOf(request, 'threads', base.threads === undefined ? threads : [base.threads]),
+      axisOf(request, 'blocks', target.blocks === undefined ? blocks : [target.blocks]),
+      axisOf(request, 'threads', target.threads === undefined ? threads : [target.threads]),
     ],
     budgetMs: 200,
   };

@@ -1,29 +1,23 @@
-import type { RunParameters, Precision, TunedShape } from '../../core/profile/request';
+import type { RunRequest, Target, TunedShape } from '../../core/profile/request';
 import type { Axis, AxisName, AxisValue, Study } from '../../core/profile/study';
 
-function withValue<File>(
-  request: RunParameters<File>,
-  name: AxisName,
-  value: AxisValue,
-): RunParameters<File> {
-  const { kernel } = request;
-  if (name === 'variant') return { ...request, variant: String(value) };
-  if (name === 'precision') return { ...request, precision: value as Precision };
-  if (name === 'blocks' && request.workload === undefined)
-    return { ...request, kernel: { ...kernel, blocks: String(value) } };
-  if (!name.startsWith('set:')) return { ...request, [name]: Number(value) };
+function withValue(target: Target, name: AxisName, value: AxisValue): Target {
+  if (name === 'variant' || name === 'precision') return { ...target, [name]: String(value) };
+  if (target.kind === 'workload' || target.kind === 'replay' || name === 'n' || name === 'threads')
+    return { ...target, [name]: Number(value) };
+  const { kernel } = target;
+  if (name === 'blocks') return { ...target, kernel: { ...kernel, blocks: String(value) } };
   const setting = { name: name.slice('set:'.length), value: String(value) };
   const others = (kernel?.set ?? []).filter((each) => each.name !== setting.name);
-  return { ...request, kernel: { ...kernel, set: [...others, setting] } };
+  return { ...target, kernel: { ...kernel, set: [...others, setting] } };
 }
 
 /** The request of one point of a study. */
-export function requestAt<File>(
-  base: RunParameters<File>,
-  axes: Axis[],
-  at: AxisValue[],
-): RunParameters<File> {
-  return axes.reduce((request, { name }, index) => withValue(request, name, at[index]!), base);
+export function requestAt({ target, measure }: RunRequest, axes: Axis[], at: AxisValue[]): RunRequest {
+  return {
+    target: axes.reduce((each, { name }, index) => withValue(each, name, at[index]!), target),
+    measure,
+  };
 }
 
 /** Every combination of the axes' values, the last axis fastest. */

@@ -1,7 +1,7 @@
 import { completeRequest } from '../../core/options';
 import { badInput, Failure } from '../../core/profile/errors';
 import { formatCount } from '../../core/profile/format';
-import { requestOf, type DataFile, type RunParameters } from '../../core/profile/request';
+import { measuring, parametersOf, type Target } from '../../core/profile/request';
 import { pointCount, type Study, type StudyPoint, type StudyRequest } from '../../core/profile/study';
 import { findVariant, findWorkload } from '../../core/workloads/catalogue';
 import type { Job } from './job';
@@ -19,8 +19,8 @@ function isRefusal(error: unknown): error is Failure {
 }
 
 /** A misspelt name is an error before any point has run. */
-function checkNames({ workload, variant }: RunParameters<DataFile>): void {
-  if (workload !== undefined) findVariant(findWorkload(workload), variant);
+function checkNames(target: Target): void {
+  if (target.kind === 'workload') findVariant(findWorkload(target.workload), target.variant);
 }
 
 export async function runStudy(job: Job<Study>, request: StudyRequest): Promise<Study> {
@@ -32,9 +32,10 @@ export async function runStudy(job: Job<Study>, request: StudyRequest): Promise<
     );
   }
   // A sweep is whole runs. The other studies are about times or results, unless a clock or stages are asked for.
-  const timingOnly = base.timingOnly ?? !(request.kind === 'sweep' || base.clock || base.stages);
-  const places = pointsOf(axes).map((at) => ({ at, request: { ...requestAt(base, axes, at), timingOnly } }));
-  for (const place of places) checkNames(place.request);
+  const { measure } = base;
+  const timingOnly = measure.timingOnly ?? !(request.kind === 'sweep' || measure.clock || measure.stages);
+  const places = pointsOf(axes).map((at) => ({ at, request: requestAt(base, axes, at) }));
+  for (const place of places) checkNames(place.request.target);
 
   const points: StudyPoint[] = [];
   const study = (): Study => ({ kind: request.kind, title, origin: 'run', axes, points: [...points] });
@@ -43,30 +44,30 @@ export async function runStudy(job: Job<Study>, request: StudyRequest): Promise<
     const pointJob: Job<unknown> = {
       ...job,
       onPart: () => undefined,
-      onProgress: ({ fraction, measuring }) =>
+      onProgress: (progress) =>
         job.onProgress({
+          ...progress,
           label: `Run ${points.length + 1} of ${count}`,
-          fraction: (points.length + fraction) / count,
-          measuring,
+          fraction: (points.length + progress.fraction) / count,
         }),
     };
     try {
-      const profile = await runRequest(
-        pointJob,
-        { ...completeRequest(requestOf(point)), timingOnly },
-        budgetMs,
-      );
+      const profile = await runRequest(pointJob, measuring(completeRequest(point), { timingOnly }), budgetMs);
       const buffers = profile.buffers?.filter(({ printed }) => printed);
       const textures = profile.textures?.filter(({ printed }) => printed);
       const combination = timingOnly ? undefined : profile.combination;
-      points.push({ at, profile: { ...profile, combination, buffers, textures }, ...annotate?.(point) });
+      points.push({
+        at,
+        profile: { ...profile, combination, buffers, textures },
+        ...annotate?.(parametersOf(point)),
+      });
     } catch (error) {
       if (!isRefusal(error)) throw error;
       refusals.push(error);
       points.push({
         at,
         refusal: error.message,
-        step: request.kind === 'ladder' ? annotate?.(point).step : undefined,
+        step: request.kind === 'ladder' ? annotate?.(parametersOf(point)).step : undefined,
       });
     }
     job.onPart(study());

@@ -5,7 +5,7 @@ import { Failure } from '../../core/profile/errors';
 import { countOf, formatCount } from '../../core/profile/format';
 import { volume } from '../../core/profile/launch';
 import type { Note, Profile } from '../../core/profile/profile';
-import { flatParameters, type RunRequest } from '../../core/profile/request';
+import { parametersOf, type RunRequest } from '../../core/profile/request';
 import { launchesOf, type Survey } from '../../core/profile/survey';
 import { launchesIn } from '../../core/program/launches';
 import type { Inspection, Plan } from '../../core/program/plan';
@@ -122,7 +122,7 @@ export async function surveyRequest(job: Job<Profile>, request: RunRequest): Pro
     phase(job, 'Running the program', 0.1, 0.15, true);
     job.device.gpu.watch.suspect = () => waitAdvice(program);
     // A built-in kernel has had a pilot of its own.
-    const piloted = !request.force && plan.steps === undefined;
+    const piloted = !request.measure.force && plan.steps === undefined;
     survey = plan.survey ?? (await timeCommands(loaded, piloted));
   } catch (error) {
     if (!lack || !(error instanceof Failure && error.kind === 'input')) throw error;
@@ -133,7 +133,7 @@ export async function surveyRequest(job: Job<Profile>, request: RunRequest): Pro
   const inspection = await inspect(plan, loaded);
 
   const { name, software, vendor, architecture, subgroupSize } = report;
-  const parameters = mapDataFiles(flatParameters(request), ({ name, column }) => ({ name, column }));
+  const parameters = mapDataFiles(parametersOf(request), ({ name, column }) => ({ name, column }));
   const profile = {
     kind: 'profile',
     title: plan.title,

@@ -4,7 +4,7 @@ import { timeRead, withBuffers } from '../gpu/transfer';
 import { badInput, Failure } from '../../core/profile/errors';
 import { formatCount, formatNs } from '../../core/profile/format';
 import type { Note, Timing } from '../../core/profile/profile';
-import type { RunOptions } from '../../core/profile/request';
+import type { Measure } from '../../core/profile/request';
 import { median, summarize } from '../../core/profile/statistics';
 import type { Survey } from '../../core/profile/survey';
 import { checkCount } from '../../core/workloads/shape';
@@ -22,12 +22,12 @@ const FEW_READS = 16;
 /** Writing this much evicts any cache: an H100's holds 50 MB, a Radeon's up to 128 MB. */
 const EVICTION_BYTES = { hardware: 2 ** 28, software: 2 ** 26 };
 
-export interface TimingOptions extends Pick<RunOptions, 'samples' | 'batch' | 'cache'> {
+export interface TimingOptions extends Pick<Measure, 'samples' | 'batch' | 'cache'> {
   budgetMs: number;
   onProgress(fraction: number): void;
 }
 
-export function checkTimingOptions({ samples, batch, cache }: RunOptions): void {
+export function checkTimingOptions({ samples, batch, cache }: Measure): void {
   if (samples !== undefined) checkCount('number of samples', samples, 100_000, 'the limit');
   if (batch !== undefined) checkCount('batch', batch, MOST_BATCH, 'the limit');
   if (cache === 'cold' && (batch ?? 1) > 1) {

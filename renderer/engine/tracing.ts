@@ -5,7 +5,7 @@ import { badInput } from '../../core/profile/errors';
 import { countOf } from '../../core/profile/format';
 import { sameBlock, volume, type BlockRef, type Pass } from '../../core/profile/launch';
 import type { Profile } from '../../core/profile/profile';
-import type { RunOptions } from '../../core/profile/request';
+import type { Measure } from '../../core/profile/request';
 import type { Plan } from '../../core/program/plan';
 import { collectBlockShares } from './block-shares';
 import type { PreparedChain } from './chain';
@@ -25,7 +25,7 @@ export function checkBlock(passes: Pick<Pass, 'blocks'>[], { pass, block }: Bloc
 
 export function checkThread(
   passes: Pick<Pass, 'blocks' | 'threads'>[],
-  ref: NonNullable<RunOptions['thread']>,
+  ref: NonNullable<Measure['thread']>,
 ): void {
   checkBlock(passes, ref);
   const count = volume(passes[ref.pass]!.threads!);
@@ -41,7 +41,7 @@ export async function tracedRun(
   plan: Plan,
   profile: Profile,
   checkOutputs: OutputCheck,
-  { stages: chosen, thread }: RunOptions,
+  { stages: chosen, thread }: Measure,
 ): Promise<Profile> {
   const refs = chain.kernels.slice(0, TRACED_PASSES).map((_, pass) => ({ pass, block: 0 }));
   if (chosen && !refs.some((ref) => sameBlock(ref, chosen))) refs.push(chosen);

@@ -66,12 +66,14 @@ test('profiling an early and a late launch', async ({ launch }) => {
         commands,
         blobs: {},
       };
-      const request = { kind: 'replay', title: 'steps', program, samples: 5, timingOnly: true };
-      const { profile, ms: surveyMs } = await globalThis.job(request);
+      const target = { kind: 'replay', title: 'steps', program };
+      const measure = { samples: 5, timingOnly: true };
+      const { profile, ms: surveyMs } = await globalThis.job({ target, measure });
       const times = picks.map(() => []);
       for (let round = 0; round < rounds; round++) {
         for (const [at, launch] of picks.entries()) {
-          times[at].push((await globalThis.job({ ...request, survey: profile.survey, launch })).ms);
+          const again = { target: { ...target, survey: profile.survey }, measure: { ...measure, launch } };
+          times[at].push((await globalThis.job(again)).ms);
         }
       }
       return { surveyMs, times };
@@ -93,7 +95,10 @@ test('profiling an early and a late launch', async ({ launch }) => {
 test('transfers', async ({ launch }) => {
   const page = await withEngine(await launch({ settings: QUICK }));
   const commands = await page.evaluate(async (n) => {
-    const request = { kind: 'workload', workload: 'multiply', n, samples: 1, timingOnly: true };
+    const request = {
+      target: { kind: 'workload', workload: 'multiply', n },
+      measure: { samples: 1, timingOnly: true },
+    };
     return (await globalThis.job(request)).profile.survey.commands;
   }, TRANSFER_VALUES);
   for (const [kind, what] of [

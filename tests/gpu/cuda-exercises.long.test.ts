@@ -5,6 +5,7 @@ import { EXERCISES, judgeExercise } from '../../core/cuda/exercises';
 import { FAULT_IDS } from '../../core/profile/faults';
 import { findings } from '../../core/profile/findings';
 import { outputOf, PATIENT } from './cuda-output';
+import { asked } from './requests';
 import { engine } from './runner';
 
 test("the starter runs, and so do pi's other forms and another rand", async () => {
@@ -43,7 +44,7 @@ test.each(EXERCISES)('the exercise $id is judged unsolved, and solved once mende
   const method = FAULT_IDS.includes(exercise.finding) ? 'check' : 'run';
   const run = (code: string) =>
     engine[method](
-      { kind: 'cuda', source: { ...exercise.source, code }, samples: 1, batch: 1, check: true },
+      asked({ kind: 'cuda', source: { ...exercise.source, code }, samples: 1, batch: 1, check: true }),
       PATIENT,
     );
   const broken = await run(exercise.source.code);

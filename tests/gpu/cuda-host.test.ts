@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { saveGridfold } from '../../core/formats/gridfold';
 import { openFile } from '../../core/formats/open';
 import { launchesOf } from '../../core/profile/survey';
+import { asked } from './requests';
 import { engine, engineWith } from './runner';
 
 const read = (path: string) => ({ name: path.replace(/.*\//, ''), code: readFileSync(path, 'utf8') });
@@ -12,7 +13,7 @@ const inline = (code: string) => ({ name: 'test.cu', code });
 const QUICK = { samples: 1, batch: 1, timingOnly: true };
 
 async function run(source, more = {}, options = {}) {
-  const profile = await engine.run({ kind: 'cuda', source, ...QUICK, ...more }, options);
+  const profile = await engine.run(asked({ kind: 'cuda', source, ...QUICK, ...more }), options);
   const notes = (id: string) => profile.notes.filter((note) => note.id === id).map(({ message }) => message);
   return { profile, notes, ...profile.survey!.output!, program: profile.survey!.program! };
 }
@@ -216,7 +217,7 @@ describe("the host's own errors", () => {
     expect(profile.faults).toMatchObject(faults);
     const { survey } = await openFile({ name: 'a.gridfold', blob: await saveGridfold(profile) });
     const request = { kind: 'replay', title: 'a', program: survey.program, launch: 0, ...QUICK };
-    const replayed = await engineWith('default-limits', 'no-subgroups').run(request);
+    const replayed = await engineWith('default-limits', 'no-subgroups').run(asked(request));
     expect(replayed.faults).toMatchObject(faults);
     expect(replayed.passes[0].threads).toEqual([128, 1, 1]);
   });

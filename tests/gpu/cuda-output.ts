@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { asked } from './requests';
 import { engine } from './runner';
 
 /** A busy machine is slow to compile the larger shaders. */
@@ -6,7 +7,7 @@ export const PATIENT = { deadlineMs: 150_000 };
 
 export async function outputOf(source, cuda?) {
   const { survey } = await engine.run(
-    { kind: 'cuda', source, cuda, samples: 1, batch: 1, timingOnly: true },
+    asked({ kind: 'cuda', source, cuda, samples: 1, batch: 1, timingOnly: true }),
     PATIENT,
   );
   expect(survey.output).toMatchObject({ exitCode: 0, stderr: '' });

@@ -5,6 +5,7 @@ import { saveGridfold } from '../../core/formats/gridfold';
 import { openFile } from '../../core/formats/open';
 import { findings } from '../../core/profile/findings';
 import { lanesOf } from '../../renderer/views/program/lanes';
+import { asked } from './requests';
 import { engine, engineWith } from './runner';
 
 const read = (name: string) => readFileSync(`tests/fixtures/cuda-runtime/${name}`, 'utf8');
@@ -15,8 +16,8 @@ const requestOf = (name: string, args: string[] = [], edit = (code: string) => c
   samples: 1,
   batch: 1,
 });
-const run = (name: string, more = {}) => engine.run({ ...requestOf(name), timingOnly: true, ...more });
-const check = (...args: Parameters<typeof requestOf>) => engine.check(requestOf(...args));
+const run = (name: string, more = {}) => engine.run(asked({ ...requestOf(name), timingOnly: true, ...more }));
+const check = (...args: Parameters<typeof requestOf>) => engine.check(asked(requestOf(...args)));
 const stdoutOf = ({ survey }) => survey.output.stdout;
 const faultsOf = (profile) => findings(profile).filter(({ show }) => show.fault);
 
@@ -31,11 +32,13 @@ describe('one address space', () => {
     expect(faultsOf(profile)).toEqual([]);
     const { survey } = await openFile({ name: 'a.gridfold', blob: await saveGridfold(profile) });
     const replay = { kind: 'replay', title: 'a', program: survey.program, launch: 1, samples: 1, batch: 1 };
-    const { buffers } = await engineWith('default-limits').run({
-      ...replay,
-      timingOnly: true,
-      kernel: { print: ['out'] },
-    });
+    const { buffers } = await engineWith('default-limits').run(
+      asked({
+        ...replay,
+        timingOnly: true,
+        kernel: { print: ['out'] },
+      }),
+    );
     expect([...buffers[0].values]).toEqual([42]);
   });
 

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { withEveryBlock } from '../../renderer/engine/every-block';
 import { tunedShapeOf } from '../../renderer/engine/study-points';
 import { WORKLOADS } from '../../core/workloads/catalogue';
+import { asked } from './requests';
 import { engine, engineWith, run, runPlain } from './runner';
 
 const workload = 'sum-of-squares';
@@ -9,13 +10,10 @@ const example16 = { kind: 'workload', workload, variant: 'example-16' };
 
 test('the parts of a profile arrive in turn, and progress only rises', async () => {
   const [parts, fractions] = [[], []];
-  const profile = await engine.run(
-    { ...example16, check: true },
-    {
-      onPart: (part) => parts.push([!!part.timing, !!part.timeline, part.traces.length]),
-      onProgress: ({ fraction }) => fractions.push(fraction),
-    },
-  );
+  const profile = await engine.run(asked({ ...example16, check: true }), {
+    onPart: (part) => parts.push([!!part.timing, !!part.timeline, part.traces.length]),
+    onProgress: ({ fraction }) => fractions.push(fraction),
+  });
   expect(parts).toEqual([
     [true, false, 0],
     [true, true, 0],
@@ -82,16 +80,18 @@ test('a fixed count, a batch and a cold cache are what the profile says', async 
 test('a cancelled run rejects, and the next works', async () => {
   const controller = new AbortController();
   const onProgress = ({ label }) => label === 'Timing' && controller.abort();
-  await expect(engine.run(example16, { signal: controller.signal, onProgress })).rejects.toMatchObject({
-    kind: 'cancelled',
-  });
+  await expect(engine.run(asked(example16), { signal: controller.signal, onProgress })).rejects.toMatchObject(
+    {
+      kind: 'cancelled',
+    },
+  );
   expect((await runPlain(example16)).check.ok).toBe(true);
 });
 
 test('a device lost in mid-run is reported, and opened afresh for the next', async () => {
   const own = engineWith();
   const onProgress = ({ label }) => label === 'Timing' && own.open.device.gpu.device.destroy();
-  await expect(own.run(example16, { onProgress })).rejects.toMatchObject({
+  await expect(own.run(asked(example16), { onProgress })).rejects.toMatchObject({
     kind: 'device',
     message: expect.stringMatching(/was lost/),
   });
@@ -103,7 +103,7 @@ test('a sweep runs every combination, and keeps going past a refusal', async () 
     { name: 'n', values: [1000, 50_000] },
     { name: 'threads', values: [64, 2048] },
   ];
-  const { points } = await engine.study({ kind: 'sweep', base: { ...example16, samples: 1 }, axes });
+  const { points } = await engine.study({ kind: 'sweep', base: asked({ ...example16, samples: 1 }), axes });
   expect(points.map(({ at }) => at)).toEqual([
     [1000, 64],
     [1000, 2048],
@@ -115,7 +115,11 @@ test('a sweep runs every combination, and keeps going past a refusal', async () 
 });
 
 test('every step of the ladder gives the same sum', async () => {
-  const { points } = await engine.study({ kind: 'ladder', base: { workload, samples: 1 }, axes: [] });
+  const { points } = await engine.study({
+    kind: 'ladder',
+    base: asked({ kind: 'workload', workload, samples: 1 }),
+    axes: [],
+  });
   expect(points.map(({ profile }) => profile.check.result)).toEqual(Array(12).fill('3730780'));
   expect(new Set(points.map(({ profile }) => profile.source.code)).size).toBe(12);
   expect(points[5].step.label).toBe('3. Sequential addressing');
@@ -125,7 +129,7 @@ test('every step of the ladder gives the same sum', async () => {
 test("the precision study finds the CPU's single-precision drift", async () => {
   const { points } = await engine.study({
     kind: 'precision',
-    base: { workload: 'pi', n: 1e6, samples: 1 },
+    base: asked({ kind: 'workload', workload: 'pi', n: 1e6, samples: 1 }),
     axes: [],
   });
   expect((3.14159265358976 - points[0].cpuF32Error).toFixed(6)).toBe('3.141348');
@@ -139,13 +143,17 @@ test('a tuned shape is used for like sizes on the same device, unless a shape is
     { name: 'threads', values: [24] },
   ];
   const shape = tunedShapeOf(
-    await engine.study({ kind: 'tune', base: { workload, n: 1e5, samples: 1 }, axes }),
+    await engine.study({
+      kind: 'tune',
+      base: asked({ kind: 'workload', workload, n: 1e5, samples: 1 }),
+      axes,
+    }),
   );
   expect(shape).toMatchObject({ workload, variant: 'tuned', n: 1e5, threads: 24 });
   const threadsWith = async (request, tuned) =>
     (
       await engine.run(
-        { kind: 'workload', workload, n: 2e5, samples: 1, timingOnly: true, ...request },
+        asked({ kind: 'workload', workload, n: 2e5, samples: 1, timingOnly: true, ...request }),
         { tuned: [tuned] },
       )
     ).passes[0].threads[0];

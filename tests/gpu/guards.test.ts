@@ -1,4 +1,5 @@
 /** Kernels that would give a wrong answer with no word, or hold the GPU, and systems that stop them. */
+import { requestOf } from '../../core/profile/request';
 import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { noteOf, request } from './requests';
@@ -37,7 +38,7 @@ describe('a device that stops answering', () => {
       fixture('grid-wait').replace('< all.x', '< 1'),
       '--blocks 2 --clock order --samples 1',
     );
-    return own.run({ ...waiting, ...more }, { onProgress });
+    return own.run(requestOf({ ...waiting, ...more }), { onProgress });
   }
 
   it('names the run, and the line that waits on other blocks', async () => {
@@ -70,7 +71,7 @@ it('a submit that the system drops without a word gives no result', async () => 
       vi.spyOn(own.open.device.gpu.device.queue, 'submit').mockImplementationOnce(abortAfterAWhile);
   };
   const asked = request(fixture('count-blocks'), '--blocks 4 --timing-only');
-  await expect(own.run(asked, { onProgress })).rejects.toMatchObject({
+  await expect(own.run(requestOf(asked), { onProgress })).rejects.toMatchObject({
     kind: 'device',
     message: expect.stringMatching(/before its end/),
   });

@@ -9,7 +9,7 @@ import { reflect } from '../../core/wgsl/reflect';
 import { rememberOutputs } from '../../renderer/engine/outputs';
 import { byName, range, sum } from './kernels/references';
 import { engine, engineWith, prepared, run, runPlain } from './runner';
-import { noteOf, parsed, request } from './requests';
+import { asked, noteOf, parsed, request } from './requests';
 import { story } from './traced';
 
 const example = (id) => EXAMPLES.find((each) => each.id === id).source.code;
@@ -190,10 +190,10 @@ describe('options', () => {
   });
 
   it('a sweep over an override keeps the work fixed', async () => {
-    const asked = studyRequestOf(
+    const sweep = studyRequestOf(
       ...parsed('sweep', SCALE, '--n 100,2^8 --set WG=16,64 --samples 1 --print output', {}),
     );
-    const { points } = await engine.study(asked);
+    const { points } = await engine.study(sweep);
     expect(
       points.map(
         ({
@@ -305,7 +305,7 @@ describe('the global-memory indices of a chosen block', () => {
     ['example-16', 2, (thread) => 2 * 64 + thread],
   ])('%s', async (variant, block, firstIndexOf) => {
     const launch = { kind: 'workload', workload: 'sum-of-squares', variant, n: 1024, threads: 64 };
-    const [trace] = await engine.trace(launch, [{ pass: 0, block }]);
+    const [trace] = await engine.trace(asked(launch), [{ pass: 0, block }]);
     const firstRead = (thread) => story(trace, thread).find((access) => access.startsWith('read'));
     expect(range(32, firstRead)).toEqual(range(32, (thread) => `read values[${firstIndexOf(thread)}]`));
   });

@@ -1,25 +1,27 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { launchesOf } from '../../core/profile/survey';
 import { PreparedChain } from '../../renderer/engine/chain';
-import { replayOf } from '../../renderer/engine/every-block';
+import { replayOf } from '../../core/profile/replay';
 import { LiveRun } from '../../renderer/engine/program/live';
 import { SNAPSHOT_BYTES } from '../../renderer/engine/program/snapshots';
 import { byName, range } from './kernels/references';
 import { countingProgram, programOf, step, stepProgram, words } from './programs';
-import { noteOf } from './requests';
+import { asked, noteOf } from './requests';
 import { engine, engineWith, run, runPlain } from './runner';
 
 const replay = (program, more = {}, on = engine) =>
-  on.run({
-    kind: 'replay',
-    title: 'steps',
-    program,
-    samples: 1,
-    batch: 1,
-    clock: 'order',
-    check: false,
-    ...more,
-  });
+  on.run(
+    asked({
+      kind: 'replay',
+      title: 'steps',
+      program,
+      samples: 1,
+      batch: 1,
+      clock: 'order',
+      check: false,
+      ...more,
+    }),
+  );
 const stateOf = ({ buffers }) => byName(buffers).state;
 const loadedOf = async (program) => (await engine.job()).latest.load(program);
 const wordsIn = async ({ resources }, offset, count) => [
@@ -175,13 +177,13 @@ describe('a replay', () => {
       });
     });
 
-    it('takes an edited source by any name, and prints what is asked for', async () => {
+    it('takes an edited source by any name, and prints what is printing for', async () => {
       const source = { name: 'mine.wgsl', code: program.sources[0].code.replace('3 *', '4 *') };
-      const asked = (print) => replay(program, { launch: 1, source, timingOnly: true, kernel: { print } });
-      expect((await asked(['state'])).buffers).toMatchObject([
+      const printing = (print) => replay(program, { launch: 1, source, timingOnly: true, kernel: { print } });
+      expect((await printing(['state'])).buffers).toMatchObject([
         { printed: true, values: Float64Array.of(4, 16, 28, 400) },
       ]);
-      await expect(asked(['stat'])).rejects.toThrow(/named stat .* It has: state/);
+      await expect(printing(['stat'])).rejects.toThrow(/named stat .* It has: state/);
     });
 
     it('runs an edited source on the same data', async () => {

@@ -33,7 +33,7 @@ export async function prepared(
   const request = requestOf(parameters);
   const surveyed = await surveyRequest(await on.job(), request);
   return {
-    chain: (await chainOf(surveyed, request))!,
+    chain: (await chainOf(surveyed, request.measure))!,
     inspect: () => inspect(surveyed.plan, surveyed.loaded),
   };
 }

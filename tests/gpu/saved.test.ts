@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { saveGridfold } from '../../core/formats/gridfold';
 import { openFile } from '../../core/formats/open';
+import { asked } from './requests';
 import { engine, run } from './runner';
 
 const kernel = (path) => ({ source: { name: path.split('/').at(-1), code: readFileSync(path, 'utf8') } });
@@ -47,6 +48,6 @@ test.each([
     samples: 1,
     clock: 'order',
   };
-  const [trace] = (await engine.run(replay)).traces;
+  const [trace] = (await engine.run(asked(replay))).traces;
   expect(trace.log.offset).toEqual(profile.traces[0].log.offset);
 });

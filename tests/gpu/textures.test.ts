@@ -3,7 +3,7 @@ import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { rememberOutputs } from '../../renderer/engine/outputs';
 import { byName, range } from './kernels/references';
-import { noteOf, request } from './requests';
+import { asked, noteOf, request } from './requests';
 import { engine, prepared, run, runPlain } from './runner';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/wgsl/${name}.wgsl`, import.meta.url), 'utf8');
@@ -130,15 +130,17 @@ test('a captured depth texture is filled, and so is each level and each write of
   const seenBy = async (launch) =>
     byName(
       (
-        await engine.run({
-          kind: 'replay',
-          title: '',
-          program,
-          launch,
-          samples: 1,
-          clock: 'order',
-          check: false,
-        })
+        await engine.run(
+          asked({
+            kind: 'replay',
+            title: '',
+            program,
+            launch,
+            samples: 1,
+            clock: 'order',
+            check: false,
+          }),
+        )
       ).buffers,
     ).seen;
   expect([await seenBy(1), await seenBy(0)]).toEqual([

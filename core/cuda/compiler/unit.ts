@@ -1,5 +1,5 @@
 /** A user's files, made ready for Clang. Every line keeps its number, and every file its name. */
-import type { CudaRequest } from '../../profile/request';
+import type { CudaTarget } from '../../profile/request';
 import type { Source } from '../../profile/source';
 import { codeOnly, includesOf, resolveInclude } from '../headers';
 import { applyEdits, offsetBefore, type Edit } from './edits';
@@ -9,7 +9,7 @@ import { unsupportedFeature } from './unsupported';
 import { QuotingMacros, wideningEdits } from './wide-integers';
 
 /** All that decides what the compiler makes. */
-export type CudaUnit = Pick<CudaRequest, 'source' | 'headers' | 'cuda'>;
+export type CudaUnit = Pick<CudaTarget, 'source' | 'headers' | 'cuda'>;
 
 export const MAIN_FILE = '/src/0.cu';
 

@@ -1,8 +1,8 @@
-/** Plans a user's kernel from its reflection, its `// gridfold:` comments and the request, which wins over them. */
-import { evaluateCount, optionsInComments, withComments } from '../../options';
+/** Plans a user's kernel from its reflection and a request that has been completed from its comments. */
+import { evaluateCount, optionsInComments } from '../../options';
 import { badInput, choices } from '../../profile/errors';
 import type { Note } from '../../profile/profile';
-import type { KernelOptions, WgslRequest } from '../../profile/request';
+import type { KernelOptions, RunRequest, WgslTarget } from '../../profile/request';
 import type { Inspection, ReadBuffer } from '../../program/plan';
 import { contentsOf, KEPT_SLOTS } from '../../wgsl/buffer-contents';
 import { findEntry, reflect, type Binding, type Shader } from '../../wgsl/reflect';
@@ -16,7 +16,7 @@ import { resolveSettings, type Setting } from './settings';
 import { planTextures, texturesOf } from './textures';
 
 /** `--threads` becomes a setting. It wins over a `--set` of the same override, unless only it is from a comment. */
-function settingsOf({ source, kernel, threads }: WgslRequest, dispatches: RequestedPass[]): Setting[] {
+function settingsOf({ source, kernel, threads }: WgslTarget, dispatches: RequestedPass[]): Setting[] {
   const settings = kernel?.set ?? [];
   if (threads === undefined) return settings;
   const name = threadsOverride(dispatches);
@@ -49,7 +49,7 @@ function neededBindings(shader: Shader, dispatches: RequestedPass[], kernel: Ker
 
 function inspector(
   buffers: KernelBuffer[],
-  { kernel = {}, timingOnly }: WgslRequest,
+  { target: { kernel = {} }, measure: { timingOnly } }: RunRequest<WgslTarget>,
   notes: Note[],
 ): ShaderPlan['inspect'] {
   const { print = [], expect = [], tolerance = DEFAULT_TOLERANCE } = kernel;
@@ -93,13 +93,12 @@ function subgroupNote(
   return [{ id: 'subgroup-size', level: 'info', message }];
 }
 
-export function planCustom(given: WgslRequest, device: Capabilities): ShaderPlan {
-  const request = withComments(given);
-  const { source, n, kernel = {} } = request;
+export function planCustom(request: RunRequest<WgslTarget>, device: Capabilities): ShaderPlan {
+  const { source, n, kernel = {} } = request.target;
   const shader = reflect(source.code);
   const dispatches = dispatchesOf(shader, kernel);
   const bindings = neededBindings(shader, dispatches, kernel);
-  const asked = settingsOf(request, dispatches);
+  const asked = settingsOf(request.target, dispatches);
   const set = [...asked.map(({ name }) => name), ...(n === undefined ? [] : ['n'])];
   refuseMissingOptions(shader, dispatches, bindings, kernel, set);
   const settings = resolveSettings(shader, asked, n);

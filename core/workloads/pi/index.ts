@@ -10,7 +10,7 @@ import tuned from '../../../shaders/pi/tuned.wgsl?raw';
 import twoStage from '../../../shaders/pi/two-stage.wgsl?raw';
 import { formatCount } from '../../profile/format';
 import type { Check, Note } from '../../profile/profile';
-import type { Precision, WorkloadRequest } from '../../profile/request';
+import type { Precision, WorkloadTarget } from '../../profile/request';
 import type { Source } from '../../profile/source';
 import { bytesOf } from '../../program/contents';
 import type { Capabilities, ShaderPlan } from '../plan';
@@ -103,13 +103,13 @@ function checkArea(area: number, reference: number, arithmetic: Arithmetic, addi
   };
 }
 
-function plan(request: WorkloadRequest, variant: Variant, device: Capabilities): ShaderPlan {
+function plan(target: WorkloadTarget, variant: Variant, device: Capabilities): ShaderPlan {
   const notes: Note[] = [];
-  const precision = request.precision ?? 'f32';
+  const precision = target.precision ?? 'f32';
   const arithmetic = ARITHMETIC[precision];
-  const n = sizeOf(request, variant, MOST_STRIPS);
-  const threads = threadsOf(request, variant, device, notes);
-  const blocks = blocksOf(request, variant, device) ?? fittedBlocks(n / (8 * threads), device);
+  const n = sizeOf(target, variant, MOST_STRIPS);
+  const threads = threadsOf(target, variant, device, notes);
+  const blocks = blocksOf(target, variant, device) ?? fittedBlocks(n / (8 * threads), device);
   // A thread for each of the first stage's blocks, as far as a block can hold them.
   const wanted = Math.min(blocks, 1024);
   const secondThreads =

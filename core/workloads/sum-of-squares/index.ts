@@ -1,7 +1,7 @@
 import { badInput } from '../../profile/errors';
 import type { Dim3 } from '../../profile/launch';
 import type { Combination, Note } from '../../profile/profile';
-import type { WorkloadRequest } from '../../profile/request';
+import type { WorkloadTarget } from '../../profile/request';
 import type { ReadBuffer } from '../../program/plan';
 import { bindingsOf, paddedBytes, partsOf, sizeParams, type Part } from '../pieces';
 import type { BufferPlan, Capabilities, ShaderPlan } from '../plan';
@@ -51,31 +51,31 @@ function threadSums(parts: Part[], threads: number, bytes: number): Result {
   };
 }
 
-function gridFor(tiles: number, request: WorkloadRequest, variant: SumVariant, device: Capabilities): Dim3 {
-  const blocks = blocksOf(request, variant, device);
+function gridFor(tiles: number, target: WorkloadTarget, variant: SumVariant, device: Capabilities): Dim3 {
+  const blocks = blocksOf(target, variant, device);
   if (blocks !== undefined) return [blocks, 1, 1];
   if (!variant.parameters.includes('blocks')) return inRows(tiles, device);
   const leastTurns = variant.id === 'tuned' ? 1 : 8;
   return [fittedBlocks(tiles / leastTurns, device), 1, 1];
 }
 
-function plan(request: WorkloadRequest, variant: SumVariant, device: Capabilities): ShaderPlan {
+function plan(target: WorkloadTarget, variant: SumVariant, device: Capabilities): ShaderPlan {
   if (variant.needsSubgroups && !device.subgroups) {
     throw badInput(
       'This device has no subgroups. Choose many-per-thread, or tuned, which works without them.',
     );
   }
   const notes: Note[] = [];
-  const input = inputOf(request, variant, notes);
+  const input = inputOf(target, variant, notes);
   // Narrower blocks spread a small input over more of the card.
-  const threads = threadsOf(request, variant, device, notes, input.n <= 2 ** 21 ? 128 : 256);
+  const threads = threadsOf(target, variant, device, notes, input.n <= 2 ** 21 ? 128 : 256);
   const parts = partsOf(input.n, device);
   const tile = threads * variant.valuesPerTurn;
   const tilesIn = (part: Part): number => Math.ceil(part.count / tile);
   const mayCarry = input.largest ** 2 * input.n >= 2 ** 32;
   const passes = parts.map((part) => ({
     entry: 'main',
-    blocks: gridFor(tilesIn(part), request, variant, device),
+    blocks: gridFor(tilesIn(part), target, variant, device),
     overrides: { ...blockOverrides(threads, device), MAY_CARRY: Number(mayCarry) },
     bindings: bindingsOf(part, ['params', 'values', 'sums']),
   }));

@@ -3,7 +3,7 @@ import { badInput } from '../../profile/errors';
 import { countOf, formatCount } from '../../profile/format';
 import type { Generator } from '../../profile/fills';
 import type { Note } from '../../profile/profile';
-import type { DataSource, WorkloadRequest } from '../../profile/request';
+import type { DataSource, WorkloadTarget } from '../../profile/request';
 import { bytesOf } from '../../program/contents';
 import type { Contents, Recipe } from '../../program/program';
 import { recipePieces } from '../../program/recipes';
@@ -53,7 +53,7 @@ function typedValues(values: number[]): Int32Array<ArrayBuffer> {
 /** A user's own values: all of them, or the first `n`. */
 function given(
   data: Exclude<DataSource, { kind: 'generator' }>,
-  request: WorkloadRequest,
+  target: WorkloadTarget,
   variant: Variant,
   notes: Note[],
 ): SumInput {
@@ -62,7 +62,7 @@ function given(
       ? typedValues(data.values)
       : (readNumbers(data.file, 'i32', notes) as Int32Array<ArrayBuffer>);
   if (all.length === 0) throw badInput('There are no values to sum. Give at least one.');
-  const n = sizeOf({ n: request.n ?? all.length }, variant, MOST_VALUES);
+  const n = sizeOf({ n: target.n ?? all.length }, variant, MOST_VALUES);
   if (n > all.length) {
     throw badInput(
       `The size is ${formatCount(n)}, but the data holds ${countOf(all.length, 'value')}. Leave the size out to use them all.`,
@@ -80,9 +80,9 @@ function given(
   };
 }
 
-export function inputOf(request: WorkloadRequest, variant: Variant, notes: Note[]): SumInput {
-  const data = request.data ?? { kind: 'generator', generator: 'msvc' };
+export function inputOf(target: WorkloadTarget, variant: Variant, notes: Note[]): SumInput {
+  const data = target.data ?? { kind: 'generator', generator: 'msvc' };
   return data.kind === 'generator'
-    ? generated(data.generator, sizeOf(request, variant, MOST_VALUES))
-    : given(data, request, variant, notes);
+    ? generated(data.generator, sizeOf(target, variant, MOST_VALUES))
+    : given(data, target, variant, notes);
 }

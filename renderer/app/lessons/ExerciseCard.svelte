@@ -11,7 +11,7 @@
   const next = $derived(EXERCISES[index + 1]);
   const verdict = $derived.by(() => {
     const { entry } = viewer;
-    const isOfThisText = entry?.provenance.run?.request.source?.code === setup.editing?.code;
+    const isOfThisText = entry?.provenance.run?.request.target.source?.code === setup.editing?.code;
     return entry?.profile && isOfThisText && !runner.growing
       ? judgeExercise(exercise, entry.profile)
       : undefined;

@@ -1,8 +1,8 @@
 import type { CheckedParts, Fault } from '../../../core/profile/faults';
 import type { Note, Profile } from '../../../core/profile/profile';
-import type { RunRequest } from '../../../core/profile/request';
+import { requestFor } from '../../../core/profile/replay';
+import { measuring } from '../../../core/profile/request';
 import { launchesOf } from '../../../core/profile/survey';
-import type { Program } from '../../../core/program/program';
 import type { Device } from '../state/device.svelte';
 import type { Focus } from '../state/focus.svelte';
 import type { History, HistoryEntry } from '../state/history.svelte';
@@ -25,24 +25,6 @@ interface Parts {
 /** Whether a profile has the strip of commands. A single kernel has none. */
 export function showsProgram({ survey, passes }: Profile): boolean {
   return !!survey && (survey.output !== undefined || passes.length === 0 || launchesOf(survey).length > 1);
-}
-
-/** The name of the source that a launch's kernel came from. */
-function sourceOfLaunch({ commands, kernels, modules }: Program, launch: number): string {
-  const { kernel } = commands.filter((command) => command.kind === 'launch')[launch]!;
-  return modules[kernels[kernel]!.module]!.source;
-}
-
-/** The request for one launch of a profile's program, or for them all. A built-in or WGSL request is repeated, which keeps its check. A CUDA host is not run again. */
-export function requestFor(first: RunRequest, profile: Profile, launch?: number): RunRequest {
-  if (first.kind === 'workload' || first.kind === 'wgsl') return { ...first, launch };
-  const { clock, cache, samples, batch, force } = first;
-  const { title, survey } = profile;
-  const program = first.kind === 'replay' ? first.program : survey!.program!;
-  const edited =
-    first.kind === 'replay' && first.source?.name === sourceOfLaunch(program, launch ?? profile.launch ?? 0);
-  const source = edited ? first.source : undefined;
-  return { kind: 'replay', title, program, survey, launch, source, clock, cache, samples, batch, force };
 }
 
 /** The faults of two runs of one program. Where both found the same, the newer one's is kept. */
@@ -110,14 +92,14 @@ export class Launches {
     const run = entry.runOn(device.engine);
     // A CUDA host that is still running has not yet given its program.
     if (run && !shown.survey.program && runner.growing === entry) return false;
-    if (!run || (run.request.kind === 'cuda' && !shown.survey.program)) return this.#offerRun(entry, launch);
+    if (!run || (run.request.target.kind === 'cuda' && !shown.survey.program))
+      return this.#offerRun(entry, launch);
 
     if (runner.growing !== entry) entry.keepProfile();
     const picked = (this.#picked = { entry, launch });
-    const request = {
-      ...requestFor(run.request, shown, launch),
-      check: isAllChecked(shown) ? false : run.request.check,
-    };
+    const request = measuring(requestFor(run.request, shown, launch), {
+      check: isAllChecked(shown) ? false : run.request.measure.check,
+    });
     const result = await runner.runRequest(request, {
       // The baseline must stay the launch that was pinned.
       into: history.baseline === entry ? undefined : entry,

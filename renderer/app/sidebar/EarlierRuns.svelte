@@ -13,10 +13,10 @@
   /** Run then runs what is on screen, where that is a program or the draft. */
   function show(entry: HistoryEntry): void {
     const { profile, provenance } = entry;
-    const request = provenance.run?.request;
-    if ((request?.source ?? profile?.source)?.code !== setup.editing?.code) setup.putDraftAside();
-    if (request?.kind === 'replay' && !setup.editing)
-      setup.chooseProgram({ title: request.title, program: request.program, launch: profile?.launch });
+    const target = provenance.run?.request.target;
+    if ((target?.source ?? profile?.source)?.code !== setup.editing?.code) setup.putDraftAside();
+    if (target?.kind === 'replay' && !setup.editing)
+      setup.chooseProgram({ title: target.title, program: target.program, launch: profile?.launch });
     viewer.show(entry);
   }
 </script>

@@ -1,7 +1,8 @@
 import type { Finding } from '../../../core/profile/findings';
 import type { Profile } from '../../../core/profile/profile';
 import { launchesOf } from '../../../core/profile/survey';
-import { requestFor, withCheckOf, type Launches } from '../program/launches.svelte';
+import { requestFor } from '../../../core/profile/replay';
+import { withCheckOf, type Launches } from '../program/launches.svelte';
 import type { Device } from './device.svelte';
 import type { Focus } from './focus.svelte';
 import type { History } from './history.svelte';
@@ -42,7 +43,8 @@ export class Checks {
     if (!profile?.passes.length || !request || jobs.busy) return [];
     const [checked, all] = [profile.checked?.launches ?? 0, launchCount(profile)];
     // An edited shader stands in for one launch alone.
-    const hasOthers = all > profile.passes.length && !(request.kind === 'replay' && request.source);
+    const hasOthers =
+      all > profile.passes.length && !(request.target.kind === 'replay' && request.target.source);
     return [
       ...(checked === 0 ? (['profiled'] as const) : []),
       ...(hasOthers && checked < all ? (['all'] as const) : []),

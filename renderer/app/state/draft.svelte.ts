@@ -1,12 +1,18 @@
 import type { StoredDraft } from '../../../preload/contract';
 import type { Exercise } from '../../../core/cuda/exercises';
 import type { Diagnostic } from '../../../core/profile/errors';
-import { isCuda, type FileName, type KernelOptions, type ReplayRequest } from '../../../core/profile/request';
+import {
+  isCuda,
+  type FileName,
+  type KernelOptions,
+  type Measure,
+  type Recorded,
+} from '../../../core/profile/request';
 import type { Language, Source } from '../../../core/profile/source';
 import { optionsThatApply } from '../kernel/form';
 
 /** A program that exists already, and the launch of it that Run profiles. */
-export type Replayable = Pick<ReplayRequest, 'title' | 'program' | 'survey' | 'launch'>;
+export type Replayable = Recorded & Pick<Measure, 'launch'>;
 
 /** A stored launch names its data files but does not hold them, so the user must choose those again. */
 function withoutMissingFiles({ buffers, textures, expect, ...rest }: KernelOptions<FileName>): KernelOptions {

@@ -1,7 +1,7 @@
 import type { OpenedFile, StoredDraft } from '../../../preload/contract';
 import { commentFor } from '../../../core/options';
 import type { Diagnostic } from '../../../core/profile/errors';
-import { flatParameters, isCuda, type RunParameters } from '../../../core/profile/request';
+import { parametersOf, isCuda, type RunParameters } from '../../../core/profile/request';
 import type { Source } from '../../../core/profile/source';
 import { copyComment, readCopyComment, withCopyComment } from '../kernel/form';
 import { withoutBytes } from '../parameters/fields';
@@ -95,14 +95,14 @@ export class Editor {
     const { profile, provenance } = entry;
     if (!profile?.source || !(await this.#mayDiscard())) return;
     const request = provenance.run?.request;
-    const parameters = request ? flatParameters(request) : (profile.parameters ?? {});
+    const parameters = request ? parametersOf(request) : (profile.parameters ?? {});
     const { title, survey, launch } = profile;
-    const program = request?.kind === 'replay' ? request.program : survey?.program;
+    const program = request?.target.kind === 'replay' ? request.target.program : survey?.program;
     if (survey?.language === 'cuda') {
       const source = parameters.source ?? survey.sources?.[0] ?? profile.source;
       const headers = survey.sources?.filter(({ name }) => name !== source.name);
       this.#begin({ ...source, parameters }, { headers });
-    } else if (program && !parameters.workload && (request?.kind === 'replay' || !parameters.source)) {
+    } else if (program && !parameters.workload && (request?.target.kind === 'replay' || !parameters.source)) {
       const measuredHere = entry.runOn(device.engine) !== undefined;
       const replay = { title, program, launch, survey: measuredHere ? survey : undefined };
       this.#begin({ ...profile.source, parameters }, { replay });

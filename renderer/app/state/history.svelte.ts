@@ -106,7 +106,7 @@ export class History {
   /** Nothing for the first text that is run under a name. */
   editOf({ name, code }: Source): SourceEdit | undefined {
     const versions = this.entries.flatMap(({ profile, provenance: { run, edit } }) => {
-      const source = run?.request.source ?? profile?.source;
+      const source = run?.request.target.source ?? profile?.source;
       return profile && source?.name === name ? [{ code: source.code, edit }] : [];
     });
     const same = versions.find((version) => version.code === code);

@@ -4,7 +4,7 @@ import { Failure, messageOf } from '../../../core/profile/errors';
 import { countOf } from '../../../core/profile/format';
 import type { Profile } from '../../../core/profile/profile';
 import {
-  flatParameters,
+  measuring,
   requestOf,
   type DataFile,
   type RunParameters,
@@ -103,7 +103,10 @@ export class Runner {
     const form = this.checkedForm();
     if (!form) return undefined;
     const { replay, editing } = setup;
-    if (replay) return this.runRequest({ ...form, ...replay, kind: 'replay' });
+    if (replay) {
+      const { launch, ...recorded } = replay;
+      return this.runRequest(requestOf({ ...form, launch }, recorded));
+    }
     if (!form.source) preferences.update({ parameters: withoutBytes(form) });
     if (!editing) return this.run(form);
     const { launchToProfile: launch, exercise } = editing;
@@ -118,7 +121,7 @@ export class Runner {
 
   async studyForm(kind: StudyKind, axes: Axis[]): Promise<void> {
     const form = this.checkedForm();
-    if (form) await this.study({ kind, axes, base: studyBase(kind, axes, form) });
+    if (form) await this.study({ kind, axes, base: requestOf(studyBase(kind, axes, form)) });
   }
 
   run(parameters: RunParameters<DataFile>, delivery?: Delivery): Promise<HistoryEntry | undefined> {
@@ -131,11 +134,12 @@ export class Runner {
     const file = draft?.fileId;
     return this.#confirmed(first, unasked, (allowed) =>
       this.#deliver(allowed, delivery, async (request, options) => {
-        if (request.kind !== 'cuda') return engine.run(request, options);
+        const { target, measure } = request;
+        if (target.kind !== 'cuda') return engine.run(request, options);
         const headers = file
-          ? await window.gridfold.readHeaders({ file, source: request.source })
+          ? await window.gridfold.readHeaders({ file, source: target.source })
           : draft?.headers;
-        return engine.run({ ...request, headers }, options);
+        return engine.run({ target: { ...target, headers }, measure }, options);
       }),
     );
   }
@@ -143,9 +147,12 @@ export class Runner {
   async study({ kind, base, axes }: StudyRequest): Promise<HistoryEntry | undefined> {
     const { device, preferences, notices, setup } = this.#parts;
     const { engine } = device;
-    return this.#confirmed(requestOf(base), false, (allowed) =>
-      this.#deliver(allowed, {}, async ({ force }, options) => {
-        const study = await engine.study({ kind, base: { ...base, force, timingOnly: true }, axes }, options);
+    return this.#confirmed(base, false, (allowed) =>
+      this.#deliver(allowed, {}, async (request, options) => {
+        const study = await engine.study(
+          { kind, base: measuring(request, { timingOnly: true }), axes },
+          options,
+        );
         const shape = kind === 'tune' ? tunedShapeOf(study) : undefined;
         if (shape) {
           await preferences.keepTuned(shape);
@@ -172,7 +179,9 @@ export class Runner {
     if (!run) return void viewer.add(point.profile, { study: entry });
     // A ladder chooses a size that its request leaves open.
     const n = point.profile.parameters?.n;
-    await this.run({ ...requestAt(flatParameters(run.request), study.axes, point.at), n }, { study: entry });
+    const { target, measure } = requestAt(run.request, study.axes, point.at);
+    const sized = target.kind === 'workload' ? { ...target, n } : target;
+    await this.runRequest({ target: sized, measure }, { study: entry });
   }
 
   /** Does a job, and asks before it does a long launch by force. Any other failure becomes a notice. */
@@ -187,13 +196,13 @@ export class Runner {
     try {
       return await job(request);
     } catch (error) {
-      if (!(error instanceof Failure) || error.kind !== 'confirm' || request.force) {
+      if (!(error instanceof Failure) || error.kind !== 'confirm' || request.measure.force) {
         this.#report(error, request);
         return undefined;
       }
       const question = { title: 'This launch is long', message: error.message, answers: ['Run anyway'] };
       const agreed = !unasked && (await questions.ask(question));
-      return agreed ? this.#confirmed({ ...request, force: true }, false, job) : undefined;
+      return agreed ? this.#confirmed(measuring(request, { force: true }), false, job) : undefined;
     }
   }
 
@@ -204,7 +213,7 @@ export class Runner {
   ): Promise<HistoryEntry | undefined> {
     const { jobs, viewer, device, preferences } = this.#parts;
     const run = { engine: device.engine, request };
-    const edit = request.source && viewer.history.editOf(request.source);
+    const edit = request.target.source && viewer.history.editOf(request.target.source);
     let entry: HistoryEntry | undefined;
     let latest: GridfoldDocument | undefined;
     let finished: HistoryEntry | undefined;
@@ -233,7 +242,7 @@ export class Runner {
     }
   }
 
-  #report(error: unknown, { kind, source }: RunRequest): void {
+  #report(error: unknown, { target: { kind, source } }: RunRequest): void {
     const draft = this.#parts.setup.editing;
     const isDrafts = draft && draft.code === source?.code && error instanceof Failure;
     if (isDrafts) {

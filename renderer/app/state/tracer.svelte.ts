@@ -1,4 +1,4 @@
-import { replayOf } from '../../engine/every-block';
+import { replayOf } from '../../../core/profile/replay';
 import { badInput } from '../../../core/profile/errors';
 import { sameBlock, type BlockRef } from '../../../core/profile/launch';
 import type { Profile } from '../../../core/profile/profile';

@@ -2,7 +2,7 @@
   import { findings } from '../../../core/profile/findings';
   import { countOf } from '../../../core/profile/format';
   import type { Profile } from '../../../core/profile/profile';
-  import { flatParameters } from '../../../core/profile/request';
+  import { parametersOf } from '../../../core/profile/request';
   import { showsProgram } from '../program/launches.svelte';
   import type { HistoryEntry } from '../state/history.svelte';
   import { getSession } from '../state/session.svelte';
@@ -22,7 +22,7 @@
 
   const { provenance } = $derived(entry);
   const parameters = $derived(
-    provenance.builtIn ?? (provenance.run ? flatParameters(provenance.run.request) : profile.parameters),
+    provenance.builtIn ?? (provenance.run ? parametersOf(provenance.run.request) : profile.parameters),
   );
   const kernel = $derived(showsProgram(profile) && profile.passes.length === 1 && profile.passes[0]!.name);
   const about = $derived([kernel, launchText(profile), profile.device?.name].filter(Boolean).join(' · '));

@@ -1,7 +1,7 @@
 import { interleave } from '../../../core/profile/analysis';
 import type { Profile, Timing } from '../../../core/profile/profile';
+import { retimingOf } from '../../../core/profile/replay';
 import type { Engine } from '../../engine/engine';
-import { replayOf } from '../../engine/every-block';
 import type { HistoryEntry } from '../state/history.svelte';
 import type { Jobs } from '../state/jobs.svelte';
 
@@ -22,12 +22,8 @@ export async function timeTurnAbout(
   const label = 'Timing both, turn about';
   const of: [Profile, Profile] = [baseline.profile!, entry.profile!];
   const runs = await jobs.run(label, ({ signal, onProgress }) => {
-    const retime = async (profile: Profile, samples: number): Promise<Timing> => {
-      const { batch, cache } = profile.timing!;
-      return (
-        await engine.run({ ...replayOf(profile)!, timingOnly: true, samples, batch, cache }, { signal })
-      ).timing!;
-    };
+    const retime = async (profile: Profile, samples: number): Promise<Timing> =>
+      (await engine.run(retimingOf(profile, samples), { signal })).timing!;
     onProgress({ label, fraction: 0, measuring: true });
     return interleave(of, retime);
   });

@@ -1,3 +1,4 @@
+import { requestOf } from '../../../core/profile/request';
 import type { Focus } from '../state/focus.svelte';
 import type { History, HistoryEntry } from '../state/history.svelte';
 import type { Panes } from '../state/panes.svelte';
@@ -53,7 +54,7 @@ export class Tour {
     setup.load(step.parameters);
     const base = setup.request!;
     const entry = await (step.axes
-      ? runner.study({ kind: 'sweep', base, axes: step.axes })
+      ? runner.study({ kind: 'sweep', base: requestOf(base), axes: step.axes })
       : runner.run(base));
     if (this.index !== index || !entry || entry !== history.shown) return;
     this.#entry = entry;

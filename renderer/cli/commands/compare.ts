@@ -3,9 +3,10 @@ import type { CommandLine } from '../../../core/options';
 import { compare, interleave, isRegression, type InterleavedRuns } from '../../../core/profile/analysis';
 import { badInput } from '../../../core/profile/errors';
 import type { Profile, Timing } from '../../../core/profile/profile';
+import { retimingOf } from '../../../core/profile/replay';
+import { measuring } from '../../../core/profile/request';
 import { isProfile } from '../../../core/profile/study';
 import type { CommandLineJob } from '../../../preload/contract';
-import { replayOf } from '../../engine/every-block';
 import type { Subcommand } from '../command';
 import { engineFor, optionsFor } from '../engine';
 import { readDocument, readRequest } from '../inputs';
@@ -27,13 +28,10 @@ async function runBoth(job: CommandLineJob): Promise<InterleavedRuns> {
   const [engine, options] = [engineFor(job), optionsFor(job)];
   const runFirst = async (launch: CommandLine['launch'], path: string): Promise<Profile> => {
     const request = await readRequest({ ...line, launch, paths: [path] }, { asProfiled: true });
-    return engine.run({ ...request, timingOnly: true, samples: FIRST_SAMPLES }, options);
+    return engine.run(measuring(request, { timingOnly: true, samples: FIRST_SAMPLES }), options);
   };
-  const retime = async (profile: Profile, samples: number): Promise<Timing> => {
-    const { batch, cache } = profile.timing!;
-    const request = { ...replayOf(profile)!, timingOnly: true, samples, batch, cache };
-    return (await engine.run(request, { ...options, onProgress: undefined })).timing!;
-  };
+  const retime = async (profile: Profile, samples: number): Promise<Timing> =>
+    (await engine.run(retimingOf(profile, samples), { ...options, onProgress: undefined })).timing!;
   return interleave(
     [await runFirst(line.launch, line.paths[0]!), await runFirst(line.rival, line.paths[1]!)],
     retime,

@@ -3,7 +3,7 @@ import type { CommandLine } from '../../../core/options';
 import { errorsOf } from '../../../core/profile/findings';
 import { countOf } from '../../../core/profile/format';
 import type { Profile } from '../../../core/profile/profile';
-import type { ReplayRequest, RunRequest } from '../../../core/profile/request';
+import type { Recorded, RunRequest } from '../../../core/profile/request';
 import { surveyOf } from '../../../core/wgsl/program-survey';
 import type { CommandLineJob } from '../../../preload/contract';
 import { withEveryBlock } from '../../engine/every-block';
@@ -23,7 +23,7 @@ async function echoing(
   request: RunRequest,
   job: (onPart?: (part: Profile) => void) => Promise<Profile>,
 ): Promise<Profile> {
-  if (request.kind !== 'cuda' || line.json) return job();
+  if (request.target.kind !== 'cuda' || line.json) return job();
   const echo = new HostEcho();
   try {
     const profile = await job((part) => echo.print(part.survey?.output));
@@ -51,8 +51,8 @@ function hostFailure({ survey }: Profile): string | undefined {
 export const run: Subcommand = async (job): Promise<CommandResult> => {
   const request = await readRequest(job.line);
   const profile = await profileOf(job, request);
-  const outcome = profileOutcome(profile, job.line, { echoed: request.kind === 'cuda' });
-  return request.kind === 'cuda' ? { ...outcome, failure: hostFailure(profile) } : outcome;
+  const outcome = profileOutcome(profile, job.line, { echoed: request.target.kind === 'cuda' });
+  return request.target.kind === 'cuda' ? { ...outcome, failure: hostFailure(profile) } : outcome;
 };
 
 export const check: Subcommand = async (job): Promise<CommandResult> => {
@@ -61,13 +61,13 @@ export const check: Subcommand = async (job): Promise<CommandResult> => {
     engineFor(job).check(request, { ...optionsFor(job), onPart }),
   );
   const errors = errorsOf(profile).length;
-  const outcome = profileOutcome(profile, job.line, { echoed: request.kind === 'cuda' });
+  const outcome = profileOutcome(profile, job.line, { echoed: request.target.kind === 'cuda' });
   const found = errors > 0 ? `Wrong: the check found ${countOf(errors, 'error')}.` : undefined;
   return { ...outcome, failure: found ?? hostFailure(profile) ?? outcome.failure };
 };
 
 /** A capture may be hard to make again, so it is saved even where this device cannot replay it. */
-async function keepUnprofiled(line: CommandLine, { title, program }: ReplayRequest): Promise<void> {
+async function keepUnprofiled(line: CommandLine, { title, program }: Recorded): Promise<void> {
   const notes = program.notes ?? [];
   const profile: Profile = {
     kind: 'profile',
@@ -95,7 +95,7 @@ export const capture: Subcommand = async (job): Promise<CommandResult> => {
   }).result;
   const request = await replayRequestOf(line, recorded);
   const profile = await profileOf(job, request).catch(async (error) => {
-    await keepUnprofiled(line, request);
+    await keepUnprofiled(line, recorded);
     throw error;
   });
   return profileOutcome(profile, line);

@@ -3,7 +3,7 @@ import { isError, type Fault } from '../../../core/profile/faults';
 import { countOf, formatNs } from '../../../core/profile/format';
 import { sameBlock, type BlockRef } from '../../../core/profile/launch';
 import type { Note, Profile } from '../../../core/profile/profile';
-import type { RunRequest } from '../../../core/profile/request';
+import { measuring, type Measure, type RunRequest } from '../../../core/profile/request';
 import { launchesOf } from '../../../core/profile/survey';
 import { findLaunch, launchPositions, replayableLaunches } from '../../../core/program/launches';
 import { PreparedChain } from '../chain';
@@ -107,13 +107,14 @@ async function checkSpan(
 
 /** Checks every launch, or the one that the request names. The profile has the survey, and describes no launch. */
 export async function checkRequest(job: Job<Profile>, request: RunRequest): Promise<Profile> {
-  const surveyed = await surveyRequest(job, { ...request, check: true });
+  const surveyed = await surveyRequest(job, measuring(request, { check: true }));
+  const { launch, force } = request.measure;
   const { plan, profile, inspection } = surveyed;
   const { program } = plan;
-  const first = request.launch === undefined ? 0 : findLaunch(program, request.launch);
+  const first = launch === undefined ? 0 : findLaunch(program, launch);
   const all = launchPositions(program).length;
-  const end = request.launch === undefined ? all : Math.min(all, first + (plan.chain ?? 1));
-  const span = { from: needsHistory(surveyed) ? 0 : first, first, end, force: request.force };
+  const end = launch === undefined ? all : Math.min(all, first + (plan.chain ?? 1));
+  const span = { from: needsHistory(surveyed) ? 0 : first, first, end, force };
   const described = { ...profile, source: plan.edited ?? profile.source, check: inspection.check };
   return checkSpan(job, surveyed, described, span, phase(job, LABEL, 0.2, 1));
 }
@@ -143,7 +144,7 @@ export async function checkProfiled(
   job: Job,
   surveyed: SurveyedProgram,
   profile: Profile,
-  { check: asked, force }: RunRequest,
+  { check: asked, force }: Measure,
 ): Promise<Profile> {
   const { launch: first = 0, passes } = profile;
   const end = first + passes.length;

@@ -4,20 +4,21 @@ import { describe, expect, test } from 'vitest';
 import { compare } from '../../../core/profile/analysis';
 import { errorsOf } from '../../../core/profile/findings';
 import { summaryOf } from '../../../core/profile/summary';
+import { asked } from '../requests';
 import { engine } from '../runner';
 
 const fixture = (name: string) =>
   readFileSync(new URL(`../../fixtures/lowering/${name}`, import.meta.url), 'utf8');
 
 const request = (code: string, more = {}) =>
-  ({
+  asked({
     kind: 'cuda',
     source: { name: 'test.cu', code },
     timingOnly: true,
     samples: 1,
     batch: 1,
     ...more,
-  }) as const;
+  });
 
 const printed = async (code: string) => (await engine.run(request(code))).survey!.output!.stdout;
 

@@ -4,6 +4,7 @@
  * GRIDFOLD_SEED and GRIDFOLD_KERNELS try others than the usual ones.
  */
 import { expect, test } from 'vitest';
+import { asked } from '../requests';
 import { engine } from '../runner';
 import { threadProgram, warpProgram } from './programs';
 
@@ -17,6 +18,8 @@ test.each([
   ['what warp operations are documented to give', warpProgram(seeds(Math.ceil(KERNELS / 2)))],
 ])('generated kernels compute %s', { timeout: 30_000 * KERNELS }, async (_, { code, stdout }) => {
   const source = { name: 'generated.cu', code };
-  const { survey } = await engine.run({ kind: 'cuda', source, timingOnly: true, samples: 1, batch: 1 });
+  const { survey } = await engine.run(
+    asked({ kind: 'cuda', source, timingOnly: true, samples: 1, batch: 1 }),
+  );
   expect(survey!.output!.stdout).toBe(stdout);
 });

@@ -17,9 +17,9 @@ test('each point of a study crosses once', () => {
 
 test('a survey crosses only when it has changed, and never back to a replay that brought it', () => {
   const [printing, whole] = [{ commands: [] }, { commands: [{ kind: 'launch', kernel: 'k' }] }];
-  const surveysSent = (request, surveys) =>
+  const surveysSent = (target, surveys) =>
     crossing(
-      { method: 'run', request },
+      { method: 'run', request: { target } },
       surveys.map((survey) => ({ survey })),
     ).map(({ survey }) => !!survey);
   expect(surveysSent({ kind: 'cuda' }, [printing, whole, whole])).toEqual([true, true, false]);
@@ -27,7 +27,7 @@ test('a survey crosses only when it has changed, and never back to a replay that
 });
 
 test('the same traces cross once, and the client keeps them as they were', () => {
-  const [call, traces] = [{ method: 'run', request: { kind: 'wgsl' } }, [{ block: 0 }]];
+  const [call, traces] = [{ method: 'run', request: { target: { kind: 'wgsl' } } }, [{ block: 0 }]];
   const sent = crossing(call, [{ traces: [] }, { traces }, { traces }]);
   expect(sent.map((part) => part.traces?.length)).toEqual([0, 1, undefined]);
   const [, traced, counted] = sent.map(restorer(call));

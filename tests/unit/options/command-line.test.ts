@@ -7,7 +7,6 @@ import {
   parseCommandLine,
   runRequestOf,
   studyRequestOf,
-  withComments,
 } from '../../../core/options';
 import { OPTIONS } from '../../../core/options/table';
 import { runParametersSchema } from '../../../core/profile/request-schema';
@@ -29,12 +28,14 @@ test('a built-in run', () => {
     restrictions: ['no-subgroups', 'default-limits'],
   });
   expect(runRequestOf(line, files({}))).toStrictEqual({
-    kind: 'workload',
-    workload: 'sum-of-squares',
-    variant: 'example-16',
-    n: 2 ** 20,
-    data: { kind: 'values', values: [-3, 1] },
-    stages: { pass: 1, block: 3 },
+    target: {
+      kind: 'workload',
+      workload: 'sum-of-squares',
+      variant: 'example-16',
+      n: 2 ** 20,
+      data: { kind: 'values', values: [-3, 1] },
+    },
+    measure: { stages: { pass: 1, block: 3 } },
   });
 });
 
@@ -43,8 +44,8 @@ test("the command line wins over a kernel's comments, name by name", () => {
   expect(line.paths).toEqual(['dir/k.wgsl', 'data/in.csv']);
   const code = `// gridfold: --n 100 --blocks 'ceil(n / WG)' --buffer a=n:iota\r\n  // gridfold: --buffer b=n --set WG=64 --set params.n=n\n/* /* */\n// gridfold: --nonsense\n*/`;
   const request = runRequestOf(line, files({ 'dir/k.wgsl': code }));
-  expect(withComments(request)).toEqual(request);
-  expect(runParametersSchema.parse(request)).toEqual({
+  expect(completeRequest(request)).toEqual(request);
+  expect(runParametersSchema.parse(request.target)).toEqual({
     source: { name: 'k.wgsl', code },
     n: 100,
     kernel: {
@@ -64,7 +65,9 @@ test("the command line wins over a kernel's comments, name by name", () => {
 
 test('a comment cannot choose a file, an output or --force', () => {
   const source = { name: 'k.wgsl', code: '// gridfold: --buffer a=@secret.csv' };
-  expect(() => withComments({ source })).toThrow(/only files that you choose/);
+  expect(() => completeRequest({ target: { kind: 'wgsl', source }, measure: {} })).toThrow(
+    /only files that you choose/,
+  );
   expect(() => optionsInComments('\n// gridfold: -o a.svg')).toThrow(/line 2: -o does not apply/);
   expect(() => optionsInComments('// gridfold: --force')).toThrow(/does not apply/);
   expect(() => optionsInComments("// gridfold: --blocks 'n")).toThrow(/quote/);
@@ -149,10 +152,12 @@ test("a CUDA program takes nvcc's spellings, and its own arguments after --", ()
   );
   expect(line).toMatchObject({ paths: ['dir/p.cu'], includes: ['inc', '../common'], outputs: [] });
   expect(runRequestOf(line, files({}))).toStrictEqual({
-    kind: 'cuda',
-    source: { name: 'p.cu', code: '1' },
-    launch: 2,
-    cuda: { defines: ['N=4', 'FAST', 'A=1', 'B'], args: ['--help', '-o', '3'], rand: 'msvc' },
+    measure: { launch: 2 },
+    target: {
+      kind: 'cuda',
+      source: { name: 'p.cu', code: '1' },
+      cuda: { defines: ['N=4', 'FAST', 'A=1', 'B'], args: ['--help', '-o', '3'], rand: 'msvc' },
+    },
   });
 });
 
@@ -160,8 +165,8 @@ test("a CUDA file's comments give way to the command line, and name no path", ()
   const code = `puts("/*"); // gridfold: -D N=1 -DM=2 -- 'a b' c\n/* /* don't */\n// gridfold: --rand msvc --launch fold\n/*\n// gridfold: --nonsense\n*/`;
   const request = runRequestOf(parse('check p.cu -DN=8'), files({ 'p.cu': code }));
   expect(request).toMatchObject({
-    launch: 'fold',
-    cuda: { defines: ['N=8', 'M=2'], args: ['a b', 'c'], rand: 'msvc' },
+    measure: { launch: 'fold' },
+    target: { cuda: { defines: ['N=8', 'M=2'], args: ['a b', 'c'], rand: 'msvc' } },
   });
   expect(completeRequest(request)).toEqual(request);
   for (const comment of ['-I /etc', '-I..', '-o a.svg', '--source a.wgsl', '--data a.csv'])
@@ -172,7 +177,12 @@ test("a saved copy of a workload's shader runs as that workload", () => {
   const data = { kind: 'values', values: [3, -1] };
   const parameters = { workload: 'sum-of-squares', variant: 'example-16', blocks: 1, threads: 8, data };
   const request = runRequestOf(parse('run k.wgsl --blocks 2'), files({ 'k.wgsl': commentFor(parameters) }));
-  expect(request).toMatchObject({ ...parameters, kind: 'workload', blocks: 2, source: { name: 'k.wgsl' } });
+  expect(request.target).toMatchObject({
+    ...parameters,
+    kind: 'workload',
+    blocks: 2,
+    source: { name: 'k.wgsl' },
+  });
 });
 
 test('textures, ranges, captures and saved programs', () => {
