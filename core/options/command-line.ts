@@ -32,6 +32,10 @@ export interface CommandLine {
   launch?: LaunchOptions & { sourcePath?: string; programPath?: string };
   /** Where `compare` runs its files: NEW, as `launch` is OLD. */
   rival?: CommandLine['launch'];
+  /** A CUDA program's source files after the first. */
+  units?: string[];
+  /** Where the files that a CUDA program writes are kept. */
+  outputDir?: string;
   /** The `-I` folders of a CUDA program. */
   includes: string[];
   /** Of the source files that are not Unicode. */
@@ -134,7 +138,7 @@ function kindOf(command: CommandName, target: string): TargetKind {
 
 function checkKind(command: CommandName, kind: TargetKind): void {
   if (kind === 'built-in' || ['run', 'check', 'capture', 'compare'].includes(command)) return;
-  if (kind !== 'wgsl') throw badInput(`${command} does not take a whole program. Use gridfold run.`);
+  if (kind === 'recorded') throw badInput(`${command} does not take a saved program. Use gridfold run.`);
   if (command !== 'sweep') {
     throw badInput(`${command} takes a built-in workload. For your own kernel, use gridfold sweep.`);
   }
@@ -144,7 +148,7 @@ function readTarget(args: Arguments, command: CommandName, operands: string[]): 
   const [target = command === 'precision' ? 'pi' : 'sum-of-squares', ...programArgs] = operands;
   const kind = kindOf(command, target);
   checkKind(command, kind);
-  const { parameters, lists } = readLaunch(args, kind, programArgs);
+  const { parameters, lists } = readLaunch(args, kind, programArgs, command === 'sweep');
   const unswept = lists.find(({ name, values }) => values.length > 1 && !SWEPT[command]?.test(name));
   if (unswept) {
     throw badInput(`${flagOf(unswept.name)} takes one value in ${command}. For a list, use gridfold sweep.`);
@@ -194,10 +198,18 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
 
   const words = [...args.operands, ...args.trailing];
   const [first, ...rest] = words;
-  const [command, operands] = isCommand(first) ? [first, rest] : (['window', words] as const);
+  const [command, all] = isCommand(first) ? [first, rest] : (['window', words] as const);
   // What follows both a CUDA file and `--` is the program's own.
-  const runsCuda = SWEPT[command] && isCuda({ name: operands[0] ?? '' });
-  checkOperands(command, runsCuda ? operands.slice(0, Math.max(1, args.operands.length - 1)) : operands);
+  const runsCuda = SWEPT[command] && isCuda({ name: all[0] ?? '' });
+  const named = runsCuda ? all.slice(0, Math.max(1, args.operands.length - 1)) : all;
+  const isUnit = (name: string, at: number): boolean =>
+    !!runsCuda && at > 0 && at < named.length && isCuda({ name });
+  const units = [...new Set(all.filter(isUnit))].filter((name) => name !== all[0]);
+  const [operands, typed] = [all, named].map((list) => list.filter((name, at) => !isUnit(name, at))) as [
+    string[],
+    string[],
+  ];
+  checkOperands(command, typed);
   args.checkPlace(command);
   const [launch, rival] =
     command === 'compare'
@@ -205,9 +217,11 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
       : [SWEPT[command] && readTarget(args, command, operands)];
   return {
     command,
-    paths: launch && !rival ? pathsOf(launch) : operands,
+    paths: launch && !rival ? [...pathsOf(launch), ...units] : operands,
     launch,
     rival,
+    units: units.length > 0 ? units : undefined,
+    outputDir: args.one('--output-dir', String),
     includes: args.all('-I', (text) => text.split(',').filter(Boolean)).flat(),
     encoding: args.one('--encoding', parseEncoding),
     capture: command === 'capture' ? readCapture(args, operands[0]!) : undefined,

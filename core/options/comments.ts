@@ -56,6 +56,8 @@ function lineComments(code: string, language: Language): string[] {
 function readWords(words: string[], programArgs: string[], kind: TargetKind): LaunchOptions {
   const args = new Arguments(words);
   if (args.has('-I')) throw badInput('A comment may not name a path. Give -I on the command line.');
+  if (args.has('--native'))
+    throw badInput('A comment may not ask for --native. Give it on the command line.');
   args.checkPlace('comment');
   args.one('--encoding', parseEncoding);
   const [stray] = [...args.operands, ...(kind === 'cuda' ? [] : programArgs)];

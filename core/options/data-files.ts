@@ -16,6 +16,7 @@ export function mapDataFiles<From, To>(
         ...kernel,
         buffers: kernel.buffers?.map((item) => ('file' in item ? { ...item, file: map(item.file) } : item)),
         textures: kernel.textures?.map((item) => ('file' in item ? { ...item, file: map(item.file) } : item)),
+        against: kernel.against && map(kernel.against),
         expect: kernel.expect?.map((item) => ({ ...item, file: map(item.file) })),
       }),
   });

@@ -17,6 +17,7 @@ import { dataFilesOf, mapDataFiles } from './data-files';
 import type { TargetKind } from './table';
 import {
   given,
+  parseDefineList,
   parseDefines,
   parseLaunch,
   parseBlockRef,
@@ -40,7 +41,7 @@ export interface LaunchOptions {
 }
 
 export function flagOf(axis: AxisName): string {
-  return `--${axis.replace(':', ' ')}`;
+  return axis.startsWith('define:') ? axis.replace('define:', '-D ') : `--${axis.replace(':', ' ')}`;
 }
 
 /** A plain number becomes one, so that a chart can scale it; other arithmetic waits for its kernel. */
@@ -54,8 +55,8 @@ function refuseRepeats(flag: string, items: { name: string }[]): void {
   if (repeated) throw badInput(`${flag} names ${repeated.name} twice. Keep one.`);
 }
 
-function readLists(args: Arguments, own: boolean): Axis[] {
-  const list = (name: Exclude<AxisName, `set:${string}`>, parse: (text: string) => AxisValue): Axis[] =>
+function readLists(args: Arguments, own: boolean, sweeps: boolean): Axis[] {
+  const list = (name: Exclude<AxisName, `${string}:${string}`>, parse: (text: string) => AxisValue): Axis[] =>
     args.all(`--${name}`, (text) => ({ name, values: splitList(text).map(parse) }));
   return [
     ...list('n', parseCount),
@@ -67,6 +68,14 @@ function readLists(args: Arguments, own: boolean): Axis[] {
       const [name, values] = splitPair(text, '=', 'NAME=VALUE');
       return { name: `set:${name}`, values: splitList(values).map(numberOrExpression) };
     }),
+    ...args
+      .all('-D', (text): Axis[] => {
+        const [name, values] = parseDefineList(text, sweeps) ?? [];
+        // To the compiler 1.0 is not 1, so a value keeps its spelling.
+        const valueOf = (value: string): AxisValue => (String(Number(value)) === value ? +value : value);
+        return values ? [{ name: `define:${name}`, values: values.map(valueOf) }] : [];
+      })
+      .flat(),
   ];
 }
 
@@ -118,9 +127,13 @@ function readCheck(args: Arguments): boolean | undefined {
   return true;
 }
 
-function readCuda(args: Arguments, programArgs: string[]): CudaOptions {
+function readCuda(args: Arguments, programArgs: string[], sweeps: boolean): CudaOptions {
+  const firstDefines = (text: string): string[] => {
+    const [name, values] = parseDefineList(text, sweeps) ?? [];
+    return values ? [`${name}=${values[0]}`] : parseDefines(text);
+  };
   return given({
-    defines: args.all('-D', parseDefines).flat(),
+    defines: args.all('-D', firstDefines).flat(),
     args: programArgs,
     rand: args.one('--rand', (text) => parseChoice(text, RANDS)),
   });
@@ -135,16 +148,21 @@ function withColumn(parameters: RunParameters, column: string | undefined): RunP
 }
 
 /** `programArgs` are a CUDA program's own arguments. */
-export function readLaunch(args: Arguments, kind: TargetKind, programArgs: string[] = []): LaunchOptions {
+export function readLaunch(
+  args: Arguments,
+  kind: TargetKind,
+  programArgs: string[] = [],
+  sweeps = false,
+): LaunchOptions {
   args.checkTarget(kind);
   const own = kind === 'wgsl';
-  const lists = readLists(args, own);
+  const lists = readLists(args, own, sweeps);
   const first = (axis: AxisName): AxisValue | undefined => lists.find(({ name }) => name === axis)?.values[0];
   const parameters = given<RunParameters>({
     workload: args.one('--workload', String),
     variant: first('variant') as string | undefined,
     kernel: own ? readKernel(args, lists) : undefined,
-    cuda: kind === 'cuda' ? readCuda(args, programArgs) : undefined,
+    cuda: kind === 'cuda' ? readCuda(args, programArgs, sweeps) : undefined,
     launch: args.one('--launch', parseLaunch),
     n: first('n') as number | undefined,
     blocks: own ? undefined : (first('blocks') as number | undefined),
@@ -161,6 +179,7 @@ export function readLaunch(args: Arguments, kind: TargetKind, programArgs: strin
     check: readCheck(args),
     timingOnly: args.has('--timing-only') || undefined,
     force: args.has('--force') || undefined,
+    native: args.has('--native') || undefined,
   });
   if (parameters.timingOnly && (parameters.clock ?? parameters.stages)) {
     throw badInput('--timing-only leaves out the timeline and the stages. Drop it, or --clock and --stages.');

@@ -16,7 +16,7 @@ export const COMMANDS = {
   list: { operands: [], help: 'List the workloads, their variants and defaults' },
   run: {
     operands: ['WORKLOAD|FILE'],
-    help: 'Run and profile a workload, a .wgsl kernel, a .cu program or a saved .gridfold program',
+    help: 'Run and profile a workload, a .wgsl kernel, a saved .gridfold program, or a CUDA program of one or more .cu, .cpp and .c files',
   },
   check: { operands: ['WORKLOAD|FILE'], help: 'Look for errors in every block of every launch' },
   capture: {
@@ -24,8 +24,8 @@ export const COMMANDS = {
     help: "Record a page's compute work as a program; -o FILE.gridfold keeps it",
   },
   sweep: {
-    operands: ['WORKLOAD|FILE.wgsl'],
-    help: 'Run over comma lists: --n 1e3,2^20 --variant chunked,tuned',
+    operands: ['WORKLOAD|FILE'],
+    help: 'Run over comma lists: --n 1e3,2^20 --variant chunked,tuned, or -D TILE=8,16,32',
   },
   ladder: {
     operands: ['[WORKLOAD]'],
@@ -78,7 +78,7 @@ type Use = Pick<OptionSpec, 'places' | 'only'>;
 const SHAPE: Use = { places: ['run', 'check', ...STUDIES, 'comment'], only: ['built-in', 'wgsl'] };
 const INPUT: Use = { places: ['run', 'check', 'sweep', 'ladder', 'tune', 'comment'], only: ['built-in'] };
 const WGSL: Use = { places: ['run', 'check', 'sweep', 'comment'], only: ['wgsl'] };
-const CUDA: Use = { places: ['run', 'check', 'comment'], only: ['cuda'] };
+const CUDA: Use = { places: ['run', 'check', 'sweep', 'comment'], only: ['cuda'] };
 
 // prettier-ignore
 export const OPTION_GROUPS = {
@@ -107,9 +107,11 @@ export const OPTION_GROUPS = {
     { flag: '--bytes', value: 'N', ...WGSL, help: 'The bytes a launch moves, for GB/s' },
   ],
   'A CUDA program': [
-    { flag: '-I', alias: '--include-path', value: 'DIR', repeatable: true, joins: true, ...CUDA, places: ['run', 'check'], help: 'A folder to search for headers' },
-    { flag: '-D', alias: '--define-macro', value: 'NAME[=VALUE]', repeatable: true, joins: true, ...CUDA, help: 'A macro' },
+    { flag: '-I', alias: '--include-path', value: 'DIR', repeatable: true, joins: true, ...CUDA, places: ['run', 'check', 'sweep'], help: 'A folder to search for headers' },
+    { flag: '-D', alias: '--define-macro', value: 'NAME[=VALUE]', repeatable: true, joins: true, ...CUDA, help: 'A macro. A sweep takes a list of values, as TILE=8,16,32' },
     { flag: '--rand', value: RANDS.join('|'), ...CUDA, help: 'Whose rand() and RAND_MAX the program gets; glibc by default' },
+    { flag: '--output-dir', value: 'DIR', ...CUDA, places: ['run', 'check'], help: 'Where the files that the program writes are kept' },
+    { flag: '--native', ...CUDA, places: ['run', 'sweep'], help: "Also build the program with nvcc, and time it by the card's own clocks" },
   ],
   'A capture, which by default ends when the page has gone quiet': [
     { flag: '--launches', value: 'K', places: ['capture'], help: 'End after this many launches' },

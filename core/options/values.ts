@@ -104,6 +104,18 @@ export function parseDefines(text: string): string[] {
   throw badInput(`"${text}" is not of the form NAME or NAME=VALUE.`);
 }
 
+/**
+ * The values of `TILE=8,16,32`, or nothing where the text is no list. For nvcc `T=float,double` is two macros, so a
+ * list of names is one only in a sweep.
+ */
+export function parseDefineList(text: string, sweeps: boolean): [name: string, values: string[]] | undefined {
+  const [, name, list] = /^([A-Za-z_]\w*)=([\w .+-]*(?:,[\w .+-]*)+)$/.exec(text) ?? [];
+  const values = name ? splitList(list!) : [];
+  return name && (sweeps || !values.slice(1).every((value) => /^[A-Za-z_]\w*$/.test(value)))
+    ? [name, values]
+    : undefined;
+}
+
 export function parseStage(text: string): number | 'all' {
   if (text === 'all') return text;
   // Blocks and launches count from 0, so 0 is taken to mean the first too.

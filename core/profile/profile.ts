@@ -8,7 +8,7 @@ import type { Source } from './source';
 import type { Summary } from './statistics';
 import type { Survey } from './survey';
 import type { Timeline } from './timeline';
-import type { BlockTrace, ExplainedElement, LaunchWrites, RecordedLaunch, Scalar } from './block-trace';
+import type { BlockTrace, ExplainedElement, LaunchWrites, RecordedLaunch } from './block-trace';
 import type { Counts } from './line-figures';
 
 /** Measured here, shipped as an example from another device, or read from another tool's trace. */
@@ -74,7 +74,7 @@ export interface Combination {
 /** A buffer after the run, as flat slots. */
 export interface BufferContents {
   name: string;
-  scalar: Scalar;
+  scalar: SlotType;
   /** The buffer's whole length; `values` may hold only the first slots. */
   length: number;
   values: Float64Array;
@@ -82,6 +82,12 @@ export interface BufferContents {
   printed: boolean;
   /** Such as `96 bytes = 6 × vec3f, stride 16`. */
   layout?: string;
+  /** Of its slots, outermost first, where they are more than one row. */
+  shape?: number[];
+  /** What `values` should be, where that was given. */
+  expected?: Float64Array;
+  /** For a CUDA call: its pointer, by which a launch's allocation is known for the same. */
+  address?: number;
 }
 
 /** A texture after the run, as a picture of its first level. Layers and slices are stacked from top to bottom. */

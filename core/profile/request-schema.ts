@@ -1,7 +1,7 @@
 /** Checks stored run parameters: the config and the `.gridfold` file both hold them. */
 import { z } from 'zod';
 import { FILLS, GENERATORS } from './fills';
-import { RANDS, RUN_CLOCKS, type RunParameters } from './request';
+import { RANDS, RUN_CLOCKS, TENSOR_TYPES, type RunParameters } from './request';
 
 // Without this zod compiles its checks with `new Function`, which the page's CSP forbids.
 z.config({ jitless: true });
@@ -15,12 +15,16 @@ const file = z.object({ name, column: z.string().optional() });
 const fill = z.enum(FILLS);
 const range = z.tuple([z.number(), z.number()]).optional();
 
+const type = z.enum(TENSOR_TYPES).optional();
+
 export const sourceSchema = z.object({ name, code: z.string() });
 
 const kernel = z
   .object({
     blocks: expression,
-    buffers: z.array(z.union([z.object({ name, count: expression, fill, range }), z.object({ name, file })])),
+    buffers: z.array(
+      z.union([z.object({ name, count: expression, fill, range, type }), z.object({ name, file })]),
+    ),
     textures: z.array(
       z.union([z.object({ name, size: expression, fill: fill.optional(), range }), z.object({ name, file })]),
     ),
@@ -30,6 +34,12 @@ const kernel = z
     expect: z.array(z.object({ name, file })),
     tolerance: z.number().min(0),
     bytes: expression,
+    call: name,
+    threads: expression,
+    shared: expression,
+    against: file,
+    reference: name,
+    guess: z.boolean(),
   })
   .partial();
 
@@ -52,7 +62,7 @@ export const runParametersSchema: z.ZodType<RunParameters> = z
     data,
     precision: z.enum(['f32', 'extended']),
     cuda: z
-      .object({ defines: z.array(z.string()), args: z.array(z.string()), rand: z.enum(RANDS), call: name })
+      .object({ defines: z.array(z.string()), args: z.array(z.string()), rand: z.enum(RANDS) })
       .partial(),
     launch: z.union([index, name]),
     clock: z.enum(RUN_CLOCKS),

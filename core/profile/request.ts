@@ -28,8 +28,14 @@ export type DataSource<File = DataFile> =
 /** Arithmetic over `n` and the kernel's overrides, such as `ceil(n/WG)`. Blocks may also be written `8x8`. */
 export type Formula = string;
 
+// prettier-ignore
+export const TENSOR_TYPES = ['float32', 'float16', 'bfloat16', 'float64', 'int32', 'int64', 'int16', 'int8', 'uint8', 'bool'] as const;
+export type TensorType = (typeof TENSOR_TYPES)[number];
+
+/** A count may be a shape, such as `4x64`. Only a tensor is given a `type`. */
 export type BufferOption<File = DataFile> =
-  { name: string; count: Formula; fill: Fill; range?: FillRange } | { name: string; file: File };
+  | { name: string; count: Formula; fill: Fill; range?: FillRange; type?: TensorType }
+  | { name: string; file: File };
 
 /** A texture's size, such as `128x128` or `nxn`, with a fill for its channels; or a PNG file. */
 export type TextureOption<File = DataFile> =
@@ -47,6 +53,17 @@ export interface KernelOptions<File = DataFile> {
   expect?: { name: string; file: File }[];
   tolerance?: number;
   bytes?: Formula;
+  /** In CUDA: a host function or kernel to call in place of `main`. */
+  call?: string;
+  /** The rest of a called kernel's launch. */
+  threads?: Formula;
+  shared?: Formula;
+  /** Another CUDA file, whose results for the same call are expected. */
+  against?: File;
+  /** The same of another function in this file. */
+  reference?: string;
+  /** A call gets small sizes for whatever is missing. */
+  guess?: boolean;
 }
 
 export const RUN_CLOCKS = ['ticker', 'replay', 'order'] as const;
@@ -127,8 +144,6 @@ export interface CudaOptions {
   args?: string[];
   /** Whose `rand()` the program gets. */
   rand?: (typeof RANDS)[number];
-  /** A host function or kernel to call in place of `main`. */
-  call?: string;
 }
 
 /** A user's `.cu` file. */
@@ -144,6 +159,9 @@ export interface CudaTarget {
   cuda?: CudaOptions;
   /** The arguments of a call, and what is expected of it. */
   kernel?: KernelOptions;
+  n?: number;
+  /** The local headers of `kernel.against`. */
+  againstHeaders?: Source[];
 }
 
 /** A program that has been made already: by an earlier run, by a capture, or in a saved file. */
@@ -200,7 +218,18 @@ export function requestOf(parameters: RunParameters<DataFile>, recorded?: Record
 
 /** What a profile remembers of its request, and what fills the form again. */
 export function parametersOf({ target, measure }: RunRequest): RunParameters<DataFile> {
-  const held = ['kind', 'headers', 'units', 'files', 'title', 'program', 'survey', 'chain', 'native'];
+  const held = [
+    'kind',
+    'headers',
+    'againstHeaders',
+    'units',
+    'files',
+    'title',
+    'program',
+    'survey',
+    'chain',
+    'native',
+  ];
   return Object.fromEntries(
     Object.entries({ ...target, ...measure }).filter(([name]) => !held.includes(name)),
   );

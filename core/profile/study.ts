@@ -1,8 +1,9 @@
 import type { Origin, Profile } from './profile';
 import type { RunRequest } from './request';
 
-/** `n`, `blocks`, `threads`, `variant`, `precision`, or `set:NAME` for a value of a user's kernel. */
-export type AxisName = 'n' | 'blocks' | 'threads' | 'variant' | 'precision' | `set:${string}`;
+/** `n`, `blocks`, `threads`, `variant`, `precision`, `set:NAME` for a value of a user's kernel, or `define:NAME` for a macro. */
+export type AxisName =
+  'n' | 'blocks' | 'threads' | 'variant' | 'precision' | `set:${string}` | `define:${string}`;
 export type AxisValue = number | string;
 
 export interface Axis {

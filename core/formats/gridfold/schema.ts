@@ -9,6 +9,7 @@ import { LIMITS } from '../limits';
 import { amount, count, index, noteSchema, passSchema } from '../validation';
 import { checkedPartsShape } from './faults-schema';
 import { surveySchema } from './program-schema';
+import { SLOT_BYTES, type SlotType } from '../../profile/sites';
 import {
   blockTraceSchema,
   countsSchema,
@@ -22,7 +23,7 @@ import { byteColumn, anyNumber, indexColumn, timeColumn, timeList, valueColumn }
 
 const text = z.string();
 const origin = z.enum(['run', 'recording', 'import']);
-const scalar = z.enum(['i32', 'u32', 'f32', 'f16', 'bool']);
+const scalar = z.enum(Object.keys(SLOT_BYTES) as SlotType[]);
 
 const timing: z.ZodType<Timing> = z.object({
   timer: z.enum(['timestamps', 'wall']),
@@ -123,6 +124,9 @@ const profileParts = z.object({
         values: valueColumn,
         printed: z.boolean(),
         layout: text.optional(),
+        shape: z.array(count).optional(),
+        expected: valueColumn.optional(),
+        address: index.optional(),
       }),
     )
     .optional(),

@@ -128,7 +128,7 @@ test.each([
   ['run p.cu --launch -1', /not a launch/],
   ['run pi -- 5', /not expected/],
   ['run pi -DN', /CUDA programs/],
-  ['sweep p.cu', /whole program/],
+  ['sweep p.gridfold', /saved program/],
   ['run a.gridfold --n 5', /replays as it was/],
   ['run page.html', /gridfold capture/],
   ['run k.wgsl --buffer a=4:random(2,2)', /holds no value/],
