@@ -1,4 +1,5 @@
 import { badInput } from '../errors';
+import { errorsOf } from '../findings';
 import { formatCount, formatFigure, formatShare, formatTime } from '../format';
 import { emulatedBy, volume } from '../launch';
 import type { Profile } from '../profile';
@@ -8,6 +9,7 @@ import { extentOf } from './bars';
 import { isFaithful, showsDurations } from './clock';
 import type { Interleaving } from './interleave';
 import { driftBetween, LEAST_DRIFT, timerStep } from './noise';
+import { areOtherPrograms, describeChanges, findingChanges, flawOf, type FindingChanges } from './rivals';
 
 const ENOUGH_SAMPLES = 5;
 /** Where noise could hide a larger change than this, `same` is no finding. */
@@ -21,7 +23,7 @@ const METRICS = {
   stretch: 'longest stretch on one cycle counter',
 };
 
-export interface Comparison {
+export interface Comparison extends FindingChanges {
   metric: keyof typeof METRICS;
   unit: TimeUnit;
   old: number;
@@ -30,7 +32,10 @@ export interface Comparison {
   change: number;
   /** The largest change in that direction that noise and drift explain; 0 for traces, whose noise is unknown. */
   margin: number;
-  verdict: 'faster' | 'slower' | 'same';
+  /** `none` where it took less time, but is wrong or did another job. */
+  verdict: 'faster' | 'slower' | 'same' | 'none';
+  /** Whether they are different programs. No findings are then said to have come or gone. */
+  otherProgram: boolean;
   /** False where the verdict is `same` only because the runs are too unsteady to show a change. */
   settled: boolean;
   /** Where the two were timed turn about, in how many rounds. */
@@ -39,7 +44,7 @@ export interface Comparison {
   emulated?: string;
   /** The verdict in a few words: `2.10× faster`, `4.2% slower`, `no change beyond the noise`. */
   headline: string;
-  /** The verdict with its figures, as a sentence. */
+  /** The verdict with its figures, then the errors and advice that came or went. */
   summary: string;
   /** Why the two may not be comparable, a sentence each. */
   caveats: string[];
@@ -127,9 +132,12 @@ function differences(before: Profile, after: Profile): string[] {
     const written = values.map((value) => (typeof value === 'number' ? formatCount(value) : value));
     return [`The ${what} differ: ${written.join(', then ')}.`];
   });
-  if (before.check?.ok === false) differing.push("The old run's result is wrong.");
-  if (after.check?.ok === false) differing.push("The new run's result is wrong.");
-  for (const [age, { timing, timeline, passes }] of Object.entries({ old: before, new: after })) {
+  if (errorsOf(before).length > 0 && !after.checked)
+    differing.push("The new run was not checked, so the old one's errors may remain.");
+  for (const [age, profile] of Object.entries({ old: before, new: after })) {
+    const { timing, timeline, passes } = profile;
+    const flaw = flawOf(profile);
+    if (flaw) differing.push(`The ${age} run's ${flaw}.`);
     const launched = passes.reduce((sum, { blocks }) => sum + volume(blocks), 0);
     if (timing || !timeline || timeline.start.length >= launched) continue;
     differing.push(
@@ -143,6 +151,14 @@ function headlineOf(verdict: Comparison['verdict'], change: number, margin: numb
   if (verdict === 'same') return margin > 0 ? 'no change beyond the noise' : 'no change';
   const factor = Math.max(1 + change, 1 / (1 + change));
   return `${factor >= 1.5 ? `${formatFigure(factor)}×` : formatShare(Math.abs(change))} ${verdict}`;
+}
+
+/** Why less time would be no gain. */
+function whyNotFaster(before: Profile, after: Profile, otherProgram: boolean): string | undefined {
+  const [was, is] = [before.parameters?.n, after.parameters?.n];
+  if (otherProgram) return 'it is another program';
+  if (flawOf(after)) return after.check?.ok === false ? 'it is wrong' : 'it has errors';
+  return was && is && is < was ? 'its size is smaller' : undefined;
 }
 
 function figuresOf(before: Profile, after: Profile, interleaving?: Interleaving): Figures {
@@ -168,21 +184,32 @@ export function compare(before: Profile, after: Profile, interleaving?: Interlea
   const { metric, unit, margin } = figures;
   if (figures.old <= 0 || figures.new <= 0) throw badInput(`A ${METRICS[metric]} of 0 cannot be compared.`);
   const change = (figures.new - figures.old) / figures.old;
-  const verdict = Math.abs(change) <= margin ? 'same' : change < 0 ? 'faster' : 'slower';
+  const otherProgram = areOtherPrograms(before, after);
+  const byTime = Math.abs(change) <= margin ? 'same' : change < 0 ? 'faster' : 'slower';
+  const objection = byTime === 'faster' && whyNotFaster(before, after, otherProgram);
+  const verdict = objection ? 'none' : byTime;
+  const changes = otherProgram ? { came: [], went: [] } : findingChanges(before, after);
   const emulated = emulatedBy([...before.passes, ...after.passes]) || undefined;
-  const headline = headlineOf(verdict, change, margin) + (emulated ? ' in emulation' : '');
-  const noise = margin > 0 ? ` Noise and drift explain up to ${formatShare(margin)}.` : '';
+  const headline = objection
+    ? `no verdict, since ${objection}`
+    : headlineOf(verdict, change, margin) + (emulated ? ' in emulation' : '');
+  const noise = margin > 0 && !objection ? ` Noise and drift explain up to ${formatShare(margin)}.` : '';
   const settled = verdict !== 'same' || margin <= SETTLED_MARGIN;
   const rounds = interleaving ? ` They were timed turn about, in ${interleaving.rounds} rounds.` : '';
   return {
     ...figures,
+    ...changes,
+    otherProgram,
     settled,
     rounds: interleaving?.rounds,
     change,
     verdict,
     emulated,
     headline,
-    summary: `The ${METRICS[metric]} went from ${formatTime(figures.old, unit)} to ${formatTime(figures.new, unit)}: ${headline}.${noise}${rounds}`,
+    summary: [
+      `The ${METRICS[metric]} went from ${formatTime(figures.old, unit)} to ${formatTime(figures.new, unit)}: ${headline}.${noise}${rounds}`,
+      ...describeChanges(changes),
+    ].join(' '),
     caveats: [
       ...(emulated
         ? [`WebGPU emulates ${emulated} here, so this does not tell which is faster on NVIDIA.`]

@@ -17,6 +17,8 @@ const VERDICTS = {
   slower: { tone: 'bad', lead: 'Slower than the baseline.' },
   same: { tone: 'muted', lead: 'Within the noise of the baseline.' },
   unsettled: { tone: 'muted', lead: 'Not told apart from the baseline.' },
+  none: { tone: 'muted', lead: 'No gain over the baseline can be claimed.' },
+  other: { tone: 'muted', lead: 'Another program than the baseline.' },
   emulated: { tone: 'muted', lead: 'No verdict for NVIDIA.' },
 } as const;
 
@@ -28,13 +30,13 @@ export function changeFrom(
   const runs =
     turnAbout?.of[0] === baseline.timing && turnAbout?.of[1] === profile.timing ? turnAbout : undefined;
   try {
-    const { verdict, headline, summary, caveats, settled, emulated } = runs
+    const { verdict, headline, summary, caveats, settled, emulated, otherProgram } = runs
       ? compare(...runs.profiles, runs.interleaving)
       : compare(baseline, profile);
     return {
       comparable: true,
-      ...VERDICTS[emulated ? 'emulated' : settled ? verdict : 'unsettled'],
-      headline,
+      ...VERDICTS[otherProgram ? 'other' : emulated ? 'emulated' : settled ? verdict : 'unsettled'],
+      headline: otherProgram ? 'another program' : headline,
       message: [summary, ...caveats].join(' '),
     };
   } catch (error) {

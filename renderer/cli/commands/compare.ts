@@ -12,7 +12,7 @@ import { engineFor, optionsFor } from '../engine';
 import { readDocument, readRequest } from '../inputs';
 
 const FIRST_SAMPLES = 3;
-const VERDICT_TONES = { faster: 'good', slower: 'bad', same: undefined } as const;
+const VERDICT_TONES = { faster: 'good', slower: 'bad', same: undefined, none: 'warning' } as const;
 
 async function readProfile(path: string, line: CommandLine): Promise<Profile> {
   const document = await readDocument(path, line);
@@ -22,13 +22,13 @@ async function readProfile(path: string, line: CommandLine): Promise<Profile> {
   );
 }
 
-/** Runs each once for its result, and then their profiled launches turn about. */
+/** Runs each once for its result and its findings, and then their profiled launches turn about. */
 async function runBoth(job: CommandLineJob): Promise<InterleavedRuns> {
   const { line } = job;
   const [engine, options] = [engineFor(job), optionsFor(job)];
   const runFirst = async (launch: CommandLine['launch'], path: string): Promise<Profile> => {
     const request = await readRequest({ ...line, launch, paths: [path] }, { asProfiled: true });
-    return engine.run(measuring(request, { timingOnly: true, samples: FIRST_SAMPLES }), options);
+    return engine.run(measuring(request, { samples: FIRST_SAMPLES }), options);
   };
   const retime = async (profile: Profile, samples: number): Promise<Timing> =>
     (await engine.run(retimingOf(profile, samples), { ...options, onProgress: undefined })).timing!;
