@@ -14,6 +14,7 @@ import { Files } from './files';
 import { Focus } from './focus.svelte';
 import { History } from './history.svelte';
 import { Jobs } from './jobs.svelte';
+import { KeptBaseline } from './kept-baseline.svelte';
 import { Notices } from './notices.svelte';
 import { Panes } from './panes.svelte';
 import { Preferences } from './preferences.svelte';
@@ -68,6 +69,7 @@ export class Session {
   readonly tour: Tour;
   readonly #references: ReferenceRecordings;
   readonly #backup: CrashBackup;
+  readonly #baseline: KeptBaseline;
   dialog = $state<DialogId>();
   #starting = $state(true);
 
@@ -103,6 +105,11 @@ export class Session {
     this.#references = new ReferenceRecordings(() =>
       focus.profile?.timeline && !jobs.measuring ? focus.profile : undefined,
     );
+    this.#baseline = new KeptBaseline(
+      history,
+      notices,
+      () => !jobs.measuring && this.runner.growing !== (history.baseline ?? null),
+    );
     this.#backup = new CrashBackup(viewer, () => this.idle);
     void this.#resume().finally(() => (this.#starting = false));
   }
@@ -113,7 +120,13 @@ export class Session {
   }
 
   get idle(): boolean {
-    return !this.#starting && !this.working && !this.device.opening && !this.#references.busy;
+    return (
+      !this.#starting &&
+      !this.working &&
+      !this.device.opening &&
+      !this.#references.busy &&
+      !this.#baseline.busy
+    );
   }
 
   study(kind: StudyKind, axes: Axis[] = []): Promise<void> {
