@@ -24,6 +24,8 @@ export interface PassFigures {
   /** Those that touched no memory, global or workgroup. */
   idleBlocks: number;
   idleThreads: number;
+  /** Which blocks those are, as runs of flat ids in order. An older file has only their number. */
+  idleRuns?: [first: number, last: number][];
   /** Of global memory. A byte that is touched again counts once. */
   bytesRead: number;
   bytesWritten: number;

@@ -15,11 +15,13 @@ import { timelineChart } from '../views/timeline/chart';
 import { durationsChart } from '../views/timeline/durations';
 import { treeChart } from '../views/tree/chart';
 import { treePairChart } from '../views/tree/pair';
+import { stageWithCodeChart } from './stage-with-code';
 
 /** Every picture that can be exported. To add one, write a `Chart` and list it here. */
 export const CHARTS: Chart[] = [
   timelineChart,
   treeChart,
+  stageWithCodeChart,
   gridChart,
   programChart,
   faultChart,

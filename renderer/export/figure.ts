@@ -17,6 +17,8 @@ const TITLE_SIZE = 18;
 const BOLD_WIDENING = 1.12;
 const CAPTION_SIZE = 12;
 const LINE_HEIGHT = 17;
+/** A caption that a room is to read, against one that is read up close. */
+const SPOKEN = 1.45;
 /** The heading grows with a large figure, but a little less than the chart's own labels. */
 const HEADING_SHARE = 0.85;
 
@@ -38,7 +40,12 @@ function captionsOf(chart: Chart, subject: Subject): string[] {
 /** Writes the title, the origin and the first of the captions. Returns the height that any of them would take. */
 function drawHeading(
   root: SVGGElement,
-  { title, origin, captions }: { title: string; origin: string; captions: string[] },
+  {
+    title,
+    origin,
+    captions,
+    speaks,
+  }: { title: string; origin: string; captions: string[]; speaks?: boolean },
   frame: Frame,
 ): number {
   const { theme } = frame;
@@ -50,15 +57,21 @@ function drawHeading(
     addText(root, MARGIN, MARGIN + 4 * scale, fitted, { fill: theme.text, size: titleSize, bold: true });
   }
   const origins = wrapText(origin, width, size, 2);
+  const larger = speaks && scale > 1 ? SPOKEN : 1;
+  const captionHeight = larger * lineHeight;
   const wrapped = captions.map((text) =>
-    wrapText(text, width, size, Math.floor(frame.height / 4 / lineHeight)),
+    wrapText(text, width, larger * size, Math.floor(frame.height / 4 / captionHeight)),
   );
   const top = MARGIN + (title ? 28 * scale : 0);
-  [...origins, ...wrapped[0]!].forEach((text, line) => {
-    const fill = line < origins.length ? theme.text : theme.muted;
-    addText(root, MARGIN, top + line * lineHeight, text, { fill, size });
-  });
-  return top + (origins.length + max(wrapped, (lines) => lines.length)!) * lineHeight + 4;
+  const [originFill, fill] = speaks ? [theme.muted, theme.text] : [theme.text, theme.muted];
+  origins.forEach((text, line) =>
+    addText(root, MARGIN, top + line * lineHeight, text, { fill: originFill, size }),
+  );
+  const captionTop = top + origins.length * lineHeight + captionHeight - lineHeight;
+  wrapped[0]!.forEach((text, line) =>
+    addText(root, MARGIN, captionTop + line * captionHeight, text, { fill, size: larger * size }),
+  );
+  return captionTop + max(wrapped, (lines) => lines.length)! * captionHeight + 4;
 }
 
 export function blankSvg({ width, height }: Pick<Frame, 'width' | 'height'>): SVGSVGElement {
@@ -93,7 +106,11 @@ export async function drawFigure(
   const bare = !title && !captions[0];
   const top = bare
     ? BARE_MARGIN
-    : drawHeading(root, { title, origin: provenance(subject.document), captions }, frame);
+    : drawHeading(
+        root,
+        { title, origin: provenance(subject.document), captions, speaks: chart.speaks },
+        frame,
+      );
   const inner = { width: width - 2 * MARGIN, height: height - top - BARE_MARGIN, theme };
   await chart.draw(addGroup(root, MARGIN, top), subject, inner);
   return serialised(svg);

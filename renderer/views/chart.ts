@@ -12,7 +12,7 @@ export interface Selection extends BlockRef {
 /** A stretch of a timeline, in its unit. */
 export type TimeRange = readonly [from: number, to: number];
 
-export type ColourBy = 'duration' | 'start' | 'partial' | 'sm';
+export type ColourBy = 'duration' | 'start' | 'partial' | 'sm' | 'work';
 
 export interface TimelineLayout {
   rows: 'blocks' | 'lanes' | 'sm';
@@ -65,6 +65,8 @@ export interface Chart {
   unavailable(subject: Subject): string | undefined;
   /** A sentence under the title: what is shown, and by which clock or method. */
   caption(subject: Subject): string;
+  /** Whether the caption is the point of the picture, and so is set large enough for a slide. */
+  speaks?: boolean;
   /** For a picture that follows `Subject.stage`: how many stages it has. */
   stageCount?(subject: Subject): number;
   /** Draws within the frame, with attributes alone: no CSS, scripts or outside references. */

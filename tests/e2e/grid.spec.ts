@@ -3,12 +3,13 @@ import { PNG } from 'pngjs';
 import { expect, test } from './harness';
 import { plotOf } from './timeline';
 import { gridOf, labelIn, middleOf } from './views';
-import { button, idle, QUICK, region } from './window';
+import { button, frames, idle, QUICK, region } from './window';
 
 const size = { width: 1440, height: 900 };
 
 /** The colour on screen a little to the left of a block's number. */
 async function colourOf(page: Page, block: string) {
+  await frames(page);
   await idle(page);
   const { x, y, height } = await labelIn(gridOf(page), block).first().boundingBox();
   const clip = { x: x - 4, y: y + height / 2, width: 1, height: 1 };

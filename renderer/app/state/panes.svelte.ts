@@ -133,6 +133,11 @@ export class Panes {
     this.#comparedAtReveal = this.#parts.focus.compared;
   }
 
+  showIdleBlocks(): void {
+    this.#parts.focus.colourBy = 'work';
+    this.point('grid');
+  }
+
   showTimeline(): void {
     this.timelineFolded = false;
     this.#parts.focus.fault = undefined;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { countOf } from '../../../core/profile/format';
   import type { Profile } from '../../../core/profile/profile';
+  import { colourChoices } from '../../views/common/block-colours';
   import { describeIdle } from '../kernel/line-columns';
   import type { HistoryEntry } from '../state/history.svelte';
   import { getSession } from '../state/session.svelte';
@@ -73,6 +74,9 @@
             </button>
           {/if}
           {message}
+          {#if id === 'idle' && colourChoices(profile).includes('work')}
+            <button class="link" onclick={() => panes.showIdleBlocks()}>Show them</button>
+          {/if}
         </p>
         {#if folded && remark === quiet[0]}
           <button class="link" onclick={() => (unfolded = true)}>

@@ -8,6 +8,7 @@ import { programChart } from '../../views/program/chart';
 import { FONT, MONO_FONT, type Theme } from '../../views/theme';
 import { treeChart } from '../../views/tree/chart';
 import { chartsFor } from '../charts';
+import { stageWithCodeChart } from '../stage-with-code';
 import { provenance } from '../provenance';
 import { html, Markup } from './markup';
 import {
@@ -52,7 +53,9 @@ async function profileBody(profile: Profile, subject: Subject, frame: Frame): Pr
   const program = charts.filter(
     (chart) => chart === programChart && (isWholeProgram(profile) || profile.passes.length === 0),
   );
-  const [first, ...rest] = charts.filter((chart) => ![programChart, treeChart, faultChart].includes(chart));
+  const [first, ...rest] = charts.filter(
+    (chart) => ![programChart, treeChart, stageWithCodeChart, faultChart].includes(chart),
+  );
   const tree = await treeSection(profile, subject, frame);
   const shortFrame = { ...frame, height: Math.min(frame.height, PROGRAM_HEIGHT) };
   return html`${[

@@ -1,4 +1,5 @@
 /** The colour of each block, the same in the grid and on the timeline. */
+import { sum } from 'd3';
 import {
   barOf,
   durationNoise,
@@ -10,13 +11,13 @@ import {
 } from '../../../core/profile/analysis';
 import { cached } from '../../../core/profile/analysis/cached';
 import { formatCount, formatFigure, formatTime } from '../../../core/profile/format';
-import type { BlockRef } from '../../../core/profile/launch';
+import { volume, type BlockRef } from '../../../core/profile/launch';
 import type { Profile } from '../../../core/profile/profile';
 import { blockPartials } from '../../../core/profile/stages/block-results';
 import type { Timeline } from '../../../core/profile/timeline';
 import type { ColourBy } from '../chart';
 import type { Theme } from '../theme';
-import type { RampLegend } from './legend';
+import type { Legend } from './legend';
 import { RAMP_STEPS, rampOf, rampStep } from './ramp';
 
 export const COLOUR_BY_LABELS: Record<ColourBy, string> = {
@@ -24,6 +25,7 @@ export const COLOUR_BY_LABELS: Record<ColourBy, string> = {
   start: 'Start',
   partial: 'Partial sum',
   sm: 'Multiprocessor',
+  work: 'Had work',
 };
 
 export interface BlockColours {
@@ -35,7 +37,7 @@ export interface BlockColours {
   bars: Uint8Array;
   /** An index into `palette`. */
   indexOf(ref: BlockRef): number;
-  legend?: RampLegend;
+  legend?: Legend;
 }
 
 const ALIKE = 'alike, within noise';
@@ -50,6 +52,7 @@ export function colourChoices(profile: Profile): ColourBy[] {
     start: timeline !== undefined && showsOverlap(timeline),
     partial: blockPartials(profile).length > 0,
     sm: timeline?.sm !== undefined,
+    work: profile.counts?.passes.some(({ idleRuns }) => idleRuns) ?? false,
   };
   return (Object.keys(offered) as ColourBy[]).filter((by) => offered[by]);
 }
@@ -61,6 +64,7 @@ export function blockColours(profile: Profile, wanted: ColourBy | undefined, the
   const palette = [...ramp, theme.idle];
   const { timeline } = profile;
   if (!by) return { by, palette, bars: new Uint8Array(), indexOf: () => NO_VALUE };
+  if (by === 'work') return workColours(profile, palette);
 
   const values = by === 'partial' ? blockPartials(profile) : barValues(profile, by);
   const [min, max] = by === 'duration' ? durationDomain(profile) : domainOf(values);
@@ -82,10 +86,31 @@ export function blockColours(profile: Profile, wanted: ColourBy | undefined, the
     };
   }
   const indexOf = ({ pass, block }: BlockRef): number => (pass === 0 ? (steps[block] ?? NO_VALUE) : NO_VALUE);
-  const bars = Uint8Array.from(timeline?.block ?? [], (block, bar) =>
+  return { by, palette, legend, bars: barsOf(profile, indexOf), indexOf };
+}
+
+function barsOf({ timeline }: Profile, indexOf: BlockColours['indexOf']): Uint8Array {
+  return Uint8Array.from(timeline?.block ?? [], (block, bar) =>
     indexOf({ pass: timeline!.pass[bar]!, block }),
   );
-  return { by, palette, legend, bars, indexOf };
+}
+
+/** The blocks that touched memory in the counted run, against those that touched none. */
+function workColours(profile: Profile, palette: string[]): BlockColours {
+  const worked = RAMP_STEPS >> 1;
+  const shades = profile.passes.map(({ blocks }) => new Uint8Array(volume(blocks)).fill(worked));
+  for (const { pass, idleRuns = [] } of profile.counts!.passes)
+    for (const [first, last] of idleRuns) shades[pass]?.fill(NO_VALUE, first, last + 1);
+  const idle = sum(profile.counts!.passes, ({ idleBlocks }) => idleBlocks);
+  const legend = [
+    {
+      label: `${formatCount(sum(shades, ({ length }) => length) - idle)} had work`,
+      colour: palette[worked]!,
+    },
+    { label: `${formatCount(idle)} had none`, colour: palette[NO_VALUE]! },
+  ];
+  const indexOf = ({ pass, block }: BlockRef): number => shades[pass]?.[block] ?? NO_VALUE;
+  return { by: 'work', palette, legend, bars: barsOf(profile, indexOf), indexOf };
 }
 
 /** The durations, with those that only noise parts from the median set to it, so that no block stands out by chance. */
@@ -96,7 +121,7 @@ function durationsBeyondNoise(profile: Profile): ArrayLike<number> {
   return durations.map((duration) => (Math.abs(duration - median) <= noise / 2 ? median : duration));
 }
 
-function barValues(profile: Profile, by: Exclude<ColourBy, 'partial'>): ArrayLike<number> {
+function barValues(profile: Profile, by: Exclude<ColourBy, 'partial' | 'work'>): ArrayLike<number> {
   if (by === 'duration') return durationsBeyondNoise(profile);
   return by === 'start' ? profile.timeline!.start : profile.timeline!.sm!;
 }

@@ -74,7 +74,7 @@ export function paintBlocks(
   const counts = passes.map(({ blocks }) => volume(blocks));
   const shades = counts.map((count, pass) => {
     const own = new Uint8Array(count).fill(blank);
-    return timeline ? own : own.map((_, block) => colours.indexOf({ pass, block }));
+    return timeline && colours.by !== 'work' ? own : own.map((_, block) => colours.indexOf({ pass, block }));
   });
 
   const tally: [number, number, number] = [0, 0, 0];

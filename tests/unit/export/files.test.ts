@@ -56,7 +56,9 @@ test.each(readdirSync('recordings').filter((name) => name.endsWith('.gridfold'))
   'the charts of %s have clear labels in a paper’s column',
   async (name) => {
     const subject = { document: await recorded(name) };
-    const charts = chartsFor(subject).filter(({ id }) => !['grid', 'tree', 'accesses'].includes(id));
+    const charts = chartsFor(subject).filter(
+      ({ id }) => !['grid', 'tree', 'tree-code', 'accesses'].includes(id),
+    );
     expect(charts.length).toBeGreaterThan(0);
     for (const { id } of charts) {
       const { svg } = await pictureOf(subject, { chart: id, width: 600, height: 450 });

@@ -9,6 +9,7 @@ const CASES = [
   { chart: 'timeline', file: 'example16.csv', theme: 'dark' },
   { chart: 'tree', file: 'example-16.gridfold', stage: 2 },
   { chart: 'tree', file: 'pi.gridfold', theme: 'dark' },
+  { chart: 'tree-code', file: 'example-16.gridfold', stage: 2 },
   { chart: 'grid', file: 'example16.csv' },
   { chart: 'accesses', file: 'chunked.gridfold' },
   { chart: 'banks', file: 'example-16.gridfold' },
