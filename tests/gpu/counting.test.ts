@@ -68,6 +68,7 @@ test('blocks and threads with no work are counted', async () => {
   );
   expect(counts.passes[0]).toMatchObject({
     idleBlocks: 6,
+    idleRuns: [[4, 9]],
     idleThreads: 220,
     bytesRead: 400,
     bytesWritten: 400,

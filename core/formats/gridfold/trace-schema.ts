@@ -200,6 +200,7 @@ export const countsSchema: z.ZodType<Counts> = z.object({
       pass: index,
       idleBlocks: index,
       idleThreads: index,
+      idleRuns: z.array(z.tuple([index, index])).optional(),
       bytesRead: amount,
       bytesWritten: amount,
       sampled: text.optional(),

@@ -38,6 +38,16 @@ interface Sampling {
   quota: number;
 }
 
+function clearRuns(words: Uint32Array, bits: number): [first: number, last: number][] | undefined {
+  const runs: [number, number][] = [];
+  for (let bit = 0; bit < bits; bit++) {
+    if ((words[bit >>> 5]! >>> (bit & 31)) & 1) continue;
+    if (runs.at(-1)?.[1] === bit - 1) runs.at(-1)![1] = bit;
+    else runs.push([bit, bit]);
+  }
+  return runs.length > 0 ? runs : undefined;
+}
+
 function bitsSet(words: Uint32Array): number {
   let count = 0;
   for (let word of words) {
@@ -186,6 +196,7 @@ export function instrumentCount(kernel: ProbedKernel, memory: LaunchMemory, bloc
       const figures = {
         pass,
         idleBlocks: blocks - bitsSet(words.subarray(blocksAt, marksAt)),
+        idleRuns: clearRuns(words.subarray(blocksAt, marksAt), blocks),
         idleThreads: blocks * kernel.threads - totals.at(-1)!,
         bytesRead: bytesMarked(marksAt),
         bytesWritten: bytesMarked(marksAt + markWords),

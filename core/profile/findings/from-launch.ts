@@ -1,4 +1,5 @@
-import { passTimelines, peakInFlight } from '../analysis';
+import { passTimelines } from '../analysis/bars';
+import { peakInFlight } from '../analysis/in-flight';
 import { countOf, formatCount } from '../format';
 import { volume } from '../launch';
 import type { Profile } from '../profile';

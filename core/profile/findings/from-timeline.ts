@@ -1,19 +1,9 @@
 /** Findings from the block clocks. Each pass is judged by itself, since passes do different work. */
-import {
-  byDuration,
-  durationNoise,
-  durationsOf,
-  extentOf,
-  imbalance,
-  isFaithful,
-  passTimelines,
-  peakInFlight,
-  spanOf,
-  tailOf,
-  totalOf,
-  type Imbalance,
-} from '../analysis';
-import { LEAST_STEPS } from '../analysis/noise';
+import { byDuration, durationsOf, extentOf, passTimelines, spanOf, totalOf } from '../analysis/bars';
+import { isFaithful } from '../analysis/clock';
+import { imbalance, type Imbalance } from '../analysis/imbalance';
+import { peakInFlight, tailOf } from '../analysis/in-flight';
+import { durationNoise, LEAST_STEPS } from '../analysis/noise';
 import { countOf, formatCount, formatFigure, formatShare, formatTime } from '../format';
 import type { Profile } from '../profile';
 import type { Timeline } from '../timeline';

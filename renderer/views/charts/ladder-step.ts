@@ -15,6 +15,7 @@ function verdictOf(before: StudyPoint | undefined, after: StudyPoint): string | 
   if (!kernelNs(before) || !kernelNs(after)) return undefined;
   const { verdict, headline, emulated } = compare(before!.profile!, after.profile!);
   if (emulated) return `No verdict: this device emulates ${emulated}.`;
+  if (verdict === 'none') return `There is ${headline}.`;
   return verdict === 'same' ? 'No change beyond the noise.' : `${headline} than the step before.`;
 }
 
