@@ -41,7 +41,12 @@ export async function flowFaults(
   known: LaunchFault[],
 ): Promise<LaunchVerdict> {
   const shape = `${blocks} ${patterns.map(({ pattern }) => pattern).sort()}`;
-  if (judged.has(shape) || judged.size >= MOST_SHAPES) return { faults: [], leftOut: [] };
+  if (judged.has(shape)) return { faults: [], leftOut: [] };
+  if (judged.size >= MOST_SHAPES)
+    return {
+      faults: [],
+      leftOut: [`The data flow was followed only at the first ${MOST_SHAPES} sizes of a kernel's grid.`],
+    };
   // Any other error in what threads hand on upsets the flow, and is the one to mend first.
   const upset = known.some(
     ({ id, target, harmless }) =>
@@ -52,13 +57,13 @@ export async function flowFaults(
   const judge = async (chosen: number[]): Promise<boolean> => {
     let reduces = false;
     for (const trace of chosen.length > 0 ? await passes.trace(chosen) : []) {
-      const found = [...verdictOn(trace, kernel, blocks).faults];
-      if (!upset && kernel.dependence.mayFold && found.every(({ id }) => id === 'overflow')) {
-        const verdict = verdictOn(trace, kernel, blocks).folds!;
-        reduces ||= verdict.reduces;
-        if (verdict.fault && ![...faults.values()].some(({ id }) => id === 'lost-value'))
-          found.push(verdict.fault);
-        if (verdict.reduces && verdict.cut) leftOut.add(`Lost values were not looked for. ${trace.capped}`);
+      const { faults: inValues, folds } = verdictOn(trace, kernel, blocks);
+      const found = [...inValues];
+      if (!upset && folds && found.every(({ id }) => id === 'overflow')) {
+        reduces ||= folds.reduces;
+        if (folds.fault && ![...faults.values()].some(({ id }) => id === 'lost-value'))
+          found.push(folds.fault);
+        if (folds.reduces && folds.cut) leftOut.add(`Lost values were not looked for. ${trace.capped}`);
       }
       for (const fault of found) {
         const key = JSON.stringify([fault.id, fault.places, fault.target?.variable]);

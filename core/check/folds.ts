@@ -9,7 +9,6 @@ import type { FaultTarget } from '../profile/faults';
 import type { BlockFlow } from '../profile/flow/block-flow';
 import { copiedFrom, operationsIn } from '../profile/flow/formula';
 import { inputsOf, reachedFrom, slotOf, type FlowNode, type MemoryNode } from '../profile/flow/node';
-import { innerLoops } from '../profile/sites';
 import { WARP } from '../profile/warp-model';
 import { ancestorsOf, handoversIn, type HandedValue, type Handovers } from './handed-values';
 import type { LaunchFault } from './races';
@@ -255,9 +254,7 @@ function countedTwiceIn(reduction: Reduction): LaunchFault | undefined {
 
 /** A launch's last block may be only partly full. */
 export function judgeFolds(flow: BlockFlow, isLast: boolean): FoldVerdict {
-  const { trace, nodes, cutLoops } = flow;
-  const loops = innerLoops(trace.sites);
-  const inCutLoops = new Set(trace.sites.filter((_, index) => cutLoops.has(loops[index]!)));
+  const { trace, nodes, inCutLoops } = flow;
   const isHanded = ({ kind, variable, operands }: FlowNode): boolean =>
     kind === 'offer' || variable?.space === 'workgroup' || (kind === 'read' && operands.length > 0);
   const cut = trace.endsAt !== undefined || nodes.some((node) => inCutLoops.has(node.site) && isHanded(node));

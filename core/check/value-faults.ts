@@ -5,7 +5,7 @@ import type { BlockFlow } from '../profile/flow/block-flow';
 import { copiedFrom, formulaOf, operationsIn, type Formula, type Operation } from '../profile/flow/formula';
 import { inputsOf, isStore, reachedFrom, type FlowNode } from '../profile/flow/node';
 import { shortDecimal } from '../profile/numbers';
-import { innerLoops, isFloat, termsWithin, type Site, type Term } from '../profile/sites';
+import { isFloat, termsWithin, type Site, type Term } from '../profile/sites';
 import type { LaunchFault } from './races';
 
 /** The first arguments for which WGSL gives a built-in function no result. */
@@ -68,12 +68,10 @@ function faultsOf(id: LaunchFault['id'], cases: Case[]): LaunchFault[] {
 }
 
 function unsetVariables(
-  { nodes, trace, cutLoops }: BlockFlow,
+  { nodes, inCutLoops }: BlockFlow,
   outputs: FlowNode[],
   { locals }: ProbedKernel,
 ): Case[] {
-  const loops = innerLoops(trace.sites);
-  const inCutLoops = new Set(trace.sites.filter((_, index) => cutLoops.has(loops[index]!)));
   // Where a loop's record is cut, what it computes is taken to be used. A struct may be copied with parts unset.
   const uses = nodes.filter(
     (node) => node.kind === 'branch' || (inCutLoops.has(node.site) && operationsIn(node, false).length > 0),
@@ -147,8 +145,13 @@ export function valueFaults(flow: BlockFlow, kernel: ProbedKernel): LaunchFault[
   const absent = reached
     .filter(({ origin }) => origin === 'absent')
     .map((node) => ({ node, reason: node.site.operation }));
+  const unmasked = flow.unmasked.map((node) => ({
+    node,
+    reason: node.site.operation,
+    cause: 'own-mask' as const,
+  }));
   return [
-    ...faultsOf('inactive-lane', absent),
+    ...faultsOf('inactive-lane', unmasked.length > 0 ? unmasked : absent),
     ...(kernel.language === 'cuda'
       ? faultsOf('uninitialized', unsetVariables(flow, outputs, kernel))
       : faultsOf(

@@ -25,6 +25,12 @@ export const LOCAL_WINDOW = 0x7e00_0000;
 export const LOCAL_BASE = 0x7f00_0000;
 export const DEVICE_BIT = 0x8000_0000;
 
+/**
+ * With NVIDIA's 64-bit pointers, an unsigned index that has wrapped below zero leads gigabytes away. With 32 bits it
+ * would lead just before its array, or into it. So the probed form adds this to such an offset.
+ */
+export const WRAPPED = 0x8000_0000;
+
 export function heapOffset(pointer: number): number {
   return pointer & (DEVICE_BIT - 1);
 }

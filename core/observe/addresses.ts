@@ -1,5 +1,5 @@
 /** Light forms of generated code (see program/probes.ts), which watch nothing but the addresses that a launch uses. */
-import { SHARED_BASE } from '../cuda/abi';
+import { SHARED_BASE, WRAPPED } from '../cuda/abi';
 import { isAccess, type Site } from '../profile/sites';
 import type { Touch } from '../program/operations';
 import { STRAY } from '../program/live';
@@ -46,7 +46,8 @@ fn probe_start(block: u32, invocation: u32) {
   probe_mapped = vec4u(probe_word(1u), probe_word(2u), probe_word(3u), probe_word(4u));
 }
 fn probe_event(low_bits: u32, pointer: u32, origin: u32) {
-  let offset = shared_offset(origin) + pointer - origin + ${SHARED_SLACK}u;
+  // A card's pointers into shared memory have 32 bits too, so there a wrapped index is no fault.
+  let offset = (shared_offset(origin) + pointer - origin + ${SHARED_SLACK}u) % ${WRAPPED}u;
   let in_shared = shared_offset(origin) != ${NOT_SHARED}u;
   let in_heap = heap_address(origin) != ${NOT_HEAP}u;
   let outside = (in_shared & (offset >= ${sharedBytesOf(probed) + 2 * SHARED_SLACK}u)) | (in_heap & all(pointer - probe_mapped.xz >= probe_mapped.yw));

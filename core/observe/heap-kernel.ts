@@ -1,5 +1,5 @@
 /** The probed kernel of generated code, whose pointers lead into one heap. */
-import { DEVICE_BIT, HOST_MEMORY_END, LOCAL_WINDOW, SHARED_BASE } from '../cuda/abi';
+import { DEVICE_BIT, HOST_MEMORY_END, LOCAL_WINDOW, SHARED_BASE, WRAPPED } from '../cuda/abi';
 import { LOCAL, type TracedVariable } from '../profile/block-trace';
 import { indicesIn } from '../profile/elements';
 import type { FaultTarget } from '../profile/faults';
@@ -13,6 +13,11 @@ const WORDS: ValueType = { name: 'unsigned', byteLength: 4, numbers: [{ type: 'u
 
 /** A stray address this near to an allocation is named after it. */
 const NEAR_BYTES = 4096;
+
+/** No allocation is so large that an offset within this of `WRAPPED` could lie in it. */
+const WRAP_REACH = WRAPPED - HOST_MEMORY_END;
+
+type Described = ReturnType<LaunchMemory['describe']>;
 
 /** A variable by its address: the offset in shared memory, or what a pointer into the heap holds. */
 interface Stretch {
@@ -56,6 +61,18 @@ function targetIn(array: Stretch, space: FaultTarget['space'], offset: number, b
     ? `${space === 'storage' ? '*' : ''}${name}`
     : name + indices.map((each) => `[${each}]`).join('');
   return { variable: name, space, index, length, text, stride };
+}
+
+/** Describes an offset that has `WRAPPED` added, by the element that 32 bits would have led to. */
+function wrappedIn(
+  array: Stretch,
+  space: FaultTarget['space'],
+  offset: number,
+  bytes: number,
+): Described | undefined {
+  const meant = offset ^ WRAPPED;
+  if (meant < -WRAP_REACH || meant >= Math.min(array.byteLength, WRAP_REACH)) return undefined;
+  return { target: targetIn(array, space, meant, bytes), cause: 'wrapped' };
 }
 
 /** By address. A freed allocation whose memory is in use again is left out. */
@@ -144,10 +161,20 @@ function heapMemory({ shared, locals, sites }: ProbedCode, given: Allocation[]):
     elementAt,
     describe(site, place) {
       const { indexed, byteLength = 4 } = sites[site]!;
-      if (indexed) return { target: targetIn({ ...indexed, start: 0 }, 'private', place[0] | 0, byteLength) };
+      if (indexed) {
+        const access = [{ ...indexed, start: 0 }, 'private', place[0] | 0, byteLength] as const;
+        return wrappedIn(...access) ?? { target: targetIn(...access) };
+      }
       const byte = locate(site, place);
       if (!byte || byte.variable === LOCAL) return { cause: 'wild-pointer' };
       const region = regions[byte.variable - shared.length];
+      const wrapped = wrappedIn(
+        stretches[byte.variable]!,
+        region ? 'storage' : 'workgroup',
+        byte.offset,
+        byteLength,
+      );
+      if (wrapped) return wrapped;
       const cause = region ? !region.writable && 'freed' : shared[byte.variable]!.dynamic && 'dynamic-shared';
       return { target: elementAt(byte, byteLength), region, cause: cause || undefined };
     },

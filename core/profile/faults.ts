@@ -40,10 +40,14 @@ export const FAULT_CAUSES = [
   'freed',
   /** An access through a pointer that is null, or leads to the host's memory. */
   'wild-pointer',
+  /** An access by an unsigned index that has wrapped below zero. */
+  'wrapped',
   /** An access past shared memory whose size the launch gives. */
   'dynamic-shared',
   /** A read of shared memory in a block where some threads had returned before a barrier. */
   'early-return',
+  /** A lane calls a warp's operation with a mask that lacks it. */
+  'own-mask',
   /** A lost value: the slot reaches the result more than once. */
   'counted-twice',
   /** An overflow: a 64-bit addend was converted to 32 bits. */

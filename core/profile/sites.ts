@@ -119,6 +119,8 @@ export interface Site extends SourcePlace {
   of?: number;
   /** For a warp's operation: whose offers make a thread's result. With none it only keeps the lanes in step. */
   gathers?: 'one' | 'all' | 'inclusive' | 'exclusive';
+  /** For its outcome: the mask is the caller's own, with a bit for each thread from the first. */
+  masked?: boolean;
   /** For a WGSL barrier: the memory that it orders. */
   orders?: 'workgroup' | 'storage';
 

@@ -61,12 +61,11 @@ describe("the H100's oracle", () => {
   test('kernels that fault', async () => {
     const profile = await check('faults');
     const { stdout, stderr } = profile.survey.output;
-    // Case 3 wraps an unsigned index, which with pointers of 32 bits lands just before the pointer.
-    const lines = (text: string) => text.split('\n').filter((line) => /^[0-24-9] /.test(line));
+    const lines = (text: string) => text.split('\n').filter((line) => /^\d /.test(line));
     expect(lines(stdout)).toEqual(lines(read('faults.out')));
     expect(read('faults.out')).toContain(stderr);
     const failing = faultsOf(profile).flatMap(({ kind, launch }) => (kind === 'error' ? launch : []));
-    expect(failing).toEqual(expect.arrayContaining([0, 2, 4, 5, 6, 7, 8, 9]));
+    expect(failing).toEqual(expect.arrayContaining([0, 2, 3, 4, 5, 6, 7, 8, 9]));
   });
 });
 

@@ -3,7 +3,7 @@
  * through local variables, as it mostly does in such IR, and `promote` then makes SSA values of them.
  */
 import type { Dim3 } from '../../profile/launch';
-import { DEVICE_FAULTS } from '../abi';
+import { DEVICE_FAULTS, WRAPPED } from '../abi';
 import type { CodePlace } from '../ir/debug';
 import {
   memberOf,
@@ -45,6 +45,8 @@ interface Frame {
   /** The variable that stands for each phi, and for the result under the empty name. */
   slots: Map<string, SsaValue>;
   allocated: Map<string, IrType>;
+  /** The 64-bit indices that Clang has cut to a pointer's width, by the names of the results. */
+  wideIndices: Map<string, SsaValue>;
   exit: SsaBlock;
 }
 
@@ -170,6 +172,7 @@ export class KernelExpander {
       blocks,
       slots: new Map(),
       allocated: new Map(),
+      wideIndices: new Map(),
       exit: code.newBlock(),
     });
     this.definitions?.enter(callee, args, terms, isUsers);
@@ -247,7 +250,12 @@ export class KernelExpander {
         return [
           addressSteps(instruction).reduce((pointer, { index, bytes }) => {
             const count = index ? code.convert(this.scalar(index), 'i32', true) : word(1);
-            return code.at(pointer, code.binary('mul', count, bytes));
+            const step = code.binary('mul', count, bytes);
+            const wraps = index && this.definitions && this.wraps(index, count, flags.includes('nuw'));
+            return code.at(
+              pointer,
+              wraps ? code.binary('add', step, code.binary('mul', wraps, WRAPPED)) : step,
+            );
           }, this.scalar(first)),
         ];
       case 'select':
@@ -264,9 +272,19 @@ export class KernelExpander {
       return void code.refuse(
         UNSUPPORTED[opcode] ?? `This operation is not supported in kernels (LLVM's ${opcode}).`,
       );
+    if (opcode === 'trunc' && /^idx(?:prom|\.ext)/.test(result))
+      this.frame.wideIndices.set(result, this.scalar(first));
     const name = type.kind === 'scalar' ? type.name : 'vector';
     const args = [this.scalar(first), this.scalar(second)] as [SsaValue, SsaValue];
     return [arithmetic(code, opcode, flags.at(-1) ?? '', typeOf(this.code, name), args)];
+  }
+
+  /** 1 where a pointer of 64 bits would take an index as another number than one of 32 does, and else 0. */
+  private wraps(index: IrOperand, count: SsaValue, isUnsigned: boolean): SsaValue | undefined {
+    const { code } = this;
+    const wide = index.kind === 'local' && this.frame.wideIndices.get(index.name);
+    if (wide) return code.convert(code.pure('ne', 'i1', [wide, code.convert(count, 'i64', true)]), 'i32');
+    return isUnsigned && count.op !== 'constant' ? code.binary('lshr', count, 31) : undefined;
   }
 
   private member(instruction: IrInstruction): SsaValue[] {

@@ -59,7 +59,7 @@ function warpOp(op: 'shuffle' | 'ballot' | 'sync'): Primitive {
     const gathers = ({ shuffle: 'one', ballot: 'all', sync: undefined } as const)[op];
     const numbers = gathers ? [{ type: 'u32', offset: 0 } as const] : [];
     const facts = { operation: code.operation ?? op, gathers, numbers };
-    const outcome = code.site({ kind: 'outcome', ...facts });
+    const outcome = code.site({ kind: 'outcome', ...facts, masked: true });
     return withOutcome(
       code,
       code.add(op, type, args, {

@@ -70,6 +70,7 @@ const site: z.ZodType<Site> = z.object({
   slot: index,
   byteLength: index.max(2 ** 24).optional(),
   indexed: z.object({ name: text, byteLength: index }).optional(),
+  masked: z.boolean().optional(),
   gathers: z.enum(['one', 'all', 'inclusive', 'exclusive']).optional(),
   orders: z.enum(['workgroup', 'storage']).optional(),
   ...z

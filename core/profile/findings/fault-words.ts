@@ -112,6 +112,8 @@ function boundsAdvice(
 ): string {
   if (harmless)
     return 'The value is thrown away, so the result is not affected. Reading inside an if would avoid it.';
+  if (cause === 'wrapped')
+    return 'An unsigned index, such as threadIdx.x - 1, cannot be negative: it wraps to about four billion. Compute it as an int, and guard it where it can leave the array.';
   if (cause === 'freed') return 'Free it only after the last launch that uses it.';
   if (!target || cause === 'wild-pointer')
     return "A kernel can use only memory from cudaMalloc or cudaMallocManaged. Check that the pointer was set, and is not the host's.";
@@ -139,9 +141,11 @@ function boundsWords(fault: Fault, context: WordingContext): FaultWords {
     ? ''
     : cause === 'freed'
       ? `, after ${target.variable} was freed`
-      : nested
-        ? `, which is outside ${arrayOf(target)}`
-        : `, but ${arrayOf(target)} has ${countOf(target.length ?? 0, 'element')}`;
+      : cause === 'wrapped'
+        ? ', by an unsigned index that has wrapped below zero'
+        : nested
+          ? `, which is outside ${arrayOf(target)}`
+          : `, but ${arrayOf(target)} has ${countOf(target.length ?? 0, 'element')}`;
   const noun = access?.kind === 'read' ? 'read' : 'write';
   return {
     title: harmless

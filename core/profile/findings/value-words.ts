@@ -50,9 +50,16 @@ export function lostWords(
 
 export function inactiveLaneWords(fault: Fault, context: WordingContext): FaultWords {
   const [access] = fault.accesses!;
+  if (fault.cause === 'own-mask')
+    return {
+      title: 'A lane is missing from its own mask',
+      evidence: `${capitalised(who(access!, context))} calls ${fault.reason} on ${lineOf(access!, context)} with a mask that lacks its lane.${extent(fault, context)}`,
+      advice:
+        'The result is then undefined. Let only the lanes of the mask make the call, or name every caller in it.',
+    };
   return {
     title: 'A shuffle reads a lane that takes no part',
-    evidence: `${capitalised(who(access!, context))} takes a value by ${fault.reason} on ${lineOf(access!, context)} from a lane that is absent or does not make the call, and that value reaches the output.${extent(fault, context)}`,
+    evidence: `${capitalised(who(access!, context))} takes a value by ${fault.reason} on ${lineOf(access!, context)} from a lane that is absent, outside its mask or does not make the call, and that value reaches the output.${extent(fault, context)}`,
     advice:
       'What such a lane gives is undefined, even where it comes out as 0. Launch whole warps and let idle lanes hold a neutral value, or use the value only where its lane exists.',
   };

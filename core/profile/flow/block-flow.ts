@@ -26,8 +26,10 @@ export interface BlockFlow {
   trace: BlockTrace;
   /** In the order of the record. */
   nodes: FlowNode[];
-  /** The loops that were cut short, by their sites. */
-  cutLoops: Set<number>;
+  /** The sites in loops whose record was cut short. */
+  inCutLoops: Set<Site>;
+  /** The results of warp operations that a lane called with a mask that lacks it. */
+  unmasked: FlowNode[];
 }
 
 interface ThreadState {
@@ -44,7 +46,8 @@ function byteOf({ low, high }: FlowNode, at: number): number {
 
 class Decoder {
   readonly nodes: FlowNode[] = [];
-  readonly cutLoops = new Set<number>();
+  readonly inCutLoops = new Set<Site>();
+  readonly unmasked: FlowNode[] = [];
   private readonly memory: BlockMemory;
   private readonly threads: ThreadState[];
   private readonly loops: Map<Site, number>;
@@ -263,6 +266,8 @@ class Decoder {
     const results = this.numbers().map(({ type, word }) =>
       Object.assign(this.node('exchange', type, word), { data: true }),
     );
+    const lacks = (lane: number): boolean => site.masked === true && ((mask! >>> (lane - first!)) & 1) === 0;
+    if (lacks(thread)) this.unmasked.push(results[0]!);
     const group = `${index} ${first} ${mask}`;
     const count = this.executions.get(`${group} ${thread}`) ?? 0;
     this.executions.set(`${group} ${thread}`, count + 1);
@@ -271,6 +276,7 @@ class Decoder {
       results,
       key: `${this.interval} ${group} ${count}`,
       source: source!,
+      readsOutsideMask: site.gathers === 'one' && lacks(source!),
     });
     return results;
   }
@@ -291,7 +297,7 @@ class Decoder {
       loops.get(node.site) === loop || node.interval < interval || node.thread === this.thread;
     for (const variable of new Set([...stored, ...(this.written.get(loop) ?? [])]))
       this.memory.doubt(variable, isStale);
-    this.cutLoops.add(loop);
+    for (const site of within) this.inCutLoops.add(site);
   }
 
   private use(kind: 'index' | 'output', terms: Term[] = []): FlowNode[] {
@@ -363,12 +369,13 @@ class Decoder {
     }
     this.memory.endInterval();
     for (const parts of grouped(withWholeNumbers(this.parts), ({ key }) => key))
-      joinLanes(parts, this.cutLoops.size > 0 || this.trace.accessesOnly === true);
+      joinLanes(parts, this.inCutLoops.size > 0 || this.trace.accessesOnly === true);
   }
 }
 
 export const flowOf = cached((trace: BlockTrace): BlockFlow => {
   const decoder = new Decoder(trace);
   decoder.run();
-  return { trace, nodes: decoder.nodes, cutLoops: decoder.cutLoops };
+  const { nodes, inCutLoops, unmasked } = decoder;
+  return { trace, nodes, inCutLoops, unmasked };
 });

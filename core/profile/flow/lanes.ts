@@ -10,6 +10,8 @@ export interface LanePart {
   key: string;
   /** The thread that it read, or else its rank. */
   source: number;
+  /** It is a shuffle, whose mask lacks the lane that it read. */
+  readsOutsideMask: boolean;
 }
 
 /** CUDA's shuffles move words. An offer takes the type of the variable or the element that it is a copy of. */
@@ -57,7 +59,7 @@ export function joinLanes(parts: LanePart[], mayBeCut: boolean): void {
   for (const part of ranked) {
     const rank = ranked.indexOf(part);
     const taken = {
-      one: [byThread.get(part.source)],
+      one: [part.readsOutsideMask ? undefined : byThread.get(part.source)],
       all: ranked,
       inclusive: ranked.slice(0, rank + 1),
       exclusive: ranked.slice(0, rank),
@@ -65,7 +67,7 @@ export function joinLanes(parts: LanePart[], mayBeCut: boolean): void {
     part.results.forEach((node, at) => {
       const offers = taken.flatMap((each) => each?.offers[at] ?? each?.offers[0] ?? []);
       if (node.trace.accessesOnly || offers.length < taken.length)
-        node.origin = mayBeCut ? 'unrecorded' : 'absent';
+        node.origin = mayBeCut && !part.readsOutsideMask ? 'unrecorded' : 'absent';
       else node.operands = offers;
       const [offer] = node.operands;
       if (gathers === 'one' && offer && sameBits(offer, node))

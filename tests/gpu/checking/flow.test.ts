@@ -54,6 +54,21 @@ test.each([
   ]);
 });
 
+test('wrapped indices and wrong masks are errors, and their right forms are not', async () => {
+  const { findings, survey } = await checked({
+    source: sourceOf('../../fixtures/bugs/lanes-and-indices.cu'),
+  });
+  const errors = findings.filter(({ kind }) => kind === 'error').sort((a, b) => a.lines[0] - b.lines[0]);
+  expect(errors.map(({ id, lines, message }) => [id, ...lines, message])).toEqual([
+    ['out-of-bounds', 3, expect.stringMatching(/in\[0\] on line 3, by an unsigned index that has wrapped/)],
+    ['out-of-bounds', 4, expect.stringContaining('has wrapped')],
+    ['out-of-bounds', 9, expect.stringMatching(/s\[0\] on line 9, by an unsigned index/)],
+    ['inactive-lane', 11, expect.stringMatching(/Thread 16 calls __shfl_sync .* lacks its lane/)],
+    ['inactive-lane', 13, expect.stringContaining('outside its mask')],
+  ]);
+  expect(survey.output.stdout).toBe('700 700 0 0');
+});
+
 test('a verdict does not depend on names or on spacing', async () => {
   const fold = (name, gap) => `// gridfold: --blocks 1 --buffer x=16:iota
     @group(0) @binding(0) var<storage, read_write> x: array<u32>; var<workgroup> ${name}: array<u32, 16>;
