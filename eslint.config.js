@@ -17,6 +17,7 @@ const CORE = [
   'capture',
   'workloads',
   'formats',
+  'native',
 ];
 
 /** Each folder, with the folders that it may import. */
@@ -32,6 +33,7 @@ const layers = {
   'core/capture': ['profile', 'program', 'wgsl'],
   'core/workloads': ['profile', 'program', 'data', 'options', 'wgsl'],
   'core/formats': ['profile', 'program', 'data'],
+  'core/native': ['profile', 'cuda', 'formats'],
   preload: CORE,
   main: [...CORE, 'preload'],
   'renderer/capture': ['profile', 'program', 'wgsl', 'capture'],

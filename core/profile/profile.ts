@@ -1,6 +1,7 @@
 import type { DeviceSummary } from './device';
 import type { CheckedParts } from './faults';
 import type { Dim3, Pass } from './launch';
+import type { NativeRun } from './native';
 import type { Note } from './errors';
 import type { CacheMode, RunParameters } from './request';
 import type { SlotType } from './sites';
@@ -127,6 +128,7 @@ export interface Profile extends CheckedParts {
   check?: Check;
   timing?: Timing;
   timeline?: Timeline;
+  native?: NativeRun;
   traces: BlockTrace[];
   writes?: LaunchWrites[];
   counts?: Counts;

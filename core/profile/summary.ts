@@ -12,6 +12,7 @@ import {
   formatTime,
 } from './format';
 import { emulatedBy } from './launch';
+import type { NativeRun } from './native';
 import { bytesPerSecond, type Check, type Profile, type Timing } from './profile';
 import { kernelTotals, launchesOf, type HostOutput, type Survey } from './survey';
 import type { Timeline } from './timeline';
@@ -23,7 +24,19 @@ export interface SummaryRow {
 }
 
 export interface SummaryFigure extends SummaryRow {
-  id: 'result' | 'exit' | 'launches' | 'kernel' | 'bandwidth' | 'cpu' | 'span' | 'blocks' | 'duration';
+  id:
+    | 'result'
+    | 'exit'
+    | 'launches'
+    | 'kernel'
+    | 'native'
+    | 'agreement'
+    | 'occupancy'
+    | 'bandwidth'
+    | 'cpu'
+    | 'span'
+    | 'blocks'
+    | 'duration';
   /** Follows the value, more quietly. */
   suffix?: string;
   /** Short lines for a narrow cell, which also read as one phrase when joined by spaces. */
@@ -112,6 +125,40 @@ function cpuFigure({ cpuNs, kernelNs }: Timing): SummaryFigure | undefined {
   };
 }
 
+function nativeFigures({
+  compiler,
+  kernelNs,
+  agrees,
+  occupancy,
+  multiprocessors,
+}: NativeRun): (SummaryFigure | false | undefined)[] {
+  return [
+    kernelNs && {
+      id: 'native',
+      label: 'Kernel time on NVIDIA',
+      value: formatNs(kernelNs.median),
+      suffix: `± ${formatShare(kernelNs.noise)}`,
+      details: [`${countOf(kernelNs.samples, 'sample')} by events,`, compiler],
+    },
+    agrees !== undefined && {
+      id: 'agreement',
+      label: 'The two outputs',
+      value: agrees ? 'Agree' : 'Differ',
+      tone: agrees ? 'good' : 'warning',
+      details: ['WebGPU’s and NVIDIA’s'],
+    },
+    occupancy && {
+      id: 'occupancy',
+      label: 'Occupancy limit',
+      value: formatShare(occupancy.share),
+      details: [
+        `${countOf(occupancy.blocks, 'block')} on each of ${countOf(multiprocessors ?? 0, 'multiprocessor')},`,
+        `${countOf(occupancy.registers, 'register')} a thread`,
+      ],
+    },
+  ];
+}
+
 /** For an imported trace, which has only its blocks' clocks. */
 function clockFigures(timeline: Timeline): (SummaryFigure | undefined)[] {
   const time = (value: number): string => formatTime(value, timeline.unit);
@@ -148,7 +195,7 @@ export function isWholeProgram({ survey, passes }: Profile): boolean {
 }
 
 export function summaryOf(profile: Profile): SummaryFigure[] {
-  const { check, timing, timeline, survey } = profile;
+  const { check, timing, timeline, survey, native } = profile;
   const errors = errorsOf(profile).length;
   const measured = timing
     ? [kernelFigure(timing, profile), bandwidthFigure(timing), cpuFigure(timing)]
@@ -158,6 +205,7 @@ export function summaryOf(profile: Profile): SummaryFigure[] {
     survey?.output && exitFigure(survey.output, errors),
     isWholeProgram(profile) && launchesFigure(survey!),
     ...(measured ?? []),
+    ...(native ? nativeFigures(native) : []),
   ].filter((figure) => !!figure);
 }
 

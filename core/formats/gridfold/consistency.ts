@@ -32,7 +32,7 @@ function checkPhases({ names, bar, name, start, end }: Phases, bars: number): vo
   );
 }
 
-function checkTimeline({ pass, block, start, end, sm, phases }: Timeline, passes: Pass[]): void {
+function checkTimeline({ pass, block, start, end, sm, phases, stages }: Timeline, passes: Pass[]): void {
   insist(sameLength(pass, block, start, end, sm), "the timeline's columns differ in length");
   insist(pass.length > 0 && pass.length <= LIMITS.bars, 'the timeline has no bars, or too many');
   insist(
@@ -48,6 +48,10 @@ function checkTimeline({ pass, block, start, end, sm, phases }: Timeline, passes
     'the bars are out of order',
   );
   insist(!sm || allBelow(sm, LIMITS.multiprocessorId + 1), 'a multiprocessor id is too large');
+  insist(
+    !stages || (stages.length === phases?.names.length && phases.bar.length > 0),
+    'the stages are not those of the bars',
+  );
   if (phases) checkPhases(phases, pass.length);
 }
 

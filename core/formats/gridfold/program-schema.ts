@@ -192,7 +192,7 @@ const program: z.ZodType<Program> = z
 
 const timed = placed.extend({ ns: amount.optional(), startNs: amount.optional() });
 
-export const surveySchema: z.ZodType<Survey> = z.object({
+export const surveySchema = z.object({
   language: language.optional(),
   commands: z
     .array(
@@ -213,4 +213,4 @@ export const surveySchema: z.ZodType<Survey> = z.object({
     .object({ stdout: text, stderr: text, exitCode: z.int().optional(), stopped: text.optional() })
     .optional(),
   program: program.optional(),
-});
+}) satisfies z.ZodType<Survey>;

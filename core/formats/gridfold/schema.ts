@@ -1,5 +1,6 @@
 /** The shape of a stored document. `consistency.ts` checks that its parts agree. */
 import { z } from 'zod';
+import type { NativeRun } from '../../profile/native';
 import type { Profile, TexturePicture, Timing } from '../../profile/profile';
 import { RUN_CLOCKS } from '../../profile/request';
 import { runParametersSchema, sourceSchema } from '../../profile/request-schema';
@@ -25,10 +26,18 @@ const text = z.string();
 const origin = z.enum(['run', 'recording', 'import']);
 const scalar = z.enum(Object.keys(SLOT_BYTES) as SlotType[]);
 
+const kernelNs = z.object({
+  median: amount.min(1e-6),
+  min: amount,
+  max: amount,
+  samples: count,
+  noise: amount,
+});
+
 const timing: z.ZodType<Timing> = z.object({
   timer: z.enum(['timestamps', 'wall']),
   cache: z.enum(['warm', 'cold']),
-  kernelNs: z.object({ median: amount.min(1e-6), min: amount, max: amount, samples: count, noise: amount }),
+  kernelNs,
   samplesNs: timeList,
   dropped: index,
   batch: count,
@@ -55,11 +64,34 @@ const timeline: z.ZodType<Timeline> = z.object({
   phases: z
     .object({ names: z.array(text), bar: indexColumn, name: indexColumn, start: timeColumn, end: timeColumn })
     .optional(),
+  stages: z
+    .array(
+      z.object({
+        source: text.optional(),
+        line: count.optional(),
+        barriers: index,
+        cycles: amount,
+        share: amount,
+      }),
+    )
+    .optional(),
+  stagesRatio: amount.optional(),
   unaligned: z.boolean().optional(),
   assumedBlocks: z.boolean().optional(),
   runs: count.optional(),
   joined: z.boolean().optional(),
   agreement: z.object({ ratio: amount, agrees: z.boolean() }).optional(),
+});
+
+const native: z.ZodType<NativeRun> = z.object({
+  compiler: text,
+  device: text,
+  multiprocessors: count.optional(),
+  output: surveySchema.shape.output.unwrap(),
+  commands: surveySchema.shape.commands,
+  kernelNs: kernelNs.optional(),
+  occupancy: z.object({ registers: index, blocks: index, share: amount }).optional(),
+  agrees: z.boolean().optional(),
 });
 
 const texture: z.ZodType<TexturePicture> = z.object({
@@ -106,6 +138,7 @@ const profileParts = z.object({
     .optional(),
   timing: timing.optional(),
   timeline: timeline.optional(),
+  native: native.optional(),
   combination: z
     .object({
       by: z.enum(['atomic', 'second-pass', 'cpu']),

@@ -25,7 +25,7 @@ function finding(message: string, modelled: boolean, pass: number): Advice {
 
 /** Judges the widest pass: a reduction's last pass is rightly one block. */
 export function tooFewBlocks(profile: Profile): Advice | undefined {
-  const { passes, timeline, device, parameters } = profile;
+  const { passes, timeline, device, parameters, native } = profile;
   const sizes = passes.map(({ blocks }) => volume(blocks));
   const blocks = sizes.reduce((a, b) => Math.max(a, b), 0);
   const pass = sizes.indexOf(blocks);
@@ -36,6 +36,10 @@ export function tooFewBlocks(profile: Profile): Advice | undefined {
 
   const bars = timeline && passTimelines(timeline).find((part) => part.pass[0] === pass);
   const launch = `The launch has ${countOf(blocks, 'block')}`;
+  if (native?.multiprocessors) {
+    const message = `${launch}, and the card has ${countOf(native.multiprocessors, 'multiprocessor')}. ${ADVICE}`;
+    return blocks < native.multiprocessors ? finding(message, false, pass) : undefined;
+  }
   const multiprocessors = 1 + (timeline?.sm?.reduce((a, b) => Math.max(a, b), 0) ?? 0);
   if (blocks < multiprocessors) {
     return finding(

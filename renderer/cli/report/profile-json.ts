@@ -2,6 +2,7 @@
 import { imbalance, peakInFlight, spanOf, totalOf } from '../../../core/profile/analysis';
 import { findings, type Finding } from '../../../core/profile/findings';
 import { volume } from '../../../core/profile/launch';
+import type { NativeRun } from '../../../core/profile/native';
 import { bytesPerSecond, type Profile, type Timing } from '../../../core/profile/profile';
 import { kernelTotals, launchesOf, type Survey } from '../../../core/profile/survey';
 import type { Timeline } from '../../../core/profile/timeline';
@@ -32,7 +33,7 @@ function timingJson(timing: Timing): object {
 }
 
 function timelineJson(timeline: Timeline): object {
-  const { clock, unit, resolution, runs, assumedBlocks, agreement } = timeline;
+  const { clock, unit, resolution, runs, assumedBlocks, agreement, stages, stagesRatio } = timeline;
   const spread = imbalance(timeline);
   return {
     clock,
@@ -45,6 +46,9 @@ function timelineJson(timeline: Timeline): object {
     runs,
     assumedBlocks,
     agreement,
+    stages: stages?.filter(({ barriers }) => barriers > 0),
+    afterBarriers: stages?.find(({ barriers }) => barriers === 0),
+    stagesRatio,
     durations: spread && {
       min: spread.shortest,
       median: spread.median,
@@ -89,6 +93,10 @@ function programJson(survey: Survey): object {
   return { ...survey.output, launches, kernels: kernelTotals(survey) };
 }
 
+export function nativeJson({ output, commands, ...rest }: NativeRun): object {
+  return { ...rest, ...programJson({ output, commands }) };
+}
+
 /** Its `source` is left out only for the file that was run, which need not be the profiled kernel's. */
 function findingJson(finding: Finding, { source: profiled, survey }: Profile): object {
   const { id, kind, launch, lines, source: file = profiled?.name, message, level, modelled } = finding;
@@ -119,6 +127,7 @@ export function profileJson(profile: Profile, trace?: BlockTrace): object {
     error: check?.error,
     reason: check?.reason,
     ...(timing && timingJson(timing)),
+    native: profile.native && nativeJson(profile.native),
     timeline: timeline && timelineJson(timeline),
     stages: trace && stagesJson(trace),
     flows: trace && flowsOf(profile, trace),
