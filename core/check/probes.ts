@@ -2,7 +2,7 @@
 import type { ProbedKernel } from '../observe/kernel';
 import type { Observer, SiteProbe } from '../observe/site-probes';
 import type { FaultAccess } from '../profile/faults';
-import { isAccess, isFloat, SLOT_BYTES, wordsOf, type Site, type SlotType } from '../profile/sites';
+import { isAccess, isFloat, isHalf, SLOT_BYTES, wordsOf, type Site, type SlotType } from '../profile/sites';
 import type { SourcePlace } from '../profile/source';
 import { DISCARDED, OUTSIDE } from '../program/probes';
 import type { Dependence } from './dependence';
@@ -102,12 +102,20 @@ export function checkSitesOf(kernel: ProbedKernel, dependence: Dependence): Chec
 
 const WORDS = ['value.x', 'value.y', 'value.z', 'value.w'];
 
+/** WGSL for the bits of the float that equals a number of 16 or 32 bits. */
+function asFloatBits(type: SlotType, bits: string): string {
+  if (type === 'f16') return `bitcast<u32>(unpack2x16float(${bits}).x)`;
+  return type === 'bf16' ? `${bits} << 16u` : bits;
+}
+
 /** WGSL for whether a probe's value holds a NaN or an infinity. */
 function notFinite({ numbers }: Site): string | undefined {
   let word = 0;
   const tests = numbers.flatMap(({ type }) => {
     word += SLOT_BYTES[type] > 4 ? 2 : 1;
-    const exponent = { f16: '0x7c00u', f32: '0x7f800000u', f64: '0x7ff00000u' }[type as string];
+    const exponent = { f16: '0x7c00u', bf16: '0x7f80u', f32: '0x7f800000u', f64: '0x7ff00000u' }[
+      type as string
+    ];
     return exponent ? `((${WORDS[word - 1]} & ${exponent}) == ${exponent})` : [];
   });
   return tests.join(' | ') || undefined;
@@ -171,7 +179,9 @@ export function checkProbes(
     const { type } = numbers[0]!;
     if (!addsFloats && !(isFloat(type) && /^(?:add|sub)$/.test(operation!))) return undefined;
     const [before, after] =
-      type === 'f64' ? ['value.xy', 'value.zw'] : ['vec2<u32>(0u, value.x)', 'vec2<u32>(0u, value.y)'];
+      type === 'f64'
+        ? ['value.xy', 'value.zw']
+        : ['value.x', 'value.y'].map((bits) => `vec2<u32>(0u, ${asFloatBits(type, bits)})`);
     return {
       then: `probe_addition(${ids.get(of!)}u, ${type === 'f64'}, ${before}, ${after}, ${addsFloats ? 'value.z != 0u' : 'true'});`,
     };
@@ -191,7 +201,7 @@ export function checkProbes(
       const poison =
         site.numbers[0]!.type === 'f16'
           ? 'pack2x16float(vec2(bitcast<f32>(probe_settings.poison), 0))'
-          : 'probe_settings.poison';
+          : `probe_settings.poison${site.numbers[0]!.type === 'bf16' ? ' >> 16u' : ''}`;
       return { event: eventOf(site, id), urgent: true, loaded: `select(bits, ${poison}, probe_faulty)` };
     }
     if (site.continues && !(site.kind === 'write' && notFinite(site))) return undefined;
@@ -199,7 +209,7 @@ export function checkProbes(
       ? 'value.y << 1u'
       : site.numbers[0]?.type === 'f64'
         ? 'value.x | (value.y << 1u)'
-        : 'value.x << 1u';
+        : `value.x << ${isHalf(site.numbers[0]?.type) ? 17 : 1}u`;
     const inGlobal =
       flags & ACCESS.ANYWHERE
         ? 'shared_offset(place.y) == probe_UNKNOWN'

@@ -2,6 +2,8 @@
 import { getFloat16 } from '@petamoriken/float16';
 import { badInput } from '../profile/errors';
 import { formatCount } from '../profile/format';
+import { numberFromBits } from '../profile/numbers';
+import type { SlotType } from '../profile/sites';
 import { quoted } from './table';
 
 const MAGIC = [0x93, ...new TextEncoder().encode('NUMPY')];
@@ -20,11 +22,15 @@ const READERS = new Map<string, ReadValue>([
   ['u8', (view, at, little) => view.getBigUint64(at, little)],
   ['i8', (view, at, little) => view.getBigInt64(at, little)],
   ['f2', (view, at, little) => getFloat16(view, at, little)],
+  // NumPy has no bfloat16, and saves that of ml_dtypes and JAX as two plain bytes.
+  ['V2', (view, at, little) => numberFromBits('bf16', view.getUint16(at, little))],
   ['f4', (view, at, little) => view.getFloat32(at, little)],
   ['f8', (view, at, little) => view.getFloat64(at, little)],
 ]);
 
 export interface NpyArray {
+  /** A boolean is a `u8`. */
+  type: SlotType;
   shape: number[];
   length: number;
   /** By its index in row-major order, whichever order the file has. */
@@ -72,5 +78,6 @@ export function readNpy(bytes: Uint8Array): NpyArray {
   const littleEndian = type[0] !== '>';
   const at = (index: number): number | bigint =>
     read(view, start + size * (columnMajor ? columnMajorIndex(index, shape) : index), littleEndian);
-  return { shape, length, at };
+  const kind = { b: 'u', V: 'bf' }[type[1]!] ?? type[1];
+  return { type: `${kind}${8 * size}` as SlotType, shape, length, at };
 }

@@ -1,6 +1,8 @@
 /** Recorded bits as numbers, and numbers as text. */
-import { getFloat16 } from '@petamoriken/float16';
-import type { SlotType } from './sites';
+import { getFloat16, setFloat16 } from '@petamoriken/float16';
+import { isHalf, SLOT_BYTES, type HalfType, type SlotType } from './sites';
+
+const scratch = new DataView(new ArrayBuffer(8));
 
 const READERS: Record<SlotType, (view: DataView, at: number) => number> = {
   i8: (view, at) => view.getInt8(at),
@@ -8,6 +10,10 @@ const READERS: Record<SlotType, (view: DataView, at: number) => number> = {
   i16: (view, at) => view.getInt16(at, true),
   u16: (view, at) => view.getUint16(at, true),
   f16: (view, at) => getFloat16(view, at, true),
+  bf16: (view, at) => {
+    scratch.setUint32(0, view.getUint16(at, true) << 16);
+    return scratch.getFloat32(0);
+  },
   i32: (view, at) => view.getInt32(at, true),
   u32: (view, at) => view.getUint32(at, true),
   bool: (view, at) => view.getUint32(at, true),
@@ -21,7 +27,28 @@ export function numberAt(view: DataView, at: number, type: SlotType): number {
   return READERS[type](view, at);
 }
 
-const scratch = new DataView(new ArrayBuffer(8));
+/** The bits of the nearest 16-bit float, or of the even one in a tie. */
+export function halfBits(type: HalfType, value: number): number {
+  if (Number.isNaN(value)) return 0x7fff;
+  if (type === 'f16') {
+    setFloat16(scratch, 0, value);
+    return scratch.getUint16(0);
+  }
+  scratch.setFloat32(0, value);
+  const bits = scratch.getUint32(0);
+  const beyond = Math.sign(Math.abs(value) - Math.abs(scratch.getFloat32(0)));
+  return (bits + 0x7fff + Number(beyond ? beyond > 0 : (bits >> 16) & 1)) >>> 16;
+}
+
+/** A float is rounded to the nearest, and an integer wraps. */
+export function setNumber(view: DataView, at: number, type: SlotType, value: number | bigint): void {
+  if (isHalf(type)) view.setUint16(at, halfBits(type, Number(value)), true);
+  else if (type === 'f32') view.setFloat32(at, Number(value), true);
+  else if (type === 'f64') view.setFloat64(at, Number(value), true);
+  else if (SLOT_BYTES[type] === 8)
+    view.setBigUint64(at, BigInt(typeof value === 'bigint' ? value : Math.trunc(value)), true);
+  else view[`setUint${(8 * SLOT_BYTES[type]) as 8 | 16 | 32}`](at, Number(value), true);
+}
 
 export function numberFromBits(type: SlotType, low: number, high = 0): number {
   if (type === 'u32') return low;

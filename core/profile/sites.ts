@@ -14,6 +14,7 @@ export const SLOT_BYTES = {
   i16: 2,
   u16: 2,
   f16: 2,
+  bf16: 2,
   i32: 4,
   u32: 4,
   f32: 4,
@@ -23,6 +24,7 @@ export const SLOT_BYTES = {
   f64: 8,
 };
 export type SlotType = keyof typeof SLOT_BYTES;
+export type HalfType = 'f16' | 'bf16';
 
 /** How one number was computed from what its thread held. */
 export type Term =
@@ -148,8 +150,12 @@ export function wordsOf({ numbers }: Pick<Site, 'numbers'>): number {
   return numbers.reduce((words, { type }) => words + (SLOT_BYTES[type] > 4 ? 2 : 1), 0);
 }
 
-export function isFloat(type: SlotType | undefined): type is 'f16' | 'f32' | 'f64' {
-  return type === 'f16' || type === 'f32' || type === 'f64';
+export function isHalf(type: SlotType | undefined): type is HalfType {
+  return type === 'f16' || type === 'bf16';
+}
+
+export function isFloat(type: SlotType | undefined): type is HalfType | 'f32' | 'f64' {
+  return isHalf(type) || type === 'f32' || type === 'f64';
 }
 
 /** These terms and all that lie within them. */

@@ -69,6 +69,8 @@ export function busiestLaunch(program: Program, survey: Survey, source?: string)
   const launches = launchesOf(survey);
   const eligible = (launch: number): boolean => {
     const inSource = source === undefined || sourceOfLaunch(program, commands[launch]!) === source;
+    // What stands in for a library is not the user's to tune.
+    if (program.kernels[commands[launch]!.kernel]!.emulated?.includes('cuBLAS')) return false;
     // An indirect launch may turn out to have no blocks.
     return launch < replayable && inSource && !launches[launch]!.blocks?.includes(0);
   };

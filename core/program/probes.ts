@@ -38,7 +38,7 @@ export const MOST_SITES = 65_000;
 /** A thread passes at most this many sites between two that flush. */
 const PROBE_SLOTS = 128;
 
-export type NumberType = Exclude<SlotType, 'f16'>;
+export type NumberType = SlotType;
 
 /** A type of the user's language, flattened to its numbers. */
 export interface ValueType {

@@ -1,5 +1,6 @@
 /** Compares two outputs of one kernel: integers exactly, and floats within rounding, each by its own field's type. */
-import { getFloat16 } from '@petamoriken/float16';
+import { numberAt as read } from '../profile/numbers';
+import { isFloat } from '../profile/sites';
 import type { ValueType } from '../program/probes';
 import { plainFormatOf } from '../program/texels';
 import type { DataType } from './types';
@@ -10,7 +11,8 @@ export const ROUNDING = 1e-4;
 const INEXACT = {
   /** A texel's channel that was rounded from a float. */
   unorm8: { bytes: 1, step: 1, read: (view: DataView, at: number) => view.getUint8(at) },
-  f16: { bytes: 2, step: 0, read: (view: DataView, at: number) => getFloat16(view, at, true) },
+  f16: { bytes: 2, step: 0, read: (view: DataView, at: number) => read(view, at, 'f16') },
+  bf16: { bytes: 2, step: 0, read: (view: DataView, at: number) => read(view, at, 'bf16') },
   f32: { bytes: 4, step: 0, read: (view: DataView, at: number) => view.getFloat32(at, true) },
   f64: { bytes: 8, step: 0, read: (view: DataView, at: number) => view.getFloat64(at, true) },
 };
@@ -56,7 +58,7 @@ export function numbersOfElements(element?: ValueType): NumberFinder {
     if (!element) return undefined;
     const within = offset % element.byteLength;
     const { type, offset: field = 0 } = element.numbers.findLast((each) => each.offset <= within) ?? {};
-    if (type !== 'f32' && type !== 'f64') return undefined;
+    if (!isFloat(type)) return undefined;
     return within < field + INEXACT[type].bytes ? { type, start: offset - within + field, field } : 'padding';
   };
 }

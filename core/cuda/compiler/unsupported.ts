@@ -6,8 +6,7 @@ const UNSUPPORTED: [feature: string, sign: RegExp][] = [
   ['CUB', /^cub\b/],
   ['libcu++', /^cuda\//],
   ['CUTLASS', /^cut(?:lass|e)\//],
-  ['PyTorch', /^(?:torch|ATen|c10)\b/],
-  ['cuBLAS', /^(?:cublas|CUBLAS_)/],
+  ['cuBLAS beyond its matrix products', /^(?:cublas|CUBLAS)(?!_v2\.h|Lt\.h|Xt\.h)/],
   ['cuFFT', /^cufft/],
   ['cuRAND', /^curand/],
   ['cuSPARSE', /^cusparse/],
@@ -17,10 +16,7 @@ const UNSUPPORTED: [feature: string, sign: RegExp][] = [
   ['NPP', /^npp\w*\.h/],
   ['NVRTC', /^nvrtc/],
   ['tensor cores', /^(?:mma\.h|nvcuda|wmma)$/],
-  [
-    '16-bit and 8-bit floats',
-    /^(?:cuda_(?:fp16|bf16|fp8)\.h|(?:__)?half2?|__nv_bfloat162?)$|^__\w*(?:2half|half2|bfloat16)/,
-  ],
+  ['floats of 8 bits or fewer', /^cuda_fp[468]\.h$|^__nv_(?:cvt_\w*)?fp[468]|^__NV_E\dM\d/],
   ['OpenGL', /^(?:GL\w*\/|OpenGL\/|cuda_gl_interop|cudaGL|cudaGraphics)/],
   [
     'textures and surfaces',
@@ -34,6 +30,27 @@ const UNSUPPORTED: [feature: string, sign: RegExp][] = [
   ['cooperative launches', /^cudaLaunchCooperative/],
   ["CUDA's driver API", /^cu[A-Z]\w+$|^CU(?:device|context|result|module|function|stream)\w*$/],
 ];
+
+const TORCH_HEADER = /^(?:torch|ATen|c10|THC|pybind11)\//;
+
+/** The header to read for one that a program names. All of PyTorch's are one here. */
+export function standInFor(header: string): string {
+  return TORCH_HEADER.test(header) ? 'torch/extension.h' : header;
+}
+
+/** The refusal for a message of Clang's that tells of something which our PyTorch lacks. */
+export function refusalOfTorch(message: string): string | undefined {
+  const [, member, owner] =
+    /^no (?:template|member|type) named '(\w+)' in (?:namespace )?'((?:torch|at|c10|pybind11)\b[\w:]*)'/.exec(
+      message,
+    ) ?? [];
+  const computes =
+    /^(?:invalid (?:operands|argument type)|no viable overloaded).*'(?:const )?(?:torch|at)::Tensor'/;
+  const missing = member ? `${owner}::${member}` : computes.test(message) && 'arithmetic on tensors';
+  return missing
+    ? `Gridfold does not support PyTorch beyond what a launcher needs, so not ${missing}.`
+    : undefined;
+}
 
 /** The feature that a header or an identifier belongs to. */
 export function unsupportedFeature(name: string): string | undefined {

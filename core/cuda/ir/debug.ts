@@ -28,6 +28,8 @@ const IR_NUMBERS: Record<string, [NumberType, name: string]> = {
   i32: ['i32', 'int'],
   i64: ['i64', 'long long'],
   ptr: ['u32', 'pointer'],
+  half: ['f16', 'half'],
+  bfloat: ['bf16', '__nv_bfloat16'],
   float: ['f32', 'float'],
   double: ['f64', 'double'],
 };
@@ -153,6 +155,7 @@ export class DebugInfo {
     const { tag = '', encoding, size } = type;
     if (POINTERS.test(tag)) return [{ type: 'u32', offset: 0 }];
     if (encoding === 'DW_ATE_boolean') return [{ type: 'bool', offset: 0 }];
+    if (type.name === '__bf16') return [{ type: 'bf16', offset: 0 }];
     if (encoding) {
       const letter = encoding === 'DW_ATE_float' ? 'f' : encoding.startsWith('DW_ATE_signed') ? 'i' : 'u';
       return [{ type: `${letter}${size}` as NumberType, offset: 0 }];
@@ -165,7 +168,8 @@ export class DebugInfo {
           MAX_NUMBERS,
           shape.reduce((a, b) => a * b, 1),
         );
-        const name = member.name ? `.${member.name}` : '';
+        // A half's one member is the number itself.
+        const name = member.name && member.name !== '__x' ? `.${member.name}` : '';
         return Array.from({ length }, (_, i) =>
           element.numbers.map(({ type, offset: within, part = '' }) => ({
             type,

@@ -24,9 +24,10 @@ function bare(token: string): string {
   return token.slice(1).replace(/^"(?:\\01)?|"$/g, '');
 }
 
-/** A float is written as the double of the same value, in decimal or as its bits. */
+/** A float is written as the double of the same value, in decimal or as its bits. One of 16 bits has its own. */
 function numberBits(token: string, type: IrType): bigint {
   if (token === 'true') return 1n;
+  if (/^0x[HR]/.test(token)) return BigInt(`0x${token.slice(3)}`);
   if (type.kind !== 'scalar' || !/^(?:float|double)$/.test(type.name))
     return /^-?\d+$/.test(token) ? BigInt(token) : 0n;
   const view = new DataView(new ArrayBuffer(8));

@@ -208,19 +208,20 @@ export class AccessLowering {
     if (this.carries && type === 'i64' && kind.number !== 'f64')
       kind.unlocked = isWatched ? 'probed' : 'plain';
     const operands = access.args.slice(1).map((operand) => code.convert(operand, type));
+    const given = access.type === 'i16' ? [this.shiftOf(code, access), ...operands] : operands;
     const wgsl = type === 'i64' ? 'vec2u' : 'u32';
     const name = `${kind.operation.replace('-', '_')}_${kind.number}`;
     const text = this.template(
       target,
       name,
-      operands.map(() => wgsl),
+      given.map(() => wgsl),
       wgsl,
       (space) => atomicTemplate(memory, space, kind),
     );
     if (queued.has(access))
       return code.effect(queuedAddition(memory, queued, access, text), 'void', target.at, ...operands);
     this.probe(code, access.site, operands.slice(-1));
-    const before = code.effect(text, type, this.wordOf(code, target, 0), ...operands);
+    const before = code.effect(text, type, this.wordOf(code, target, 0), ...given);
     if (memory.fenced) code.effect('unfenced ^= $0', 'void', code.convert(before, 'i32'));
     if (isWatched) {
       const after = code.effect(atomicResult(kind), type, before, ...operands);

@@ -4,12 +4,11 @@ import { BITS, constant, word, type PureOp, type SsaType, type SsaValue } from '
 
 const SSA_TYPES: Record<string, SsaType> = {
   ...{ void: 'void', i1: 'i1', i8: 'i8', i16: 'i16', i32: 'i32', i64: 'i64' },
-  ...{ ptr: 'i32', float: 'f32', double: 'i64' },
+  ...{ ptr: 'i32', half: 'i16', bfloat: 'i16', float: 'f32', double: 'i64' },
 };
 
 /** C's names for the types that are refused. */
 export const UNSUPPORTED_TYPES: Record<string, string> = {
-  half: '_Float16',
   vector: 'A vector type of the compiler’s own',
 };
 

@@ -31,6 +31,8 @@ export function atomicResult({ operation, number }: AtomicKind): string {
   const wide = number.endsWith('64');
   const less = wide ? `${number}_lt($1, $0)` : `(${number}($1) < ${number}($0))`;
   const sums: Partial<Record<NumberType, string>> = {
+    f16: 'f16_fadd($0, $1)',
+    bf16: 'bf16_fadd($0, $1)',
     f32: 'bitcast<u32>(bitcast<f32>($0) + bitcast<f32>($1))',
     f64: 'f64_add($0, $1)',
   };
@@ -74,6 +76,21 @@ function retried(memory: KernelMemory, space: MemorySpace, name: string, kind: A
     let next = ${filled(atomicResult(kind), 'old', 'operand')};
     if next == old { break; }
     if atomicCompareExchangeWeak(&${memory.cell(space, 'index')}, old, next).exchanged { break; }
+  }
+  return old;
+}`;
+}
+
+/** On 16 bits of a word, which begin at bit `shift`. */
+function retriedOnHalf(memory: KernelMemory, space: MemorySpace, name: string, kind: AtomicKind): string {
+  return `fn ${name}(index: u32, shift: u32, operand: u32, value: u32) -> u32 {
+  var old: u32;
+  for (var tries = 0u; ; tries++) {
+    let whole = atomicLoad(&${memory.cell(space, `index${pause(memory, space)}`)});
+    old = extractBits(whole, shift, 16u);
+    let next = insertBits(whole, ${filled(atomicResult(kind), 'old', 'operand', 'value')}, shift, 16u);
+    if next == whole { break; }
+    if atomicCompareExchangeWeak(&${memory.cell(space, 'index')}, whole, next).exchanged { break; }
   }
   return old;
 }`;
@@ -145,12 +162,14 @@ function locked(memory: KernelMemory, space: MemorySpace, name: string, kind: At
 }`;
 }
 
-/** A template of the word's index and the operands' bits. */
+/** A template of the word's index and the operands' bits. One on 16 bits takes their place in the word first. */
 export function atomicTemplate(memory: KernelMemory, space: MemorySpace, kind: AtomicKind): string {
   const { operation, number, unlocked } = kind;
   const name = `${space}_${operation.replace('-', '_')}_${number}`;
   const call = (text: string): string =>
     `${memory.declare(text)}($0, $1${operation === 'compare-exchange' ? ', $2' : ''})`;
+  if (number.endsWith('16'))
+    return `${memory.declare(retriedOnHalf(memory, space, name, kind))}($0, $1, $2, ${operation === 'add' ? '0u' : '$3'})`;
   if (unlocked) return call(carried(memory, space, name, unlocked === 'probed'));
   if (number.endsWith('64')) return call(locked(memory, space, name, kind));
   if (operation === 'compare-exchange') return call(swapped(memory, space, name));

@@ -176,7 +176,11 @@ export class Definitions {
     );
   }
 
-  private returned({ type, operands: [callee] }: IrInstruction, values: SsaValue[], args: Terms): Terms {
+  private returned(
+    { type, operands: [callee, first] }: IrInstruction,
+    values: SsaValue[],
+    args: Terms,
+  ): Terms {
     const { module, debug } = this.globals;
     const symbol = callee!.kind === 'global' ? callee!.name : '';
     const defined = module.functions.get(symbol);
@@ -193,6 +197,8 @@ export class Definitions {
       (loaded[0] && (!defined || debug.place(defined.debug) || !isOneOperation(defined, name, module)))
     )
       return loaded;
-    return args.includes(undefined) ? [undefined] : [callTerm(name, number, args as DraftTerm[])];
+    return args.includes(undefined)
+      ? [undefined]
+      : [callTerm(name, number, args as DraftTerm[], first && slotTypeOf(first.type))];
   }
 }

@@ -4,6 +4,7 @@
  */
 import type { Dim3 } from '../../profile/launch';
 import { DEVICE_FAULTS, WRAPPED } from '../abi';
+import { isHalf } from '../../profile/sites';
 import type { CodePlace } from '../ir/debug';
 import {
   memberOf,
@@ -274,6 +275,8 @@ export class KernelExpander {
       );
     if (opcode === 'trunc' && /^idx(?:prom|\.ext)/.test(result))
       this.frame.wideIndices.set(result, this.scalar(first));
+    if (opcode !== 'bitcast' && [type, first.type].some((each) => isHalf(slotTypeOf(each))))
+      return void code.refuse('_Float16 and __bf16 are not supported in kernels. Use half or __nv_bfloat16.');
     const name = type.kind === 'scalar' ? type.name : 'vector';
     const args = [this.scalar(first), this.scalar(second)] as [SsaValue, SsaValue];
     return [arithmetic(code, opcode, flags.at(-1) ?? '', typeOf(this.code, name), args)];

@@ -16,8 +16,13 @@ import {
 } from './graph';
 import { simplify } from './simplify';
 
-function isSum({ op }: SsaValue): boolean {
-  return op === 'fadd' || op === 'fsub';
+/** Arithmetic on 16-bit floats is a call, of a function that is named after the operation. */
+function arithmeticOf({ op, callee }: SsaValue): string {
+  return /^b?f16_(\w+)/.exec(callee ?? '')?.[1] ?? op;
+}
+
+function isSum(value: SsaValue): boolean {
+  return /^f(?:add|sub)$/.test(arithmeticOf(value));
 }
 
 /**
@@ -25,26 +30,27 @@ function isSum({ op }: SsaValue): boolean {
  * the first, or the one that is not negated.
  */
 export function fuse(graph: SsaGraph): SsaGraph {
-  const unsigned = (value: SsaValue): SsaValue => (value.op === 'fneg' ? value.args[0]! : value);
-  const users = valuesOf(graph).filter(
-    (value) => !isSum(value) && value.op !== 'fneg' && value.op !== 'probe',
-  );
+  const negates = (value: SsaValue): boolean => arithmeticOf(value) === 'fneg';
+  const unsigned = (value: SsaValue): SsaValue => (negates(value) ? value.args[0]! : value);
+  const users = valuesOf(graph).filter((value) => !isSum(value) && !negates(value) && value.op !== 'probe');
   const needed = new Set(users.flatMap(({ args }) => args.map(unsigned)));
-  const fuses = (term: SsaValue): boolean => unsigned(term).op === 'fmul' && !needed.has(unsigned(term));
-  const isNegated = (term: SsaValue): boolean => [term, ...term.args].some(({ op }) => op === 'fneg');
+  const fuses = (term: SsaValue): boolean =>
+    arithmeticOf(unsigned(term)) === 'fmul' && !needed.has(unsigned(term));
+  const isNegated = (term: SsaValue): boolean => [term, ...term.args].some(negates);
   rewrite(graph, (code, value) => {
     if (!isSum(value) || !value.args.some(fuses)) return value;
+    const { type, callee } = value;
+    const make = (op: RealOp, args: SsaValue[]): SsaValue =>
+      callee ? code.call(callee.replace(/_.*/, `_${op}`), type, ...args) : code.pure(op, type, args);
+    const adds = arithmeticOf(value) === 'fadd';
     const [first, second] = value.args as [SsaValue, SsaValue];
-    const side = Number(
-      fuses(second) && (!fuses(first) || (value.op === 'fadd' && isNegated(first) && !isNegated(second))),
-    );
+    const side = Number(fuses(second) && (!fuses(first) || (adds && isNegated(first) && !isNegated(second))));
     const term = value.args[side]!;
     const operands = [...unsigned(term).args, value.args[1 - side]!];
-    const negate = (index: number): unknown =>
-      (operands[index] = code.pure('fneg', value.type, [operands[index]!]));
-    if (term.op === 'fneg') negate(0);
-    if (value.op === 'fsub') negate(side === 0 ? 2 : 0);
-    return code.pure('fma', value.type, operands);
+    const negate = (index: number): unknown => (operands[index] = make('fneg', [operands[index]!]));
+    if (negates(term)) negate(0);
+    if (!adds) negate(side === 0 ? 2 : 0);
+    return make('fma', operands);
   });
   return simplify(graph);
 }
@@ -56,7 +62,7 @@ export function mayFlush({ op, args, callee }: SsaValue): boolean {
   return (isRealOp(op) || op === 'call') && args[0]?.type === 'f32' && !keepsBits;
 }
 
-const KEEPS_SUBNORMALS = /^(?:libm_(?:fabs|copysign|fmod|ldexp|scalbn)f|f32_opaque)$/;
+const KEEPS_SUBNORMALS = /^(?:libm_(?:fabs|copysign|fmod|ldexp|scalbn)f|f32_opaque|b?f16_from_f32)$/;
 
 /** Near 0 each of these is a power of its arguments. Any other is a constant there, or looks at their bits. */
 const DEGREES: [callee: RegExp, degree: number][] = [

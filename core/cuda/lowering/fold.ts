@@ -45,6 +45,18 @@ function compute(op: PureOp, [a, b]: SsaValue[]): bigint | boolean | undefined {
   }
 }
 
+/** The low 16 bits of a word, or of one that is shifted down by 16, where it was joined from two such halves. */
+function halfOfWord(value: SsaValue): SsaValue | undefined {
+  const shifted = (each: SsaValue | undefined, op: SsaOp): SsaValue | undefined =>
+    each?.op === op && resolved(each.args[1]!).bits === 16n ? resolved(each.args[0]!) : undefined;
+  const widened = (each: SsaValue | undefined): SsaValue | undefined =>
+    each?.op === 'zext' && each.args[0]!.type === 'i16' ? resolved(each.args[0]!) : undefined;
+  const whole = shifted(value, 'lshr') ?? value;
+  const [first, second] = whole.op === 'or' ? whole.args.map(resolved) : [];
+  const [low, high] = [widened(first), widened(shifted(second, 'shl'))];
+  return low && high && (whole === value ? low : high);
+}
+
 function foldCast({ op, type, args }: SsaValue, make: MakeValue): SsaValue | undefined {
   const from = args[0]!;
   const [inner, second] = from.args.map(resolved) as [SsaValue, SsaValue];
@@ -55,7 +67,8 @@ function foldCast({ op, type, args }: SsaValue, make: MakeValue): SsaValue | und
     if (op === 'trunc') return make(BITS[inner.type] > BITS[type] ? op : from.op, type, [inner]);
     return from.op === 'zext' || op === 'sext' ? make(from.op, type, [inner]) : undefined;
   }
-  if (op !== 'trunc' || from.type !== 'i64') return undefined;
+  if (op !== 'trunc') return undefined;
+  if (from.type !== 'i64') return type === 'i16' ? halfOfWord(from) : undefined;
   if (from.op === 'pair') return make('trunc', type, [inner]);
   if (type === 'i32' && from.op === 'shl' && (second.bits ?? 32n) < 32n)
     return make('shl', type, [make('trunc', type, [inner]), word(Number(second.bits))]);

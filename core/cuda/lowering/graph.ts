@@ -1,6 +1,6 @@
 /**
  * A kernel as one function in SSA form, with every call inlined. A pointer is an `i32`, a struct is its scalars, and a
- * double is the `i64` of its bits, so that every value has a type in WGSL.
+ * double or a half is the integer of its bits, so that every value has a type in WGSL.
  *
  * A value is computed where it stands in its block, and may be used wherever that place dominates. Leaves stand in no
  * block and may be used anywhere. `verify.ts` has each operation's types, and `print.ts` writes a graph as text.

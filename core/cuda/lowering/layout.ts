@@ -73,6 +73,8 @@ const C_NAMES: Record<string, string> = {
   i16: 'short',
   i32: 'int',
   i64: 'long long',
+  f16: 'half',
+  bf16: '__nv_bfloat16',
   f32: 'float',
   f64: 'double',
 };
@@ -83,8 +85,7 @@ function usedAs(graph: SsaGraph, region: Region): ValueType | undefined {
     isAccess(value) && regionOf(value.args[0]!) === region ? (value.site ?? []) : [],
   );
   const [type, ...others] = sites.map(({ copy, numbers }) => (copy ? undefined : numbers[0]?.type));
-  if (!type || type === 'f16' || others.some((other) => other?.replace('u', 'i') !== type.replace('u', 'i')))
-    return undefined;
+  if (!type || others.some((other) => other?.replace('u', 'i') !== type.replace('u', 'i'))) return undefined;
   return {
     name: C_NAMES[type] ?? 'unsigned',
     byteLength: sites[0]!.byteLength!,

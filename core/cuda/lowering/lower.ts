@@ -119,7 +119,7 @@ function probedCode(job: LoweringJob): ProbedCode {
 export function lowerKernel(job: LoweringJob): LoweredKernel {
   const { kernel, target } = job;
   const plain = lowerForm(job, false);
-  const emulated = emulatedIn(plain, target);
+  const emulated = emulatedIn(kernel, plain, target);
   const lines = plain.lines.map(({ place }) => (place ? { source: place.source, line: place.line } : null));
   return {
     module: {

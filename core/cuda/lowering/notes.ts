@@ -1,4 +1,5 @@
 /** What a user should know about how a kernel runs on WebGPU. */
+import { isFloat } from '../../profile/sites';
 import type { DeviceKernel, LoweredKernel, LoweringTarget } from '../abi';
 import { needsLocks } from './atomics';
 import { mayFlush } from './floats';
@@ -8,7 +9,7 @@ import type { SpaceFinder } from './pointers';
 import { isOnDoubles } from './simplify';
 
 export type KernelTraits = Record<
-  'hasFloats' | 'hasDoubles' | 'readsClock' | 'queuesSums' | 'retriesSums' | 'takesLocks',
+  'hasFloats' | 'hasDoubles' | 'hasHalves' | 'readsClock' | 'queuesSums' | 'retriesSums' | 'takesLocks',
   boolean
 >;
 
@@ -20,13 +21,15 @@ export function traitsOf(
   spacesOf: SpaceFinder,
   queued: Map<SsaValue, number>,
 ): KernelTraits {
-  const sums = values.filter(({ atomic, number }) => atomic === 'add' && number![0] === 'f');
+  const sums = values.filter(({ atomic, number }) => atomic === 'add' && isFloat(number));
   return {
     hasFloats: values.some(mayFlush),
     // Passing a float to `printf` makes a double of it, and that is not worth a note.
     hasDoubles: values.some(
       (value) => value.number === 'f64' || (value.op !== 'fpext' && isOnDoubles(value)),
     ),
+    // Where halves are only stored, the few instructions that convert them hide behind the memory.
+    hasHalves: values.some(({ callee }) => /^b?f16_(?!to_|from_)/.test(callee ?? '')),
     readsClock: values.some(({ op }) => op === 'clock'),
     queuesSums: queued.size > 0,
     // In shared memory NVIDIA's is such a loop too.
@@ -35,10 +38,17 @@ export function traitsOf(
   };
 }
 
+/** Whether it is the kernel of cublas_v2.h. */
+function isReference({ symbol }: DeviceKernel): boolean {
+  return symbol.includes('__gridfold_blas');
+}
+
 /** What makes a kernel's time that of an emulation. */
-export function emulatedIn(form: NotedForm, { floats }: LoweringTarget): string[] {
+export function emulatedIn(kernel: DeviceKernel, form: NotedForm, { floats }: LoweringTarget): string[] {
   const parts = {
+    cuBLAS: isReference(kernel),
     doubles: form.hasDoubles,
+    '16-bit arithmetic': form.hasHalves,
     subnormals: floats === 'exact',
     atomics: form.retriesSums || form.takesLocks,
     'waits between threads': form.reason !== undefined,
@@ -54,21 +64,31 @@ const REASONS: Record<RoundsReason, string> = {
 };
 
 export function notesOn(
-  { name }: DeviceKernel,
+  kernel: DeviceKernel,
   form: NotedForm,
   { floats }: LoweringTarget,
 ): LoweredKernel['notes'] {
-  const { reason, turns } = form;
+  const [{ name }, { reason, turns }] = [kernel, form];
   const notes: [applies: boolean, id: string, message: string][] = [
+    [
+      isReference(kernel),
+      'cublas-reference',
+      'cuBLAS’s products are computed by a plain kernel, as a reference to check against. Its time is not cuBLAS’s, and its last digits may differ.',
+    ],
     [
       form.hasDoubles,
       'emulated-double',
       'WebGPU has no double, so kernels compute it in integer arithmetic. Results are IEEE’s, but times are not those of a native double.',
     ],
     [
+      form.hasHalves,
+      'emulated-half',
+      'Kernels compute half and bfloat16 in 32-bit arithmetic, one number at a time. Results are NVIDIA’s, but times are not.',
+    ],
+    [
       form.retriesSums,
       'emulated-atomic',
-      'WebGPU has no atomicAdd for float or double, so it is a loop that tries again. Where many threads add to one address, it is far slower than NVIDIA’s.',
+      'WebGPU has no atomicAdd for floats, so it is a loop that tries again. Where many threads add to one address, it is far slower than NVIDIA’s.',
     ],
     [
       floats === 'exact',

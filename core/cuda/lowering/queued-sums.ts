@@ -40,7 +40,8 @@ export function findQueuedSums(graph: SsaGraph, spacesOf: SpaceFinder): Map<SsaV
   const totals: string[] = [];
   const queued = new Map<SsaValue, number>();
   for (const value of values) {
-    const isSum = value.atomic === 'add' && value.number![0] === 'f' && inHeap(value) && !used.has(value);
+    const isSum =
+      value.atomic === 'add' && /^f(?:32|64)/.test(value.number!) && inHeap(value) && !used.has(value);
     const key = isSum && fixedKey(value.args[0]!)?.concat(value.number!);
     if (key && !totals.includes(key) && totals.length < MAX_QUEUES) totals.push(key);
     if (key && totals.includes(key)) queued.set(value, totals.indexOf(key));

@@ -1,6 +1,6 @@
 /** LLVM's instructions and our headers' functions as terms, spelt as the user wrote them. */
 import { decimalFromBits } from '../../profile/numbers';
-import type { SlotType } from '../../profile/sites';
+import { isHalf, type SlotType } from '../../profile/sites';
 import { numberTypeOf } from '../ir/debug';
 import type { IrFunction, IrInstruction, IrModule, IrType } from '../ir/syntax';
 import { inLibrary } from '../library';
@@ -18,6 +18,8 @@ const FUNCTIONS: [RegExp, string][] = [
   [/^(?:f|s|u|ll|ull)?max(?:num)?$/, 'max'],
   [/^(?:f|s|u|ll|ull)?min(?:num)?$/, 'min'],
   [/^(?:f|l|ll)?abs$/, 'abs'],
+  [/^(?:to|from)_f32$/, 'convert'],
+  [/^raw$/, 'bitcast'],
 ];
 
 /** The IR's integers have no sign. A pointer is no number, and neither is what is no scalar. */
@@ -71,15 +73,19 @@ export function instructionTerm(
 
 /** `max` for `fmaxf` and `llvm.maxnum.f32`, and `exp` for `expf` and `__expf`. */
 function functionName(symbol: string): string {
-  const name = symbol.replace(/^(?:llvm|libm|wgsl|library|gridfold)\.|(?:\.[if]\d+)+$|<.*/g, '');
+  const name = symbol.replace(/^(?:llvm|libm|wgsl|library|gridfold)\.(?:b?f16_)?|(?:\.[if]\d+)+$|<.*/g, '');
   const bare = name.replace(/^__/, '');
   const plain = [bare.replace(/f$/, ''), bare].find((each) => inLibrary(`libm_${each}f`)) ?? name;
   return FUNCTIONS.find(([names]) => names.test(plain))?.[1] ?? plain;
 }
 
-/** Of a call that gives a number, from numbers or from nothing that the flow follows. */
-export function callTerm(symbol: string, type: SlotType, operands: DraftTerm[]): DraftTerm {
+/** Of a call that gives a number, from numbers or from nothing that the flow follows. `from` is the first one's type. */
+export function callTerm(symbol: string, type: SlotType, operands: DraftTerm[], from = type): DraftTerm {
   const name = functionName(symbol);
+  if (name === 'convert' || name === 'bitcast')
+    return { kind: 'operation', operator: name, type, from, operands: operands.slice(0, 1) };
+  const sign = isHalf(from) && (OPERATORS[name.replace('_rn', '')] ?? COMPARISONS[name]);
+  if (sign) return operation(sign, from, ...operands);
   if (name === 'expect') return operands[0]!;
   if (name === 'fmuladd')
     return operation('+', type, operation('*', type, ...operands.slice(0, 2)), operands[2]!);

@@ -1,5 +1,6 @@
 /** The shape of a stored survey and its program. `program-consistency.ts` checks that their parts agree. */
 import { z } from 'zod';
+import { SLOT_BYTES, type SlotType } from '../../profile/sites';
 import { FILLS, GENERATORS } from '../../profile/fills';
 import { sourceSchema } from '../../profile/request-schema';
 import type { Survey } from '../../profile/survey';
@@ -89,7 +90,7 @@ const resource: z.ZodType<Resource> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('sampler'), name: text, descriptor: sampler }),
 ]);
 
-const numberType = z.enum(['i8', 'u8', 'i16', 'u16', 'i32', 'u32', 'i64', 'u64', 'f32', 'f64', 'bool']);
+const numberType = z.enum(Object.keys(SLOT_BYTES) as SlotType[]);
 
 const valueType: z.ZodType<ValueType> = z.object({
   name: text,

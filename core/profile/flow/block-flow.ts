@@ -8,7 +8,7 @@ import { LOCAL, loggedWords, type BlockTrace, type TracedVariable } from '../blo
 import { entryOf, grouped } from '../collections';
 import { numberWithin, typeAt } from '../elements';
 import { numberFromBits } from '../numbers';
-import { innerLoops, SLOT_BYTES, type Site, type SlotType, type Term } from '../sites';
+import { innerLoops, isHalf, SLOT_BYTES, type Site, type SlotType, type Term } from '../sites';
 import { BlockMemory } from './block-memory';
 import { HeldValues } from './held-values';
 import { asOffered, joinLanes, withWholeNumbers, type LanePart } from './lanes';
@@ -38,6 +38,15 @@ interface ThreadState {
   results: Map<number, FlowNode[]>;
   /** Its variables may have been set where the record is cut. */
   doubtful: boolean;
+}
+
+/** A number of an entry. It lies `shift` bits into its word of the log. */
+interface LoggedNumber {
+  type: SlotType;
+  offset: number;
+  word: number;
+  shift?: number;
+  part?: string;
 }
 
 function byteOf({ low, high }: FlowNode, at: number): number {
@@ -77,10 +86,11 @@ class Decoder {
     this.loops = new Map(innerLoops(sites).map((loop, index) => [sites[index]!, loop]));
   }
 
-  private node(kind: FlowNode['kind'], type: SlotType, word = -1): FlowNode {
+  private node(kind: FlowNode['kind'], type: SlotType, word = -1, shift?: number): FlowNode {
     const { trace, thread, interval, site } = this;
     const size = SLOT_BYTES[type];
-    const low = word < 0 ? 0 : trace.log.words[word]!;
+    const bits = word < 0 ? 0 : trace.log.words[word]!;
+    const low = shift === undefined ? bits : (bits >>> shift) & 0xffff;
     const high = word >= 0 && size > 4 ? trace.log.words[word + 1]! : 0;
     const value = word < 0 ? NaN : numberFromBits(type, low, high);
     // prettier-ignore
@@ -138,10 +148,7 @@ class Decoder {
   }
 
   /** The numbers of the entry in hand. Words that are only moved take the types that their variable has there. */
-  private numbers(
-    variable?: TracedVariable,
-    offset = 0,
-  ): { type: SlotType; offset: number; word: number; part?: string }[] {
+  private numbers(variable?: TracedVariable, offset = 0): LoggedNumber[] {
     const { numbers, copy, gathers, kind } = this.site;
     let word = this.at + (gathers && kind === 'outcome' ? 3 : 0);
     const own = numbers.map((number) => {
@@ -157,17 +164,29 @@ class Decoder {
       if (at > 0 && before && SLOT_BYTES[before] === 8) return [];
       const fits =
         type && (SLOT_BYTES[type] === SLOT_BYTES[number.type] || (SLOT_BYTES[type] === 8 && own[at + 1]));
-      return fits ? { ...number, type } : number;
+      return fits
+        ? { ...number, type }
+        : this.asHalves(number, (within) => numberWithin(variable, offset + within)?.type);
     });
+  }
+
+  /** A word that is only moved is two numbers, where `typeOf` says that 16-bit floats lie in it. */
+  private asHalves(number: LoggedNumber, typeOf: (offset: number) => SlotType | undefined): LoggedNumber[] {
+    const { offset, word } = number;
+    const types = this.site.copy && number.type === 'u32' ? [offset, offset + 2].map(typeOf) : [];
+    if (types.length === 0 || !types.every(isHalf)) return [number];
+    return types.map((type, at) => ({ type, offset: offset + 2 * at, word, shift: 16 * at }));
   }
 
   /** A node for each number of the entry, computed as its site's terms say. A value with no numbers gets one node. */
   private computed(kind: FlowNode['kind'], variable?: TracedVariable, offset = 0): FlowNode[] {
     const { terms, byteLength = 4 } = this.site;
-    const numbers =
+    const moved = (within: number): SlotType | undefined =>
+      terms?.[0]?.kind === 'bytes' ? this.copied(terms[0].site, within, 2)[0]?.type : undefined;
+    const numbers: LoggedNumber[] =
       this.site.numbers.length > 0
-        ? this.numbers(variable, offset)
-        : [{ type: 'u32' as const, offset: 0, word: -1, part: undefined }];
+        ? this.numbers(variable, offset).flatMap((number) => this.asHalves(number, moved))
+        : [{ type: 'u32', offset: 0, word: -1 }];
     return numbers.map((number, at) => {
       const term =
         number.word < 0 && terms?.[0]?.kind !== 'constant' ? undefined : (terms?.[at] ?? terms?.[0]);
@@ -177,7 +196,7 @@ class Decoder {
           : term
             ? this.gather(term, [])
             : NONE;
-      const node = this.node(kind, number.type, number.word);
+      const node = this.node(kind, number.type, number.word, number.shift);
       node.term = term?.kind === 'bytes' ? undefined : term;
       node.operands = operands;
       node.origin = term ? undefined : 'unrecorded';
@@ -199,9 +218,12 @@ class Decoder {
 
   private get(address: number | undefined): FlowNode[] {
     if (this.site.terms) return this.computed('set');
-    return this.numbers().map(({ type, offset, word }) => {
+    const held = (offset: number): SlotType | undefined => this.state.locals.at(address! + offset)?.type;
+    const numbers = this.numbers().flatMap((number) => this.asHalves(number, held));
+    return numbers.map(({ type, offset, word, shift }) => {
       const definition = address === undefined ? undefined : this.variable(address + offset, type);
-      const read = definition && !Number.isNaN(definition.value) ? definition : this.node('set', type, word);
+      const read =
+        definition && !Number.isNaN(definition.value) ? definition : this.node('set', type, word, shift);
       if (read === definition) return read;
       const origin = definition ? undefined : this.site.indexed ? 'stray' : 'unrecorded';
       return Object.assign(read, {
@@ -214,7 +236,7 @@ class Decoder {
 
   private read(variable: TracedVariable | undefined, offset: number): FlowNode[] {
     return this.numbers(variable, offset).map((number) => {
-      const node = this.node(variable ? 'read' : 'set', number.type, number.word);
+      const node = this.node(variable ? 'read' : 'set', number.type, number.word, number.shift);
       node.data = true;
       node.variable = variable;
       node.offset = offset + number.offset;

@@ -17,7 +17,7 @@ export interface LanePart {
 /** CUDA's shuffles move words. An offer takes the type of the variable or the element that it is a copy of. */
 export function asOffered(offer: FlowNode): FlowNode {
   const from = copiedFrom(offer, ({ name, variable }) => name !== undefined || variable !== undefined);
-  return from.size === offer.size && sameBits(from, offer)
+  return from.size <= offer.size && sameBits(from, offer)
     ? Object.assign(offer, { type: from.type, value: from.value })
     : offer;
 }

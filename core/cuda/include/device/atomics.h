@@ -24,6 +24,7 @@ __GRIDFOLD_INTEGER_ATOMICS(unsigned long long, "u64")
 __GRIDFOLD_SWAPS(int, "i32")
 __GRIDFOLD_SWAPS(unsigned, "u32")
 __GRIDFOLD_SWAPS(unsigned long long, "u64")
+__GRIDFOLD_ATOMIC(unsigned short atomicCAS, "compare-exchange.u16", unsigned short *, unsigned short, unsigned short)
 
 __GRIDFOLD_ATOMIC(int atomicAdd, "add.i32", int *, int)
 __GRIDFOLD_ATOMIC(unsigned atomicAdd, "add.u32", unsigned *, unsigned)
