@@ -62,7 +62,7 @@ function rebase({ start, end, phases }: ImportedBars, origins: Float64Array): vo
 }
 
 /** The greatest common divisor of the times, such as `%globaltimer`'s 32 ns. */
-function stepOf({ start, end }: ImportedBars): number | undefined {
+export function stepOf({ start, end }: Pick<Timeline, 'start' | 'end'>): number | undefined {
   if (start.length < BARS_TO_SHOW_A_STEP) return undefined;
   let step = 0;
   for (const times of [end, start]) {

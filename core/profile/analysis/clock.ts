@@ -1,5 +1,5 @@
 /** What each clock can and cannot show. Every statistic of a timeline asks here first. */
-import { formatTime } from '../format';
+import { formatShare, formatTime } from '../format';
 import type { Clock, Timeline } from '../timeline';
 
 /** Whether a bar's length is a time. */
@@ -58,7 +58,18 @@ const CLOCKS: Record<Clock, { name: string; shows: string; method: string; cavea
   },
 };
 
-function caveatsOf({ clock, unaligned, sm, joined, runs = 1, agreement }: Timeline): string[] {
+/** Beyond this, stamping the barriers has changed the stages that it times. */
+const FAITHFUL_STAGES = 1.25;
+
+function caveatsOf({
+  clock,
+  unaligned,
+  sm,
+  joined,
+  runs = 1,
+  agreement,
+  stagesRatio = 1,
+}: Timeline): string[] {
   const drawnFrom = sm
     ? "each multiprocessor's bars are drawn from its own first start"
     : 'each bar is drawn from 0';
@@ -72,14 +83,21 @@ function caveatsOf({ clock, unaligned, sm, joined, runs = 1, agreement }: Timeli
       'The bars are from different runs, each of which stamped a share of the blocks, so overlap between shares is approximate.',
     agreement?.agrees === false &&
       `The clocked run took ${agreement.ratio.toFixed(2)} times as long as the plain run, so it may not show the plain run's schedule.`,
+    stagesRatio > FAITHFUL_STAGES &&
+      `Stamping the barriers made the launch ${stagesRatio.toFixed(2)} times as long, so short stages look longer than they are.`,
   ].filter((caveat) => typeof caveat === 'string');
 }
 
 export function describeClock(timeline: Timeline): ClockDescription {
   const { name, shows, method } = CLOCKS[timeline.clock];
-  const { resolution, unit, unaligned, runs = 1 } = timeline;
+  const { clock, resolution, unit, unaligned, runs = 1, agreement, stagesRatio } = timeline;
+  const costOf = (ratio: number): string => formatShare(Math.max(0, ratio - 1));
+  const cost = clock === 'hardware' && agreement ? `; stamping cost ${costOf(agreement.ratio)}` : '';
+  const stages = stagesRatio
+    ? ` Each bar is split at its barriers as the cycle counter split that block in another run, which cost ${costOf(stagesRatio)}.`
+    : '';
   const step = resolution && showsDurations(timeline) ? `, steps of ${formatTime(resolution, unit)}` : '';
   const pieced = runs > 1 ? `, put together from ${runs} runs` : '';
-  const summary = `${name}${step}${pieced}: ${unaligned ? 'durations only, from unaligned cycle counters' : shows}`;
-  return { name, method, caveats: caveatsOf(timeline), summary };
+  const summary = `${name}${step}${pieced}: ${unaligned ? 'durations only, from unaligned cycle counters' : shows}${cost}`;
+  return { name, method: method + stages, caveats: caveatsOf(timeline), summary };
 }

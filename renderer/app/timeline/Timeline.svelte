@@ -27,7 +27,7 @@
   const SORTS: TimelineLayout['sort'][] = ['id', 'start', 'duration'];
 
   const { focus, panes } = getSession();
-  const view = new TimelineView(focus);
+  const view = new TimelineView(focus, () => !panes.isOpen('Timeline'));
   const player = new Player(view);
   const pointer = new Pointer(view, player);
   let width = $state(0);

@@ -3,6 +3,7 @@ import { barOf, refOf } from '../../../core/profile/analysis';
 import type { BlockRef } from '../../../core/profile/launch';
 import type { Timeline } from '../../../core/profile/timeline';
 import type { TimelineLayout, TimeRange } from '../../views/chart';
+import { litStage } from '../../views/timeline/draw-stages';
 import { timelineModel, type TimelineModel } from '../../views/timeline/model';
 import { confine, panned, zoomed } from '../../views/timeline/range';
 import { barBox, layOut, type TimelineScene } from '../../views/timeline/scene';
@@ -35,11 +36,22 @@ export class TimelineView {
   /** The range being dragged out: its statistics wait until it is let go. */
   marking = $state.raw<TimeRange>();
 
-  constructor(readonly focus: Focus) {
+  constructor(
+    readonly focus: Focus,
+    isFolded: () => boolean,
+  ) {
     this.timeline = $derived(focus.clocked!.timeline!);
     this.model = $derived(timelineModel(focus.clocked!, focus, focus.theme));
     this.marked = $derived(afresh(this.timeline, undefined));
-    this.scene = $derived(layOut(this.model, focus, this));
+    const lit = $derived(
+      litStage(this.model.main.profile, {
+        selection: focus.selection,
+        stage: focus.explaining ? undefined : focus.stage,
+      }),
+    );
+    this.scene = $derived(
+      layOut(this.model, { range: focus.range, rows: focus.rows, lit, barsOnly: isFolded() }, this),
+    );
     // A block picked in another view is brought into this one.
     $effect(() => {
       void focus.selection;

@@ -54,7 +54,9 @@ export function rowChoices(timeline: Timeline): TimelineLayout['rows'][] {
 export function layoutFor(timeline: Timeline, wanted?: TimelineLayout): TimelineLayout {
   if (wanted && rowChoices(timeline).includes(wanted.rows)) return wanted;
   const packed = showsOverlap(timeline) && timeline.start.length > MOST_ROWS_BY_DEFAULT;
-  return { rows: timeline.sm ? 'sm' : packed ? 'lanes' : 'blocks', sort: wanted?.sort ?? 'id' };
+  // A few blocks' stages are read against a block's tree.
+  const bySm = timeline.sm && (packed || !timeline.stages);
+  return { rows: bySm ? 'sm' : packed ? 'lanes' : 'blocks', sort: wanted?.sort ?? 'id' };
 }
 
 function singleRows(count: number, label: (row: number) => string): RowGroups {

@@ -8,6 +8,7 @@ import { painterOn } from '../common/painter';
 import { imbalanceSentence } from './describe';
 import { drawTimeline, legendsOf } from './draw';
 import { drawOverlay } from './draw-overlay';
+import { litStage } from './draw-stages';
 import { hasBars, sharesAxis, timelineModel } from './model';
 import { layOut } from './scene';
 import { svgSurface } from './svg-surface';
@@ -27,6 +28,7 @@ function caption({ document, baseline, range, rows }: Subject): string {
   const { summary, caveats } = describeClock(timeline);
   return [
     `A bar for each block. ${summary}.`,
+    timeline.stages && 'Each is split at its barriers, by the cycle counter.',
     ...caveats,
     imbalanceSentence(timeline),
     (range ?? rows) && 'Only part of the run is shown.',
@@ -39,7 +41,11 @@ function caption({ document, baseline, range, rows }: Subject): string {
 
 function draw(root: SVGGElement, subject: Subject, { width, height, theme }: Frame): void {
   const model = timelineModel(subject.document as Profile, subject, theme);
-  const scene = layOut(model, subject, { width, height: height - LEGEND_HEIGHT });
+  const scene = layOut(
+    model,
+    { ...subject, lit: litStage(model.main.profile, subject) },
+    { width, height: height - LEGEND_HEIGHT },
+  );
   drawTimeline(svgSurface(root, model.main.bands.length + (model.baseline?.bands.length ?? 0)), scene);
   if (subject.playhead !== undefined) drawOverlay(painterOn(root), scene, { playhead: subject.playhead });
   drawLegends(root, legendsOf(scene), { ...scene.plot, y: height - 16, height: 16 }, theme);

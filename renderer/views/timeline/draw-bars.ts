@@ -5,12 +5,14 @@ import { inkOn } from '../common/ramp';
 import { textWidth } from '../common/text';
 import type { Theme } from '../theme';
 import { barsInView, rasterise } from './cells';
+import { drawStages } from './draw-stages';
 import type { Track } from './model';
 import { boxIn, type PlacedBand, type TimelineScene } from './scene';
 import type { TimelineSurface } from './surface';
 
 const LEAST_LABELLED_HEIGHT = 10;
 const LEAST_PHASED_ROW = 4;
+const MOST_SPLIT_HAIRLINES = 1024;
 const LEAST_APART_ROW = 1;
 const LEAST_SEAMED_BAR = 12;
 
@@ -113,7 +115,10 @@ function drawSeams(
 
 /** Whether a band's rows are thick enough for its bars to show their phases. */
 export function showsPhases({ timeline, colours }: Track, { rowHeight }: PlacedBand): boolean {
-  return timeline.phases !== undefined && colours !== undefined && rowHeight >= LEAST_PHASED_ROW;
+  const { phases, stages, block } = timeline;
+  // Where every bar is split into stages, even hairlines add up to a picture.
+  const least = stages && block.length <= MOST_SPLIT_HAIRLINES ? 0 : LEAST_PHASED_ROW;
+  return phases !== undefined && colours !== undefined && rowHeight >= least;
 }
 
 export function drawBars(
@@ -147,5 +152,6 @@ export function drawBars(
   labelBars(surface, scene, track, labelled);
   if (rowHeight < LEAST_APART_ROW && track.layout.rows !== 'blocks')
     drawSeams(surface, scene, placed, visible);
-  if (phased) drawPhases(surface, scene, track, placed);
+  if (phased && track.timeline.stages) drawStages(surface, scene, placed);
+  else if (phased) drawPhases(surface, scene, track, placed);
 }

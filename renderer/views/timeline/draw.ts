@@ -11,6 +11,7 @@ import { rasterise } from './cells';
 import { drawBars, phaseColour, showsPhases } from './draw-bars';
 import { drawFlight } from './draw-flight';
 import { drawRuler } from './draw-ruler';
+import { isSplitWhole, stageSwatches } from './draw-stages';
 import type { TimelineModel } from './model';
 import type { PlacedBand, PlacedTrack, TimelineScene } from './scene';
 import type { TimelineSurface } from './surface';
@@ -114,9 +115,12 @@ export function legendsOf(scene: TimelineScene): Legend[] {
   const steps: Swatch[] = step
     ? [{ label: `Clock step ${formatTime(step, main.timeline.unit)}`, colour: theme.muted, mark: 'dashed' }]
     : [];
-  return [main.colours.legend!, phases, steps].filter(
-    (legend) => !Array.isArray(legend) || legend.length > 0,
-  );
+  const ramp = main.colours.legend!;
+  const legends =
+    phased && main.timeline.stages
+      ? [stageSwatches(scene), isSplitWhole(main.timeline) ? [] : ramp, steps]
+      : [ramp, phases, steps];
+  return legends.filter((legend) => !Array.isArray(legend) || legend.length > 0);
 }
 
 /** The whole run in a strip, each band with a share of it by its rows. */

@@ -24,6 +24,10 @@ const RIGHT_MARGIN = 14;
 export interface Viewport {
   range?: TimeRange;
   rows?: TimeRange;
+  /** An index into the timeline's stages. */
+  lit?: number;
+  /** Leaves out the graph of blocks in flight. */
+  barsOnly?: boolean;
 }
 
 export interface PlacedBand {
@@ -44,6 +48,7 @@ export interface PlacedTrack {
 export interface TimelineScene {
   model: TimelineModel;
   range: TimeRange;
+  lit?: number;
   /** Everything above the time axis. */
   plot: Box;
   main: PlacedTrack;
@@ -128,7 +133,7 @@ export function layOut(
     height: Math.floor(size.height) - AXIS_HEIGHT,
   };
 
-  const roomy = plot.height - sum(tracks, headHeight) >= 80 * tracks.length;
+  const roomy = !viewport.barsOnly && plot.height - sum(tracks, headHeight) >= 80 * tracks.length;
   const flightHeight =
     roomy && inFlight(main.timeline) ? Math.round(Math.min(110, Math.max(26, plot.height * 0.16))) : 0;
   const share = Math.floor((plot.height - flightHeight - sum(tracks, headHeight)) / tracks.length);
@@ -138,6 +143,7 @@ export function layOut(
   return {
     model,
     range,
+    lit: viewport.lit,
     plot,
     main: placeTrack(main, mainBox, range, rows),
     baseline:
