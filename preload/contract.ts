@@ -3,6 +3,7 @@
  * process's handlers are both derived from these tables, and every call's input is checked against its schema.
  */
 import * as z from 'zod';
+import { nativeFileSchema, nativeJobSchema, type NativeReply, type Toolkit } from '../core/native/job';
 import type { CommandLine } from '../core/options';
 import type { AdapterPreference, Restriction } from '../core/profile/device';
 import type { Note } from '../core/profile/profile';
@@ -164,6 +165,12 @@ const windowCalls = {
   recordPage: call()(z.object({ limits: recordingLimitsSchema, reload: z.boolean() })),
   stopCapture: call()(nothing),
   closeCapture: call()(nothing),
+
+  /** The calls that `Nvcc` of core/native/job.ts describes. */
+  findNvcc: call<Toolkit>()(nothing),
+  allowNative: call<boolean>()(nativeFileSchema),
+  runNative: call<NativeReply>()(nativeJobSchema),
+  stopNative: call()(nothing),
 
   /** Greys out menu items, and lists example kernels in the Examples menu, with a submenu for each group. */
   setMenu: call()(

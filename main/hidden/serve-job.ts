@@ -16,6 +16,7 @@ import { PiecewiseWrites } from '../files/piecewise-writes';
 import { onScratchFile } from '../files/replace-file';
 import { restartGpu } from '../gpu-process';
 import { emit, serve } from '../ipc';
+import { nativeHandlers } from '../native/handlers';
 import { CONFIG_FOLDER, PRELOAD } from '../paths';
 import { svgToPdf } from '../pdf';
 import { ORIGIN } from '../protocol';
@@ -91,6 +92,11 @@ function openPage(probe: boolean): void {
       },
       onStatus: (status) => emit(page, 'capture', status),
     }),
+    // This process's own folder is removed however it ends.
+    ...nativeHandlers(
+      app.getPath('userData'),
+      async () => (await job).line.launch?.parameters.native === true,
+    ),
     svgToPdf,
     setGpuBusy: () => undefined,
     restartGpu,

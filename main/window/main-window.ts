@@ -13,6 +13,7 @@ import { EXAMPLES } from '../files/examples';
 import { PiecewiseWrites } from '../files/piecewise-writes';
 import { restartGpu } from '../gpu-process';
 import { emit, serve, type Handlers } from '../ipc';
+import { askingOnce, nativeHandlers } from '../native/handlers';
 import { ICON, PRELOAD } from '../paths';
 import { svgToPdf } from '../pdf';
 import { ORIGIN } from '../protocol';
@@ -59,6 +60,10 @@ export class MainWindow {
       'address' in page ? webAddress(page.address) : localPage(this.#documents.files.pathOf(page.fileId)),
     onStatus: (status) => this.#emit('capture', status),
   });
+  readonly #native = nativeHandlers(
+    app.getPath('temp'),
+    askingOnce(() => this.#window),
+  );
   #menu: Pick<MenuState, 'disabled' | 'kernels'> = { disabled: [], kernels: [] };
   /** The stored settings, but for what the command line sets for this start. */
   #settings: Settings;
@@ -141,6 +146,7 @@ export class MainWindow {
         documents.files.watch(id, (file) => this.#emit('changed', file));
       },
       ...this.#captures,
+      ...this.#native,
       svgToPdf,
       setMenu: ({ disabled = this.#menu.disabled, kernels }) => {
         this.#menu = { disabled, kernels: kernels ?? this.#menu.kernels };
@@ -213,7 +219,7 @@ export class MainWindow {
 
   /** For when the page has gone. */
   async #dropUnfinished(): Promise<void> {
-    await Promise.all([this.#writes.abandon(), this.#captures.closeCapture()]);
+    await Promise.all([this.#writes.abandon(), this.#captures.closeCapture(), this.#native.stopNative()]);
   }
 
   async #recover(reason: string): Promise<void> {

@@ -1,8 +1,10 @@
 import { mount } from 'svelte';
+import { serveNvcc } from '../engine/nvcc';
 import App from './App.svelte';
 import './base.css';
 import { preloadPanels } from './layout/panels';
 
+serveNvcc(window.gridfold);
 // A canvas is not drawn again when its font arrives. Without the font, the system's will do.
 const font = document.fonts.load('1em Inter').catch(console.warn);
 const [startup] = await Promise.all([window.gridfold.startup(), font]);

@@ -3,6 +3,7 @@ import type { CommandLineJob } from '../../preload/contract';
 import { EXIT, exitStatusOf } from '../../preload/exit-status';
 import { failureJson } from '../../preload/failure-json';
 import { listAdapters } from '../engine/adapters';
+import { serveNvcc } from '../engine/nvcc';
 import { Failure, messageOf } from '../../core/profile/errors';
 import type { Subcommand } from './command';
 import { compareFiles } from './commands/compare';
@@ -52,6 +53,7 @@ if (location.search === '?probe') {
   await window.gridfold.reportHardware(adapters.some(({ report }) => !report.software));
 }
 
+serveNvcc(window.gridfold);
 const job = await window.gridfold.takeJob();
 const status = await perform(job).catch(async (error) => {
   if (job.line.json)

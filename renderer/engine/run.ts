@@ -132,10 +132,20 @@ function withNote(profile: Profile, note: Note): Profile {
 }
 
 export async function runRequest(job: Job<Profile>, request: RunRequest, budgetMs = 1000): Promise<Profile> {
+  checkTimingOptions(request.measure);
+  const profiler = (own: Job<Profile>, surveyed: SurveyedProgram): Promise<Profile> =>
+    profileSurveyed(own, surveyed, request.measure, budgetMs);
+  if (request.measure.native) return (await import('./native')).runNatively(job, request, profiler);
+  return profiler(job, await surveyRequest(job, request));
+}
+
+async function profileSurveyed(
+  job: Job<Profile>,
+  surveyed: SurveyedProgram,
+  measure: Measure,
+  budgetMs: number,
+): Promise<Profile> {
   const { gpu } = job.device;
-  const { measure } = request;
-  checkTimingOptions(measure);
-  const surveyed = await surveyRequest(job, request);
   const chain = await chainOf(surveyed, measure);
   if (!chain) return surveyed.profile;
   if (chain.kernels.some(({ blocks }) => volume(blocks) === 0)) {
