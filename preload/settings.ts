@@ -39,6 +39,8 @@ export const settingsSchema = z.object({
   device: preferenceSchema,
   theme: z.enum(['system', 'light', 'dark']),
   parameters: parameters.optional(),
+  /** That in which the built-in kernels run. Parameters stored without one were run in WGSL. */
+  language: z.enum(['cuda', 'wgsl']).optional(),
   /** The size of each resizable pane, by a name of the window's choosing. */
   panes: z.record(z.string(), z.number()),
   /** Which folded parts of the window the user has opened or closed, by names of the window's choosing. */

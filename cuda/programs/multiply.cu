@@ -1,7 +1,7 @@
 // c[i] = a[i] * b[i], by one thread, by one block, by a whole grid, and four values at a time.
 #include <stdio.h>
 
-const int N = 99999;
+const int N = 99999, BLOCKS = 5000, THREADS = 1024;
 
 __global__ void oneThread(const float *a, const float *b, float *c, int n) {
   for (int i = 0; i < n; i++) c[i] = a[i] * b[i];
@@ -55,8 +55,8 @@ int main() {
   cudaMemcpy(b, input, sizeof input, cudaMemcpyHostToDevice);
 
   bool ok = run("One thread", oneThread, 1, 1);
-  ok &= run("One block", oneBlock, 1, 1024);
-  ok &= run("Grid stride", gridStride, 5000, 1024);
+  ok &= run("One block", oneBlock, 1, THREADS);
+  ok &= run("Grid stride", gridStride, BLOCKS, THREADS);
   ok &= run("Four at once", fourAtOnce, (N + 1023) / 1024, 256);
   return !ok;
 }

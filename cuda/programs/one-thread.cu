@@ -17,7 +17,8 @@ int main() {
   printf("%s: up to %d threads a block\n", device.name, device.maxThreadsPerBlock);
 
   static int input[N];
-  int cpuSum = 0, gpuSum = 0;
+  long long cpuSum = 0;
+  int gpuSum = 0;
   for (int i = 0; i < N; i++) {
     input[i] = rand() % 10;
     cpuSum += input[i] * input[i];
@@ -39,6 +40,6 @@ int main() {
   float ms;
   cudaEventElapsedTime(&ms, start, stop);
   printf("%.3f ms, or %.1f MB/s\n", ms, sizeof input / ms / 1e3);
-  printf("GPU sum %d, CPU sum %d: %s\n", gpuSum, cpuSum, gpuSum == cpuSum ? "OK" : "Wrong");
+  printf("GPU sum %d, CPU sum %lld: %s\n", gpuSum, cpuSum, gpuSum == cpuSum ? "OK" : "Wrong");
   return gpuSum != cpuSum;
 }

@@ -19,10 +19,8 @@
   const session = setSession(new Session(untrack(() => startup)));
   const focus = setFocus(session.focus);
   connectMenus(session);
-  const { panes, tour, setup } = session;
-  const hasSidebar = $derived(
-    panes.showsMore || panes.showsFindings || !!tour.step || !!setup.editing?.exercise,
-  );
+  const { panes, setup } = session;
+  const hasSidebar = $derived(panes.showsMore || panes.showsFindings || !!setup.editing?.exercise);
 
   /** Sets a theme's colours as CSS variables: `onAccent` is `--on-accent`, the first series `--series-0`. */
   function applyTheme({ name, series, ...colours }: Theme): void {

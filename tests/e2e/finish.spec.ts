@@ -16,7 +16,10 @@ for (const theme of ['light', 'dark']) {
   test(`the ${theme} window and its dialogs pass axe, and fit 1024 × 700${theme === 'dark' ? ' @long' : ''}`, async ({
     launch,
   }) => {
-    const { page, menu } = await launch({ settings: { theme, opened }, size: { width: 1024, height: 700 } });
+    const { page, menu } = await launch({
+      settings: { theme, opened, language: 'wgsl' },
+      size: { width: 1024, height: 700 },
+    });
     await expectAccessible(page);
     expect(await page.evaluate(layoutFaults)).toEqual([]);
     for (const dialog of ['capture', 'devices', 'examples', 'sweep', 'shortcuts', 'export']) {
@@ -111,6 +114,7 @@ test('the tree folds with motion, unless the system asks for less @long', async 
 });
 
 test('the tour runs each program, and stays dismissed @long', async ({ launch }) => {
+  test.slow();
   const first = await launch({
     settings: { ...QUICK, tourDismissed: false },
     args: ['--device', 'software'],
@@ -119,18 +123,30 @@ test('the tour runs each program, and stays dismissed @long', async ({ launch })
   await idle(page);
   await field(page, 'Size').fill('777');
   await button(page, 'Take the tour').click();
-  for (const result of ['1,419,240', '29,887,816', '3,730,780', '3.14159', '99,999']) {
+  const steps = [
+    ['1,419,240', 'sum += values[i] * values[i];'],
+    ['29,887,816', 'sum += values[i] * values[i];'],
+    ['3,730,780', 'sum += values[i] * values[i];'],
+    ['3.14159', 'partial[threadIdx.x] = sum;'],
+    ['99,999', 'c[i] = a[i] * b[i];'],
+  ];
+  for (const [result, line] of steps) {
     await idle(page);
     await expect(metric(page, 'result')).toContainText(new RegExp(`OK.*${result}`, 's'));
     await expect(page.locator('.pointed')).toBeVisible();
-    if (result !== '3,730,780') await button(page, 'See it in CUDA').click();
+    const mark = page.locator('.cm-line:is([data-mark=stage], [data-mark=finding])');
+    await expect(mark).toContainText(line);
+    await expect(mark).toBeInViewport();
+    if (result === '3,730,780') await expect(region(page, 'Tree')).toContainText('on line 15');
+    if (result === '99,999')
+      await expect(region(page, 'Grid')).toContainText(/391 had work.*4,609 had none/s);
     await expect(page.getByRole('textbox', { name: 'CUDA source' })).toContainText('__global__');
     if (result === '99,999')
       await expect(region(page, 'Guided tour')).toContainText(/of 5,000 blocks and .* had no work/);
     await region(page, 'Guided tour').getByRole('button', { name: 'Next' }).click();
   }
   await idle(page);
-  await expect(earlierRuns(page).first()).toContainText('5 runs');
+  await expect(earlierRuns(page).first()).toContainText(/in CUDA\s*5 runs/);
   await button(page, 'See it on an H100').click();
   await expect(page.getByRole('main')).toContainText('H100');
   await expect(page.getByText('Kernels run on the software adapter')).toHaveCount(0);

@@ -118,11 +118,14 @@ test('a built-in kernel opens as CUDA, a snippet is offered a main, and an exerc
 }) => {
   const { page, menu, drop } = await launch(WINDOW);
   await idle(page);
+  const [sum] = /(?<=GPU )[\d,]+/.exec(await metric(page, 'result').innerText())!;
   await button(page, 'CUDA').click();
-  await button(page, 'Run it').click();
-  await expect(region(page, 'Editor')).toBeVisible();
+  await expect(output(page)).toContainText(`GPU sum ${sum.replaceAll(',', '')},`);
   await idle(page);
-  await expect(output(page)).toContainText(/3,?730,?780/);
+  await button(page, 'Edit a copy').click();
+  await expect(editor(page)).toContainText('N = 4096, BLOCKS = 4, THREADS = 64;');
+  await run(page);
+  await expect(output(page)).toContainText(`GPU sum ${sum.replaceAll(',', '')},`);
   await expect(metric(page, 'kernel')).toContainText('on WebGPU');
 
   await drop(

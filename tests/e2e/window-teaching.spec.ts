@@ -27,6 +27,9 @@ test('one click opens the lesson, one key presents it, and each line has its fig
   await expect(metric(page, 'result')).toContainText(/OK.*GPU 173/s);
   await idle(page);
   await expect(page.locator('[data-coverage]')).toContainText('Checked every thread of 1 block');
+  await field(page, 'Language').selectOption('wgsl');
+  await run(page);
+  await expect(metric(page, 'result')).toContainText(/OK.*GPU 173/s);
 
   const source = region(page, 'Source');
   await button(page, 'Figures by line').click();

@@ -3,11 +3,11 @@
   import H100Link from '../summary/H100Link.svelte';
   import Banner from '../ui/Banner.svelte';
 
-  const { notices, viewer, focus, panes } = getSession();
+  const { notices, viewer, panes } = getSession();
   /** The software adapter's notice would be untrue of figures that were recorded elsewhere. */
   const fromElsewhere = $derived((viewer.entry?.document.origin ?? 'run') !== 'run');
-  /** Where a recording stands in for the timeline, that and the toolbar say it already. */
-  const isSaid = $derived(!!focus.reference && !panes.showsMore);
+  /** The toolbar and the summary say it in a few words. */
+  const isSaid = $derived(!panes.showsMore);
   const shown = $derived(
     notices.all.filter(({ id }) => !((fromElsewhere || isSaid) && id === 'software-adapter')),
   );

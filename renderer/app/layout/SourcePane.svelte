@@ -1,6 +1,8 @@
 <!-- The draft in its editor, or else the source of the profile on screen. A program's other texts are a click away. -->
 <script lang="ts">
+  import { variantInCuda } from '../../../core/cuda/variants';
   import type { Profile } from '../../../core/profile/profile';
+  import type { RunParameters } from '../../../core/profile/request';
   import type { Source } from '../../../core/profile/source';
   import { getSession } from '../state/session.svelte';
   import IconButton from '../ui/IconButton.svelte';
@@ -8,7 +10,7 @@
   import Lazy from './Lazy.svelte';
   import { PANELS } from './panels';
 
-  const { setup, focus, editor, runner, viewer, examples, panes } = getSession();
+  const { setup, focus, editor, runner, viewer } = getSession();
   const { profile } = $derived(focus);
   const draft = $derived(setup.editing);
   const main = $derived(draft?.source ?? profile?.source);
@@ -33,15 +35,23 @@
   );
   let otherName = $derived<string | undefined>(void main?.name);
   let tabulated = $state(false);
-  const builtIn = $derived(!draft && profile?.parameters?.workload ? profile.parameters : undefined);
+  const other = $derived([...others, generated].find((source) => source && source.name === otherName));
+  /** The parameters of a built-in kernel that was run in WGSL, and could be in CUDA. */
+  const portable = $derived.by(() => {
+    const parameters = draft ? undefined : profile?.parameters;
+    return parameters && variantInCuda(parameters) && parameters;
+  });
 
-  let catalogue = $state.raw<Awaited<typeof examples.catalogue>>();
-  void examples.catalogue.then((loaded) => (catalogue = loaded));
-  const twin = $derived(builtIn && catalogue?.cudaOfVariant(builtIn.workload!, builtIn.variant ?? ''));
-  const showsTwin = $derived(!!twin && panes.showsCuda);
-  const other = $derived(
-    showsTwin ? twin!.source : [...others, generated].find((source) => source && source.name === otherName),
-  );
+  function runInCuda(parameters: RunParameters): void {
+    setup.load(parameters, 'cuda');
+    void runner.runForm();
+  }
+
+  async function editCopy(): Promise<void> {
+    const kernel = viewer.entry!.provenance.builtIn && profile!.passes[0]?.name;
+    await editor.copy(viewer.entry!);
+    if (kernel && setup.editing?.language === 'cuda') setup.editing.kernelToProfile = kernel;
+  }
 
   const subtitle = $derived.by(() => {
     // The list of files names it already.
@@ -70,17 +80,8 @@
     >
       WGSL
     </button>
-  {:else if twin}
-    <button
-      class="quiet toggle"
-      title="The same kernel in CUDA"
-      aria-pressed={showsTwin}
-      onclick={() => (panes.showsCuda = !showsTwin)}
-    >
-      CUDA
-    </button>
   {/if}
-  {#if profile?.counts && !showsTwin}
+  {#if profile?.counts}
     <IconButton
       icon="table"
       label="Figures by line"
@@ -104,15 +105,17 @@
             onclick={() => editor.save()}
           />
           <IconButton icon="close" label="Close the {noun}" onclick={() => editor.close()} />
-        {:else if showsTwin}
-          <button
-            title="Open this program in the editor, and run it"
-            onclick={() => examples.openAsCuda(builtIn!)}
-          >
-            Run it
-          </button>
         {:else}
-          <IconButton icon="edit" label="Edit a copy" onclick={() => editor.copy(viewer.entry!)} />
+          {#if portable}
+            <button
+              class="quiet toggle"
+              title="Run the same kernel in CUDA, on the same data"
+              onclick={() => runInCuda(portable)}
+            >
+              CUDA
+            </button>
+          {/if}
+          <IconButton icon="edit" label="Edit a copy" onclick={editCopy} />
         {/if}
       {/snippet}
       <!-- It is hidden and not removed, which would lose the editor's Undo. -->
@@ -125,12 +128,7 @@
           onSave={() => editor.save()}
         />
       </div>
-      {#if other}<SourcePanel
-          source={other}
-          kernel={showsTwin ? (twin?.launch ?? '') : undefined}
-          {tabulated}
-          onRun={() => runner.runForm()}
-        />{/if}
+      {#if other}<SourcePanel source={other} {tabulated} onRun={() => runner.runForm()} />{/if}
     </Pane>
   {/snippet}
 </Lazy>

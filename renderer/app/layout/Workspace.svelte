@@ -5,6 +5,7 @@
   import { getSession } from '../state/session.svelte';
   import { LEAST_WIDTHS } from '../state/panes.svelte';
   import { spokenOutcome } from '../summary/describe';
+  import TourCard from '../tour/TourCard.svelte';
   import Lazy from './Lazy.svelte';
   import NothingYet from './NothingYet.svelte';
   import NoticeList from './NoticeList.svelte';
@@ -76,6 +77,7 @@
       {#if capture.status}<CaptureBar status={capture.status} />{/if}
     {/await}
   {/if}
+  <TourCard />
   <NoticeList />
   <p class="visually-hidden" aria-live="polite">{outcome}</p>
   {#if hasStrip}
@@ -88,7 +90,7 @@
   <Split
     {...setup.editing
       ? { id: 'editor', label: 'Width of the editor', initial: 0.38 }
-      : { id: 'code', label: 'Width of the source', initial: 0.31 }}
+      : { id: 'code', label: 'Width of the source', initial: 0.3 }}
     least={[LEAST_WIDTHS.source, leastOfViews]}
     show={[panes.hasSource && (!focus.presenting || !!setup.editing), true]}
     first={code}

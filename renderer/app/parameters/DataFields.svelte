@@ -7,9 +7,9 @@
   const { setup, files } = getSession();
 
   const SOURCES: Record<Fields['data'], string> = {
-    msvc: 'Digits, MSVC',
-    glibc: 'Digits, glibc',
-    'full-range': 'Any i32',
+    msvc: 'Digits (Windows)',
+    glibc: 'Digits (Linux)',
+    'full-range': 'Any 32-bit int',
     values: 'Typed values',
     file: 'A file',
   };
@@ -22,7 +22,11 @@
 
 <Field label="Data">
   {#snippet children(control)}
-    <select {...control} bind:value={setup.fields.data} title="Digits are rand() % 10, with seed 1">
+    <select
+      {...control}
+      bind:value={setup.fields.data}
+      title="Digits are rand() % 10, as each system’s C library gives it"
+    >
       {#each Object.entries(SOURCES) as [value, label] (value)}<option {value}>{label}</option>{/each}
     </select>
   {/snippet}

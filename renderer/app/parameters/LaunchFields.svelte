@@ -14,7 +14,7 @@
   );
   const tuned = $derived.by(() => {
     const { workload, variant, request } = setup;
-    if (!workload || !variant || !request || !device.report) return undefined;
+    if (!workload || !variant || !request || !device.report || setup.inCuda) return undefined;
     if (request.blocks || request.threads || sizedByData(setup.fields, setup.takes)) return undefined;
     const n = request.n ?? variant.defaults.n;
     return nearestShape(preferences.tuned, {
@@ -29,9 +29,12 @@
   function fallback(name: 'n' | 'blocks' | 'threads'): string {
     if (tuned && name !== 'n') return `${formatCount(tuned[name])}, autotuned`;
     const value = (setup.variant?.defaults ?? comments)?.[name];
-    const limit = name === 'threads' ? device.report?.limits.maxComputeInvocationsPerWorkgroup : undefined;
+    const limit =
+      name === 'threads' && !setup.inCuda
+        ? device.report?.limits.maxComputeInvocationsPerWorkgroup
+        : undefined;
     if (value !== undefined) return formatCount(Math.min(value, limit ?? value));
-    return setup.variant ? 'fitted' : 'from the kernel';
+    return setup.variant ? 'automatic' : 'from the kernel';
   }
 </script>
 

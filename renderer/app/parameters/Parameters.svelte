@@ -44,6 +44,25 @@
         : 'Run replays the program on this device, with its own data.'}
     </p>
   {/if}
+  {#if setup.variant && !setup.editing}
+    <Field
+      label="Language"
+      hint={setup.language === 'cuda' && !setup.inCuda
+        ? 'Only the WGSL takes these settings, so that is run.'
+        : undefined}
+    >
+      {#snippet children(control)}
+        <select
+          {...control}
+          bind:value={setup.language}
+          title="Ladders, sweeps and tunings always time the WGSL"
+        >
+          <option value="cuda">CUDA</option>
+          <option value="wgsl">WGSL</option>
+        </select>
+      {/snippet}
+    </Field>
+  {/if}
   {#if setup.takes.includes('data')}<DataFields />{/if}
   {#if setup.takes.includes('precision')}
     <Field label="Precision">

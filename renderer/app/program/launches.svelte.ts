@@ -1,5 +1,5 @@
-import type { CheckedParts, Fault } from '../../../core/profile/faults';
-import type { Note, Profile } from '../../../core/profile/profile';
+import { isAllChecked } from '../../../core/profile/merge';
+import type { Profile } from '../../../core/profile/profile';
 import { requestFor } from '../../../core/profile/replay';
 import { measuring } from '../../../core/profile/request';
 import { launchesOf } from '../../../core/profile/survey';
@@ -25,35 +25,6 @@ interface Parts {
 /** Whether a profile has the strip of commands. A single kernel has none. */
 export function showsProgram({ survey, passes }: Profile): boolean {
   return !!survey && (survey.output !== undefined || passes.length === 0 || launchesOf(survey).length > 1);
-}
-
-/** The faults of two runs of one program. Where both found the same, the newer one's is kept. */
-function allFaults(newer: CheckedParts, older: CheckedParts): Fault[] {
-  const keyOf = ({ id, kernel, places }: Fault): string => JSON.stringify([id, kernel, places]);
-  const known = newer.faults?.map(keyOf) ?? [];
-  return [...(newer.faults ?? []), ...(older.faults ?? []).filter((fault) => !known.includes(keyOf(fault)))];
-}
-
-/** A profile with what another run of its program checked, in place of its own coverage. */
-export function withCheckOf(other: Profile, profile: Profile): Profile {
-  const isOfCheck = ({ id }: Note): boolean => /^(?:not-checked|check-offered)/.test(id);
-  const notes = [...profile.notes.filter((note) => !isOfCheck(note)), ...other.notes.filter(isOfCheck)];
-  return { ...profile, faults: allFaults(other, profile), checked: other.checked, notes };
-}
-
-function isAllChecked({ checked, survey }: Profile): boolean {
-  return (checked?.launches ?? 0) >= launchesOf(survey!).length;
-}
-
-/** Keeps what is known of the whole program when another of its launches is profiled. */
-function inProgram(known: Profile, part: Profile): Profile {
-  const { survey, parameters } = known;
-  return {
-    ...(isAllChecked(known) ? withCheckOf(known, part) : { ...part, faults: allFaults(part, known) }),
-    // The same object, so that the strip keeps its zoom.
-    survey,
-    parameters: parameters && { ...parameters, launch: part.launch },
-  };
 }
 
 /** Moves the entry on screen from one launch of its program to another. */
@@ -91,34 +62,28 @@ export class Launches {
     if (known) return this.show(known);
     const run = entry.runOn(device.engine);
     // A CUDA host that is still running has not yet given its program.
-    if (run && !shown.survey.program && runner.growing === entry) return false;
+    if (run && !shown.survey.program && entry.growing) return false;
     if (!run || (run.request.target.kind === 'cuda' && !shown.survey.program))
       return this.#offerRun(entry, launch);
 
-    if (runner.growing !== entry) entry.keepProfile();
     const picked = (this.#picked = { entry, launch });
     const request = measuring(requestFor(run.request, shown, launch), {
       check: isAllChecked(shown) ? false : run.request.measure.check,
     });
-    const result = await runner.runRequest(request, {
-      // The baseline must stay the launch that was pinned.
-      into: history.baseline === entry ? undefined : entry,
-      amend: (part) => inProgram(shown, part),
-    });
+    const result = await runner.runLaunch(entry, request);
     if (this.#picked === picked) this.#picked = undefined;
     return result !== undefined && result === history.shown;
   }
 
   /** Goes back to a profile that the entry on screen has had. */
   show(profile: Profile): true {
-    const { history, focus, jobs, runner } = this.#parts;
+    const { history, focus, jobs } = this.#parts;
     const entry = history.shown!;
-    const shown = entry.profile!;
-    if (profile === shown && !this.#picked) return true;
-    if (runner.growing !== entry) entry.keepProfile();
-    if (this.#picked || runner.growing === entry) jobs.cancel();
+    if (profile === entry.profile && !this.#picked) return true;
+    if (this.#picked || entry.growing) jobs.cancel();
     this.#picked = undefined;
-    entry.document = inProgram(shown, profile);
+    entry.takeLaunch(profile);
+    entry.settle(true);
     focus.reset();
     return true;
   }

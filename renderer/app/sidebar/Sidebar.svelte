@@ -5,7 +5,6 @@
   import { showsProgram } from '../program/launches.svelte';
   import { getSession } from '../state/session.svelte';
   import StudyButtons from '../study/StudyButtons.svelte';
-  import TourCard from '../tour/TourCard.svelte';
   import Section from '../ui/Section.svelte';
   import EarlierRuns from './EarlierRuns.svelte';
   import Findings from './Findings.svelte';
@@ -29,8 +28,6 @@
     {#await import('../lessons/ExerciseCard.svelte') then { default: ExerciseCard }}
       {#if exercise}<ExerciseCard {exercise} />{/if}
     {/await}
-  {:else}
-    <TourCard />
   {/if}
   {#if panes.showsMore}
     <div>

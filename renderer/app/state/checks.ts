@@ -1,8 +1,9 @@
 import type { Finding } from '../../../core/profile/findings';
+import { withCheckOf } from '../../../core/profile/merge';
 import type { Profile } from '../../../core/profile/profile';
 import { launchesOf } from '../../../core/profile/survey';
 import { requestFor } from '../../../core/profile/replay';
-import { withCheckOf, type Launches } from '../program/launches.svelte';
+import type { Launches } from '../program/launches.svelte';
 import type { Device } from './device.svelte';
 import type { Focus } from './focus.svelte';
 import type { History } from './history.svelte';
@@ -56,7 +57,8 @@ export class Checks {
     const entry = history.shown;
     const run = entry?.runOn(device.engine);
     if (!entry?.profile || !run) return;
-    const { launch, passes } = entry.profile;
+    const asked = entry.profile;
+    const { launch, passes } = asked;
     const request = requestFor(
       run.request,
       entry.profile,
@@ -65,7 +67,7 @@ export class Checks {
     const found = await notices.attempt('run', () =>
       jobs.run('Checking', (controls) => run.engine.check(request, controls)),
     );
-    if (found && entry.profile.launch === launch) entry.document = withCheckOf(found, entry.profile);
+    if (found) entry.gain(asked, (profile) => withCheckOf(found, profile));
   }
 
   /** Show me: goes to the finding's launch, block, stage and thread. */
@@ -75,7 +77,6 @@ export class Checks {
     Object.assign(focus, { range: undefined, rows: undefined, markedLines: [], fault: undefined }, view);
     if (pane === 'banks') focus.treeMode = 'banks';
     if (view.markedLines?.length) panes.reveal('source');
-    panes.showsCuda = false;
     if (pane !== 'source' && pane !== 'timing') panes.point(pane === 'banks' ? 'tree' : pane);
   }
 }

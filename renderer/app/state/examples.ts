@@ -47,12 +47,6 @@ export class Examples {
     await this.#run(exercise.source, { exercise });
   }
 
-  async openAsCuda({ workload = '', variant = '' }: RunParameters): Promise<void> {
-    const cuda = (await this.catalogue).cudaOfVariant(workload, variant);
-    this.#parts.panes.showsCuda = false;
-    if (cuda) await this.#run(cuda.source, { kernelToProfile: cuda.launch });
-  }
-
   /** A restored draft that has an exercise's name, and was never saved, is that exercise still. */
   async recognise(draft: Draft): Promise<void> {
     if (draft.fileId || draft.language !== 'cuda') return;
@@ -63,9 +57,8 @@ export class Examples {
 
   async openLesson(): Promise<void> {
     const { setup, runner, panes } = this.#parts;
-    setup.load(LESSON);
+    setup.load(LESSON, 'cuda');
     panes.timelineFolded = true;
-    panes.showsCuda = false;
     if (await runner.runForm()) panes.reveal('tree');
   }
 

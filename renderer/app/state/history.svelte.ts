@@ -1,5 +1,6 @@
 import type { Engine } from '../../engine/engine';
 import type { InterleavedRuns } from '../../../core/profile/analysis';
+import { unfinished, withinProgram } from '../../../core/profile/merge';
 import type { Profile, Timing } from '../../../core/profile/profile';
 import type { RunParameters, RunRequest } from '../../../core/profile/request';
 import type { Source } from '../../../core/profile/source';
@@ -41,26 +42,74 @@ export interface Provenance {
   edit?: SourceEdit;
 }
 
-/** A run, a study or an opened file. Its document is replaced as parts arrive, and as other launches are profiled. */
+/** A run, a study or an opened file. It alone changes its document, as jobs hand it what they find. */
 export class HistoryEntry {
-  document: GridfoldDocument;
-  provenance: Provenance;
+  #document = $state.raw<GridfoldDocument>() as GridfoldDocument;
+  #provenance = $state.raw<Provenance>({});
+  #growing = $state(false);
   /** The latest profiles of its program's other launches, so that going back to one runs nothing. */
   earlierProfiles = $state.raw<Profile[]>([]);
   /** Its latest timing in alternation with a baseline. `of` has the two timings that this stands in for. */
   turnAbout = $state.raw<InterleavedRuns & { of: [Timing, Timing] }>();
 
   constructor(document: GridfoldDocument, provenance: Provenance = {}) {
-    this.document = $state.raw(document);
-    this.provenance = $state.raw(provenance);
+    this.replace(document, provenance);
+  }
+
+  get document(): GridfoldDocument {
+    return this.#document;
+  }
+
+  set document(document: GridfoldDocument) {
+    this.#document = document;
+  }
+
+  get provenance(): Provenance {
+    return this.#provenance;
+  }
+
+  set provenance(provenance: Provenance) {
+    this.#provenance = provenance;
+  }
+
+  /** Whether a run is still handing it parts. */
+  get growing(): boolean {
+    return this.#growing;
   }
 
   get profile(): Profile | undefined {
     return isProfile(this.document) ? this.document : undefined;
   }
 
+  replace(document: GridfoldDocument, provenance: Provenance): void {
+    [this.#document, this.#provenance] = [document, provenance];
+  }
+
+  /** Takes all that its run has found so far. */
+  take(part: GridfoldDocument): void {
+    this.#document = part;
+    this.#growing = true;
+  }
+
+  /** Takes what is known so far of another launch of its program. */
+  takeLaunch(part: Profile): void {
+    if (!this.#growing) this.#keepProfile();
+    this.take(withinProgram(this.profile!, part));
+  }
+
+  /** Ends the taking of parts. A run that did not finish then says so. */
+  settle(finished: boolean): void {
+    if (this.#growing && !finished && this.profile) this.#document = unfinished(this.profile);
+    this.#growing = false;
+  }
+
+  /** Adds what a later job found out about a profile, unless another launch has been profiled meanwhile. */
+  gain(asked: Profile, added: (profile: Profile) => Profile): void {
+    if (this.profile && this.profile.launch === asked.launch) this.#document = added(this.profile);
+  }
+
   /** Remembers the profile that it has now, if that is whole. A chain is never dropped. */
-  keepProfile(): void {
+  #keepProfile(): void {
     const { profile } = this;
     if (!profile?.timing || profile.notes.some(({ id }) => id === 'unfinished')) return;
     const others = this.earlierProfiles.filter(
@@ -105,9 +154,9 @@ export class History {
 
   /** Nothing for the first text that is run under a name. */
   editOf({ name, code }: Source): SourceEdit | undefined {
-    const versions = this.entries.flatMap(({ profile, provenance: { run, edit } }) => {
+    const versions = this.entries.flatMap(({ profile, provenance: { run, edit, builtIn } }) => {
       const source = run?.request.target.source ?? profile?.source;
-      return profile && source?.name === name ? [{ code: source.code, edit }] : [];
+      return profile && !builtIn && source?.name === name ? [{ code: source.code, edit }] : [];
     });
     const same = versions.find((version) => version.code === code);
     if (same || !versions[0]) return same?.edit;

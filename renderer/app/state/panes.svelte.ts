@@ -18,7 +18,7 @@ export type PaneId = 'grid' | 'tree' | 'source';
 export type PaneName = 'summary' | 'grid' | 'tree' | 'timeline';
 
 /** The narrowest that each pane still reads well, in pixels. */
-export const LEAST_WIDTHS = { grid: 262, tree: 340, source: 340, twoTrees: 760 };
+export const LEAST_WIDTHS = { grid: 280, tree: 340, source: 340, twoTrees: 760 };
 const GAP = 6;
 const LESSON_BLOCKS = 2;
 
@@ -29,8 +29,6 @@ function treeFirst(panes: PaneId[]): PaneId[] {
 /** Which panes are shown: those most recently asked for, as many as fit. And which folded parts are open. */
 export class Panes {
   #wanted = $state.raw<PaneId[]>(['tree', 'source', 'grid']);
-  /** Whether the source pane shows a built-in kernel's CUDA in place of its WGSL. */
-  showsCuda = $state(false);
   /** A lesson gives the timeline's room to the tree. */
   timelineFolded = $state(false);
   /** The width that they share. */
@@ -141,11 +139,6 @@ export class Panes {
   showTimeline(): void {
     this.timelineFolded = false;
     this.#parts.focus.fault = undefined;
-  }
-
-  showCuda(): void {
-    this.showsCuda = true;
-    this.reveal('source');
   }
 
   toggle(id: PaneId): void {

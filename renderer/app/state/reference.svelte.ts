@@ -1,22 +1,33 @@
 import { asExample } from '../../../core/profile/example';
-import { formatDim } from '../../../core/profile/format';
 import type { Profile } from '../../../core/profile/profile';
+import type { Source } from '../../../core/profile/source';
 import { isProfile } from '../../../core/profile/study';
 import { readBlob } from '../../host/files';
 
-/** The shipped recordings of built-in kernels, by workload and variant. */
+/** The shipped recordings, by the name of the source that they ran. */
 const RECORDINGS: Record<string, string | undefined> = {
-  'sum-of-squares example-16': 'example-16.gridfold',
-  'pi two-stage': 'pi.gridfold',
+  'example-16.cu': 'example-16-cuda.gridfold',
+  'example-16.wgsl': 'example-16.gridfold',
+  'two-stage.wgsl': 'pi.gridfold',
 };
 
-function recordingOf({ device, parameters }: Profile): string | undefined {
-  if (!device?.software || parameters?.source) return undefined;
-  return RECORDINGS[`${parameters?.workload} ${parameters?.variant}`];
+/** Whether two profiles are of one text, launched in one way. */
+function isSameLaunch(a: Profile, b: Profile): boolean {
+  const [first, second] = [a, b].map(({ source, passes: [pass], parameters, launch = 0, survey }) =>
+    JSON.stringify([
+      launch,
+      pass?.blocks,
+      pass?.threads,
+      ...(survey?.language === 'cuda'
+        ? [source?.code, parameters?.cuda?.defines ?? []]
+        : [parameters?.variant, parameters?.n, parameters?.source]),
+    ]),
+  );
+  return first === second;
 }
 
-function launchOf({ passes: [first], parameters, launch = 0 }: Profile): string {
-  return first ? `${launch}: ${formatDim(first.blocks)}, ${formatDim(first.threads!)}, ${parameters?.n}` : '';
+function recordingOf({ device, source }: Profile): string | undefined {
+  return device?.software ? RECORDINGS[source?.name ?? ''] : undefined;
 }
 
 async function load(file: string): Promise<Profile | undefined> {
@@ -48,9 +59,17 @@ export class ReferenceRecordings {
   /** A profile with the card's times in place of its own. */
   of(profile: Profile | undefined): Profile | undefined {
     const recording = profile && this.#loaded[recordingOf(profile) ?? ''];
-    if (!recording || launchOf(recording) !== launchOf(profile)) return undefined;
+    if (!recording || !isSameLaunch(recording, profile)) return undefined;
     const { origin, device, timing, timeline } = recording;
     return { ...profile, origin, device, timing, timeline };
+  }
+
+  /** The recording of this very text, if one is shipped. */
+  async ofSource({ name, code }: Source): Promise<Profile | undefined> {
+    const file = RECORDINGS[name];
+    if (file) await this.#load(file);
+    const recording = this.#loaded[file ?? ''];
+    return recording?.source?.code === code ? recording : undefined;
   }
 
   async #load(file: string): Promise<void> {

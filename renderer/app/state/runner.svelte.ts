@@ -1,12 +1,13 @@
 import type { JobOptions } from '../../engine/engine';
 import { requestAt, tunedShapeOf } from '../../engine/study-points';
+import { asVariant, variantInCuda } from '../../../core/cuda/variants';
 import { Failure, messageOf } from '../../../core/profile/errors';
 import { countOf } from '../../../core/profile/format';
-import type { Profile } from '../../../core/profile/profile';
 import {
   measuring,
   requestOf,
   type DataFile,
+  type Measure,
   type RunParameters,
   type RunRequest,
 } from '../../../core/profile/request';
@@ -19,9 +20,10 @@ import {
   type StudyRequest,
 } from '../../../core/profile/study';
 import { withoutBytes } from '../parameters/fields';
+import { sweepInCuda } from '../tour/sweep-in-cuda';
 import type { Device } from './device.svelte';
 import type { Draft } from './draft.svelte';
-import type { HistoryEntry } from './history.svelte';
+import type { HistoryEntry, Provenance } from './history.svelte';
 import type { Jobs } from './jobs.svelte';
 import type { Notices } from './notices.svelte';
 import type { Preferences } from './preferences.svelte';
@@ -41,31 +43,15 @@ interface Parts {
 
 type Work = (request: RunRequest, options: JobOptions<GridfoldDocument>) => Promise<GridfoldDocument>;
 
-interface Delivery {
+interface Delivery extends Pick<Provenance, 'study' | 'builtIn'> {
   /** Leaves a launch that would need confirming unrun. */
   unasked?: boolean;
-  /** The study that the run is a point of. */
-  study?: HistoryEntry;
-  /** The entry that takes the result, in place of a new one. */
-  into?: HistoryEntry;
-  /** Changes each part as it arrives. */
-  amend?: (part: Profile) => Profile;
+  /** A recording of this very run, which stays on screen until the run is whole and then becomes it. */
+  standIn?: HistoryEntry;
+  /** The entry whose program this is another launch of. */
+  launchOf?: HistoryEntry;
   /** Where a CUDA program's headers are: beside its file, or else in hand. */
   draft?: Pick<Draft, 'fileId' | 'headers'>;
-}
-
-/** The last part of a run that did not end, which says so. A program keeps what it had printed. */
-function unfinished(part: Profile): Profile {
-  const { survey, timing, notes } = part;
-  const output = survey?.output;
-  if (output && output.exitCode === undefined && !output.stopped)
-    return {
-      ...part,
-      survey: { ...survey, output: { ...output, stopped: 'It was stopped before its end.' } },
-    };
-  const lost = timing ? 'Its times are whole, but later parts are missing.' : 'No launch was timed.';
-  const message = `This run was stopped before its end. ${lost}`;
-  return { ...part, notes: [...notes, { id: 'unfinished', level: 'warning', message }] };
 }
 
 /** The form's launch shape is for one variant, so a study of other variants or shapes leaves it out. */
@@ -79,13 +65,15 @@ function studyBase(kind: StudyKind, axes: Axis[], form: RunParameters<DataFile>)
 
 /** Runs requests on the engine, and puts their results on screen part by part. */
 export class Runner {
-  /** The entry that is still gaining parts. */
-  growing = $state.raw<HistoryEntry>();
-  #latestDelivery?: symbol;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
     this.#parts = parts;
+  }
+
+  /** The entry that is still gaining parts. */
+  get growing(): HistoryEntry | undefined {
+    return this.#parts.viewer.history.entries.find(({ growing }) => growing);
   }
 
   /** The form's parameters, or else a notice that points at its errors. */
@@ -97,23 +85,25 @@ export class Runner {
     return request;
   }
 
-  /** What the Run button does. */
-  async runForm(): Promise<HistoryEntry | undefined> {
+  /** What the Run button does. `once` has ways of measuring that hold for this run alone, and are not stored. */
+  async runForm(once: Measure = {}): Promise<HistoryEntry | undefined> {
     const { setup, preferences } = this.#parts;
     const form = this.checkedForm();
     if (!form) return undefined;
     const { replay, editing } = setup;
     if (replay) {
       const { launch, ...recorded } = replay;
-      return this.runRequest(requestOf({ ...form, launch }, recorded));
+      return this.runRequest(requestOf({ ...form, launch, ...once }, recorded));
     }
-    if (!form.source) preferences.update({ parameters: withoutBytes(form) });
-    if (!editing) return this.run(form);
+    if (!form.source) preferences.update({ parameters: withoutBytes(form), language: setup.language });
+    if (!editing) return this.runBuiltIn({ ...form, ...once });
     const { launchToProfile: launch, exercise } = editing;
     editing.lastRun = { code: editing.code, diagnostics: [] };
     // The run's own messages, or the editor's after it, replace these.
     if (editing.language === 'cuda') editing.diagnostics = [];
-    const entry = await this.run({ ...form, launch, check: exercise && true }, { draft: editing });
+    const entry = await this.runRequest(requestOf({ ...form, launch, check: exercise && true, ...once }), {
+      draft: editing,
+    });
     // The program may no longer reach that kernel, which must not fail the next run too.
     if (!entry && editing.diagnostics.length === 0) editing.kernelToProfile = undefined;
     return entry;
@@ -124,8 +114,19 @@ export class Runner {
     if (form) await this.study({ kind, axes, base: requestOf(studyBase(kind, axes, form)) });
   }
 
-  run(parameters: RunParameters<DataFile>, delivery?: Delivery): Promise<HistoryEntry | undefined> {
-    return this.runRequest(requestOf(parameters), delivery);
+  /** Runs a built-in kernel in the form's language. */
+  runBuiltIn(form: RunParameters<DataFile>, delivery?: Delivery): Promise<HistoryEntry | undefined> {
+    const cuda = this.#parts.setup.language === 'cuda' && variantInCuda(form);
+    return cuda
+      ? this.runRequest(cuda, { ...delivery, builtIn: form })
+      : this.runRequest(requestOf(form), delivery);
+  }
+
+  /** Profiles another launch of an entry's program. The baseline must stay as it was pinned, so a copy of it moves on. */
+  runLaunch(entry: HistoryEntry, request: RunRequest): Promise<HistoryEntry | undefined> {
+    const { viewer } = this.#parts;
+    const launchOf = entry === viewer.history.baseline ? viewer.add(entry.document, entry.provenance) : entry;
+    return this.runRequest(request, { launchOf });
   }
 
   runRequest(first: RunRequest, delivery: Delivery = {}): Promise<HistoryEntry | undefined> {
@@ -156,7 +157,11 @@ export class Runner {
         const shape = kind === 'tune' ? tunedShapeOf(study) : undefined;
         if (shape) {
           await preferences.keepTuned(shape);
-          if (setup.variant?.id === shape.variant) setup.fields.blocks = setup.fields.threads = '';
+          if (setup.variant?.id === shape.variant) {
+            setup.fields.blocks = setup.fields.threads = '';
+            // It was the WGSL that was tuned.
+            setup.language = 'wgsl';
+          }
           notices.post({
             id: 'run',
             level: 'info',
@@ -170,6 +175,15 @@ export class Runner {
     );
   }
 
+  sweepInCuda(form: RunParameters<DataFile>, sizes: number[]): Promise<HistoryEntry | undefined> {
+    const { engine } = this.#parts.device;
+    return this.#confirmed(requestOf(form), false, (request) =>
+      this.#deliver(request, { builtIn: form }, ({ measure: { force } }, options) =>
+        sweepInCuda(engine, { ...form, force }, sizes, options),
+      ),
+    );
+  }
+
   /** A study made here holds timings alone, so its point is run in full. Any other is shown as it was stored. */
   async openPoint(point: StudyPoint): Promise<void> {
     const { viewer, device } = this.#parts;
@@ -179,6 +193,8 @@ export class Runner {
     if (!run) return void viewer.add(point.profile, { study: entry });
     // A ladder chooses a size that its request leaves open.
     const n = point.profile.parameters?.n;
+    const builtIn = entry.provenance.builtIn && { ...entry.provenance.builtIn, n };
+    if (builtIn) return void (await this.runRequest(variantInCuda(builtIn)!, { study: entry, builtIn }));
     const { target, measure } = requestAt(run.request, study.axes, point.at);
     const sized = target.kind === 'workload' ? { ...target, n } : target;
     await this.runRequest({ target: sized, measure }, { study: entry });
@@ -208,38 +224,38 @@ export class Runner {
 
   async #deliver(
     request: RunRequest,
-    { study, into, amend }: Delivery,
+    { study, builtIn, standIn, launchOf }: Delivery,
     work: Work,
   ): Promise<HistoryEntry | undefined> {
     const { jobs, viewer, device, preferences } = this.#parts;
-    const run = { engine: device.engine, request };
-    const edit = request.target.source && viewer.history.editOf(request.target.source);
-    let entry: HistoryEntry | undefined;
-    let latest: GridfoldDocument | undefined;
-    let finished: HistoryEntry | undefined;
+    const { source } = request.target;
+    const edit = source && !builtIn ? viewer.history.editOf(source) : undefined;
+    const provenance = { study, builtIn, edit, run: { engine: device.engine, request } };
+    const named = (part: GridfoldDocument): GridfoldDocument =>
+      builtIn && isProfile(part) ? asVariant(part, builtIn) : part;
+    let entry = launchOf ?? standIn;
     const show = (part: GridfoldDocument): void => {
+      if (!launchOf) return (entry ??= viewer.add(named(part), provenance)).take(named(part));
       // A launch's first part may hold only the survey, which the entry has already.
-      if (into && isProfile(part) && part.passes.length === 0) return;
-      latest = amend && isProfile(part) ? amend(part) : part;
-      const isFirst = !entry;
-      this.growing = entry ??= into ?? viewer.add(latest, { study, run, edit });
-      entry.document = latest;
-      if (isFirst && into && into === viewer.entry) viewer.show(into);
+      if (!isProfile(part) || part.passes.length === 0) return;
+      const isFirst = !launchOf.growing;
+      launchOf.takeLaunch(part);
+      if (isFirst && launchOf === viewer.entry) viewer.show(launchOf);
     };
-    const delivery = (this.#latestDelivery = Symbol());
-    this.growing = undefined;
-    try {
-      finished = await jobs.run('Starting', async (controls) => {
-        const onPart = (part: GridfoldDocument): void => void (controls.signal.aborted || show(part));
-        onPart(await work(request, { ...controls, onPart, tuned: preferences.tuned }));
+    return jobs.run('Starting', async (controls) => {
+      const { signal } = controls;
+      signal.addEventListener('abort', () => entry?.settle(false));
+      const onPart = (part: GridfoldDocument): void => void (signal.aborted || standIn || show(part));
+      let whole: GridfoldDocument | undefined;
+      try {
+        whole = await work(request, { ...controls, onPart, tuned: preferences.tuned });
+        if (standIn && !signal.aborted) viewer.replace(standIn, named(whole), provenance);
+        onPart(whole);
         return entry;
-      });
-      return finished;
-    } finally {
-      if (!finished && entry?.profile && entry.document === latest)
-        entry.document = unfinished(entry.profile);
-      if (this.#latestDelivery === delivery) this.growing = undefined;
-    }
+      } finally {
+        if (!signal.aborted) entry?.settle(whole !== undefined);
+      }
+    });
   }
 
   #report(error: unknown, { target: { kind, source } }: RunRequest): void {

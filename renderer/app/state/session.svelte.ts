@@ -1,6 +1,8 @@
 import { createContext } from 'svelte';
 import type { Startup } from '../../../preload/contract';
+import { asVariant, variantInCuda } from '../../../core/cuda/variants';
 import type { AdapterPreference } from '../../../core/profile/device';
+import type { RunParameters } from '../../../core/profile/request';
 import type { Axis, StudyKind } from '../../../core/profile/study';
 import { Capture } from '../capture/capture.svelte';
 import { Launches } from '../program/launches.svelte';
@@ -12,7 +14,7 @@ import { Editor } from './editor.svelte';
 import { Examples } from './examples';
 import { Files } from './files';
 import { Focus } from './focus.svelte';
-import { History } from './history.svelte';
+import { History, type HistoryEntry } from './history.svelte';
 import { Jobs } from './jobs.svelte';
 import { KeptBaseline } from './kept-baseline.svelte';
 import { Notices } from './notices.svelte';
@@ -80,7 +82,7 @@ export class Session {
     const device = (this.device = new Device(startup.settings.device, startup.restrictions));
     const focus = (this.focus = new Focus(history, {
       measuring: () => jobs.measuring,
-      tracing: () => this.tracer.busy || (!!history.shown && this.runner.growing === history.shown),
+      tracing: () => this.tracer.busy || !!history.shown?.growing,
       reference: () => this.#references.of(history.shown?.profile),
     }));
     const viewer = (this.viewer = new Viewer(history, focus));
@@ -105,11 +107,7 @@ export class Session {
     this.#references = new ReferenceRecordings(() =>
       focus.profile?.timeline && !jobs.measuring ? focus.profile : undefined,
     );
-    this.#baseline = new KeptBaseline(
-      history,
-      notices,
-      () => !jobs.measuring && this.runner.growing !== (history.baseline ?? null),
-    );
+    this.#baseline = new KeptBaseline(history, notices, () => !jobs.measuring && !history.baseline?.growing);
     this.#backup = new CrashBackup(viewer, () => this.idle);
     void this.#resume().finally(() => (this.#starting = false));
   }
@@ -153,7 +151,10 @@ export class Session {
   async #resume(): Promise<void> {
     const { settings, notices, draft, file } = this.startup;
     for (const note of notices) this.notices.post(note);
-    this.setup.load(settings.parameters ?? EXAMPLE_16);
+    this.setup.load(
+      settings.parameters ?? EXAMPLE_16,
+      settings.language ?? (settings.parameters ? 'wgsl' : 'cuda'),
+    );
     if (draft) await this.editor.restore(draft);
     if (this.setup.draft) await this.examples.recognise(this.setup.draft);
     if (file) return this.files.open(file);
@@ -164,7 +165,24 @@ export class Session {
       request.samples ??= OPENING_SAMPLES;
     const size = Math.max(request.n ?? 0, (request.blocks ?? 0) * (request.threads ?? 256));
     const launches = (request.samples ?? 5) * (request.batch ?? 1);
-    if (size <= LIGHT.n && launches <= LIGHT.launches) await this.runner.run(request, { unasked: true });
+    if (size > LIGHT.n || launches > LIGHT.launches) return;
+    const standIn = await this.#showRecording(request);
+    // The user may have begun something else meanwhile.
+    if (!this.jobs.busy && this.viewer.entry === standIn)
+      await this.runner.runBuiltIn(request, { unasked: true, standIn });
+  }
+
+  /** Clang takes seconds to start, so a recording of the same program is shown until this machine's run is whole. */
+  async #showRecording(builtIn: RunParameters): Promise<HistoryEntry | undefined> {
+    const source = this.setup.inCuda && variantInCuda(builtIn)!.target.source;
+    const recording = source && (await this.#references.ofSource(source));
+    if (!recording || this.jobs.busy || this.viewer.entry) return undefined;
+    const entry = this.viewer.add(asVariant(recording, builtIn), { builtIn });
+    // The picture is drawn before the compilers take the processor.
+    await new Promise((resolve) =>
+      requestAnimationFrame(() => requestIdleCallback(resolve, { timeout: 1000 })),
+    );
+    return entry;
   }
 }
 

@@ -1,4 +1,6 @@
+import { cudaTakes, variantInCuda } from '../../../core/cuda/variants';
 import type { DataFile, RunParameters } from '../../../core/profile/request';
+import type { Language } from '../../../core/profile/source';
 import { findVariant, findWorkload, WORKLOADS } from '../../../core/workloads/catalogue';
 import type { Parameter } from '../../../core/workloads/workload';
 import { fieldsOf, readCudaFields, readFields } from '../parameters/fields';
@@ -20,6 +22,8 @@ export class Setup {
   draft = $state.raw<Draft>();
   /** The program that was last opened or captured. */
   program = $state.raw<Replayable>();
+  /** That in which a built-in kernel runs, where it has both. */
+  language = $state<Language>('cuda');
   fields = $state(fieldsOf({}));
   dataFile = $state.raw<DataFile>();
 
@@ -32,7 +36,9 @@ export class Setup {
   readonly workload = $derived(this.#chosen.workload ? findWorkload(this.#chosen.workload) : undefined);
   readonly variant = $derived(this.workload && findVariant(this.workload, this.#chosen.variant));
   readonly takes = $derived<Parameter[]>(
-    this.variant?.parameters ?? (this.editing?.hasKernelForm ? ['n'] : []),
+    this.variant?.parameters.filter(
+      (name) => this.language === 'wgsl' || !!this.editing || cudaTakes(this.#chosen, name),
+    ) ?? (this.editing?.hasKernelForm ? ['n'] : []),
   );
 
   /** A program launches its own kernels, so there is no shape to type and nothing to sweep. */
@@ -55,9 +61,15 @@ export class Setup {
     };
   }
 
+  /** Whether Run will run a built-in kernel's CUDA. */
+  get inCuda(): boolean {
+    return this.language === 'cuda' && !!variantInCuda(this.request ?? this.#chosen);
+  }
+
   /** Fills the form from stored parameters, if they name a kernel that this version has. */
-  load(parameters: RunParameters): void {
+  load(parameters: RunParameters, language = this.language): void {
     if (!isBuiltIn(parameters)) return;
+    this.language = language;
     this.#builtIn = parameters;
     this.#choice = 'built-in';
     this.fill(parameters);
@@ -77,7 +89,9 @@ export class Setup {
       { ...this.fields },
       this.dataFile,
     ];
+    const { language } = this;
     return () => {
+      this.language = language;
       [this.#builtIn, this.#choice, this.fields, this.dataFile] = [builtIn, choice, fields, dataFile];
     };
   }

@@ -50,6 +50,15 @@ export class Viewer {
     return entry;
   }
 
+  /** Puts a run in the place of its recording. The stage and the selection hold for both, and moments in time do not. */
+  replace(entry: HistoryEntry, document: GridfoldDocument, provenance: Provenance): void {
+    if (entry === this.history.baseline) return void this.add(document, provenance);
+    entry.replace(document, provenance);
+    const focus = this.#focus;
+    if (entry === this.entry && !focus.reference)
+      focus.playhead = focus.range = focus.rows = focus.layout = undefined;
+  }
+
   show(entry: HistoryEntry): void {
     this.history.shown = entry;
     this.#focus.reset();

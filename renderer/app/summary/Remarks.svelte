@@ -29,14 +29,18 @@
     const idle = profile.counts?.passes.find(({ idleBlocks }) => idleBlocks > 0);
     if (idle)
       remarks.push({ id: 'idle', icon: 'info', tone: 'muted', message: describeIdle(profile, idle.pass)! });
-    // The sidebar offers the check itself.
-    const shown = notes.filter(({ id }) => id !== 'check-offered');
+    // The sidebar offers the check itself, and a kernel's own clock is seen only in its host's output.
+    const shown = notes.filter(
+      ({ id }) => id !== 'check-offered' && (id !== 'device-clock' || panes.showsHost),
+    );
     for (const level of ['warning', 'info'] as const) {
       for (const { id, message } of shown.filter((note) => note.level === level)) {
         remarks.push({ id, icon: level, tone: level === 'warning' ? level : 'muted', message });
       }
     }
-    return remarks.filter(({ icon }) => icon !== 'info' || panes.showsMore);
+    // What was cut or assumed in a user's own file is always said.
+    const isOurs = entry.provenance.builtIn || entry.provenance.run?.request.target.kind === 'workload';
+    return isOurs && !panes.showsMore ? remarks.filter(({ icon }) => icon !== 'info') : remarks;
   }
 
   let { entry, profile }: { entry: HistoryEntry; profile: Profile } = $props();

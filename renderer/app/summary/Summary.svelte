@@ -50,7 +50,7 @@
     {#if origin}<span class="tag">{origin}</span>{/if}
     {#if provenance.edit}<span class="tag">Edit {provenance.edit.number}</span>{/if}
     <span class="about muted ellipsis" title={about}>
-      {#if panes.showsMore || !provenance.run}{about}{/if}
+      {panes.showsMore || !provenance.builtIn ? about : origin && profile.device?.name}
     </span>
     {#if !panes.showsMore}<Brief {profile} />{/if}
     <button
@@ -67,7 +67,11 @@
     {/if}
     {#if provenance.imported}<UnitChoice {entry} />{/if}
     {#if panes.showsMore && parameters && isBuiltIn(parameters)}
-      <IconButton icon="reset" label="Fill the form from this run" onclick={() => setup.load(parameters)} />
+      <IconButton
+        icon="reset"
+        label="Fill the form from this run"
+        onclick={() => setup.load(parameters, provenance.builtIn ? 'cuda' : 'wgsl')}
+      />
     {/if}
     <PaneToggles />
   </div>

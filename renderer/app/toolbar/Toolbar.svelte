@@ -10,7 +10,8 @@
   const { device, jobs, focus, files, panes, notices, tour, examples } = session;
   const commands = $derived(commandsOf(session));
   const deviceName = $derived(device.report?.name ?? (device.problem ? 'No device' : 'Finding a device…'));
-  const onCpu = $derived(notices.has('software-adapter') ? 'No GPU: using the CPU' : 'Using the CPU');
+  const software = $derived(notices.all.find(({ id }) => id === 'software-adapter'));
+  const onCpu = $derived(software ? 'No GPU: using the CPU' : 'Using the CPU');
   const otherTheme = $derived(focus.theme.name === 'dark' ? 'light' : 'dark');
 </script>
 
@@ -42,7 +43,11 @@
       </span>
     {/if}
   </div>
-  <button class="quiet device" title="Device: {deviceName}" onclick={commands.devices.run}>
+  <button
+    class="quiet device"
+    title={software?.message ?? `Device: ${deviceName}`}
+    onclick={commands.devices.run}
+  >
     <span class={['chip', { warning: device.report?.software, bad: device.problem }]}>
       <Icon name="chip" />
     </span>

@@ -1,21 +1,20 @@
-import { formatNs, formatRate } from '../../../core/profile/format';
+import { formatRate } from '../../../core/profile/format';
 import { bytesPerSecond, type Profile } from '../../../core/profile/profile';
 import type { RunParameters } from '../../../core/profile/request';
-import type { Axis } from '../../../core/profile/study';
+import type { ColourBy } from '../../views/chart';
 import { describeIdle } from '../kernel/line-columns';
 import type { PaneName } from '../state/panes.svelte';
 
 export interface TourStep {
   title: string;
   parameters: RunParameters;
-  /** Makes the step a sweep. */
-  axes?: Axis[];
+  /** Makes the step a sweep over these. */
+  sizes?: number[];
   /** The part of the window that shows the lesson. */
   points?: PaneName;
   treeMode?: 'stages' | 'accesses';
+  colourBy?: ColourBy;
   lesson: string;
-  /** Shows the program's CUDA in the source pane. */
-  inCuda?: boolean;
   /** What a software adapter cannot show of the lesson, and the recording that does. */
   onSoftware?: { caveat: string; recording: string };
   /** Offers the device page, whose list the original prints. */
@@ -26,12 +25,14 @@ export interface TourStep {
 
 function rate({ timing }: Profile): string | undefined {
   const measured = timing && bytesPerSecond(timing);
-  return measured === undefined ? undefined : `Here it reads ${formatRate(measured)}.`;
+  const ceiling = timing?.ceilingBytesPerSecond;
+  const most = ceiling ? `, where this device can read ${formatRate(ceiling)}` : '';
+  return measured === undefined ? undefined : `Here it reads ${formatRate(measured)}${most}.`;
 }
 
-function againstCpu({ timing }: Profile): string | undefined {
-  if (timing?.cpuNs === undefined) return undefined;
-  return `Here the kernel takes ${formatNs(timing.kernelNs.median)} and a JavaScript loop ${formatNs(timing.cpuNs)}.`;
+function idleBlocks(profile: Profile): string | undefined {
+  const counted = describeIdle(profile, 0);
+  return counted && `${counted} The idle blocks are grey in the grid.`;
 }
 
 export const TOUR_STEPS: TourStep[] = [
@@ -39,9 +40,8 @@ export const TOUR_STEPS: TourStep[] = [
     title: 'One thread',
     parameters: { workload: 'sum-of-squares', variant: 'single-thread' },
     points: 'summary',
-    lesson:
-      'One thread sums 50,000 squares. The answer is right, but one thread uses almost none of a card: ' +
-      'compare its bandwidth with the ceiling.',
+    treeMode: 'accesses',
+    lesson: 'One thread sums 50,000 squares. The answer is right, but one thread uses almost none of a card.',
     listsDevice: true,
     measured: rate,
   },
@@ -62,8 +62,7 @@ export const TOUR_STEPS: TourStep[] = [
     treeMode: 'accesses',
     lesson:
       'In example 16, neighbouring threads read neighbouring values, then all step on by the size of the ' +
-      'grid. That mends the scattered reads. The source shows it in CUDA, which Gridfold runs too.',
-    inCuda: true,
+      'grid. That mends the scattered reads.',
     onSoftware: { caveat: 'A CPU has no warps, so it gains nothing.', recording: 'ladder.gridfold' },
     measured: rate,
   },
@@ -74,21 +73,23 @@ export const TOUR_STEPS: TourStep[] = [
     treeMode: 'stages',
     lesson:
       'Each block folds its terms in a halving tree: step through it. Blocks cannot wait for each other, so a ' +
-      'second pass folds their sums. The timeline shows both passes.',
+      'second kernel folds their sums. The strip above shows both launches.',
   },
   {
     title: 'Far more threads than data',
-    parameters: { workload: 'multiply', variant: 'grid-stride' },
+    parameters: { workload: 'multiply', variant: 'grid-stride', threads: 256 },
     points: 'grid',
+    treeMode: 'accesses',
+    colourBy: 'work',
     lesson:
       '5,000 blocks multiply 99,999 pairs, so most blocks find nothing to do. Try the single-thread and ' +
       'single-block variants too.',
-    measured: (profile) => describeIdle(profile, 0) ?? againstCpu(profile),
+    measured: idleBlocks,
   },
   {
     title: 'When does the GPU win?',
     parameters: { workload: 'sum-of-squares', variant: 'tuned', samples: 9 },
-    axes: [{ name: 'n', values: [2 ** 10, 2 ** 13, 2 ** 16, 2 ** 19, 2 ** 22] }],
+    sizes: [2 ** 10, 2 ** 13, 2 ** 16, 2 ** 19, 2 ** 22],
     lesson:
       'With small inputs the CPU wins. Its time grows in proportion to n, while a card’s stays nearly flat ' +
       'until it is full.',

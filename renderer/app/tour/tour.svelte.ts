@@ -1,4 +1,4 @@
-import { requestOf } from '../../../core/profile/request';
+import { patternsOf } from '../../views/accesses/pattern';
 import type { Focus } from '../state/focus.svelte';
 import type { History, HistoryEntry } from '../state/history.svelte';
 import type { Panes } from '../state/panes.svelte';
@@ -50,17 +50,19 @@ export class Tour {
     this.#restoreForm ??= setup.remember();
     this.index = index;
     this.#entry = undefined;
-    panes.showsCuda = false;
-    setup.load(step.parameters);
+    setup.load(step.parameters, 'cuda');
     const base = setup.request!;
-    const entry = await (step.axes
-      ? runner.study({ kind: 'sweep', base: requestOf(base), axes: step.axes })
-      : runner.run(base));
+    const entry = await (step.sizes ? runner.sweepInCuda(base, step.sizes) : runner.runBuiltIn(base));
     if (this.index !== index || !entry || entry !== history.shown) return;
     this.#entry = entry;
     focus.treeMode = step.treeMode;
+    focus.colourBy = step.colourBy ?? 'duration';
+    // A step about memory marks the line of the access that the tree's pane begins with.
+    const trace = step.treeMode === 'accesses' && entry.profile?.traces[0];
+    const line = trace && patternsOf(trace)[0]?.turns[0]?.site.line;
+    if (line) focus.markedLines = [line];
+    panes.reveal('source');
     panes.point(step.points);
-    if (step.inCuda) panes.showCuda();
   }
 
   dismiss(): void {
@@ -68,7 +70,7 @@ export class Tour {
     this.#restoreForm?.();
     this.#restoreForm = undefined;
     this.#parts.panes.point(undefined);
-    this.#parts.panes.showsCuda = false;
+    this.#parts.focus.colourBy = 'duration';
     this.#parts.preferences.update({ tourDismissed: true });
   }
 }
