@@ -43,7 +43,7 @@
   const heat = $derived(
     focus.presenting
       ? []
-      : heatOf(link.figures, sortedBy ?? LINE_COLUMNS[0]!, tabulated || language === 'cuda'),
+      : heatOf(link.figures, sortedBy ?? LINE_COLUMNS[0]!, tabulated || (language === 'cuda' && !!draft)),
   );
   const remark = $derived.by(() => {
     const { profile } = focus;

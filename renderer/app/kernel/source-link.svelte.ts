@@ -93,7 +93,7 @@ export class SourceLink {
     const { stage, staged } = this.#block ?? {};
     const interval = treeMode === 'accesses' ? undefined : stage?.interval;
     const asRun: LineMark[] = [
-      ...this.#stageMarks,
+      ...(treeMode === 'accesses' ? [] : this.#stageMarks),
       ...(this.#isHere(undefined) ? markedLines : []).map((line) => ({ line, kind: 'finding' as const })),
       ...(staged && this.thread !== undefined && stage?.kind !== 'combine'
         ? threadMarks(staged, this.thread, interval, this.#isHere)

@@ -62,8 +62,7 @@ export class Files {
     const file = entry.provenance.imported!;
     const document = await notices.attempt('open', () => this.#read(file, unit));
     if (!document) return;
-    entry.provenance = { imported: { ...file, unit } };
-    entry.document = document;
+    entry.replace(document, { imported: { ...file, unit } });
     viewer.show(entry);
   }
 

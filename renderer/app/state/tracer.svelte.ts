@@ -68,7 +68,7 @@ export class Tracer {
       const request = entry.runOn(device.engine) && replayOf(asked);
       if (!request) throw badInput(`Run it again on this device, and then ${name} can be explained.`);
       const explained = await device.engine.explain(request, name, { signal });
-      if (entry.profile!.launch === asked.launch) entry.document = { ...entry.profile!, explained };
+      entry.gain(asked, (profile) => ({ ...profile, explained }));
     });
     if (focus.explaining === name && focus.profile?.explained?.name !== name) focus.explain('');
     this.#controller = undefined;
@@ -82,10 +82,7 @@ export class Tracer {
     this.#tried = { entry, launch: asked.launch, block: { pass, block } };
     await notices.attempt('trace', async () => {
       const traces = await engine.trace(replayOf(asked) ?? request, [{ pass, block }], { signal });
-      const profile = entry.profile!;
-      // Another launch of the program may have been profiled meanwhile.
-      if (profile.launch === asked.launch)
-        entry.document = { ...profile, traces: [...recentTraces(profile), ...traces] };
+      entry.gain(asked, (profile) => ({ ...profile, traces: [...recentTraces(profile), ...traces] }));
     });
     if (signal.aborted) notices.dismiss('trace');
     this.#controller = undefined;
