@@ -20,7 +20,7 @@
   const focus = setFocus(session.focus);
   connectMenus(session);
   const { panes, setup } = session;
-  const hasSidebar = $derived(panes.showsMore || panes.showsFindings || !!setup.editing?.exercise);
+  const hasSidebar = $derived(panes.showsForm || panes.showsFindings || !!setup.editing?.exercise);
 
   /** Sets a theme's colours as CSS variables: `onAccent` is `--on-accent`, the first series `--series-0`. */
   function applyTheme({ name, series, ...colours }: Theme): void {

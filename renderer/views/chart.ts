@@ -22,6 +22,8 @@ export interface TimelineLayout {
 /** What a picture shows. Whatever is absent takes the chart's default. */
 export interface Subject {
   document: GridfoldDocument;
+  /** The document with a card's recorded times, where the window's timeline shows those. */
+  clocked?: Profile;
   baseline?: Profile;
   /** The profile whose tree stands beside this one's. It is the baseline by default, but its times need not compare. */
   compared?: Profile;

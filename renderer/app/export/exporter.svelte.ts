@@ -22,6 +22,9 @@ import { studyChoices } from '../study/choices';
 
 const host: ExportHost = { pdf: (page) => window.gridfold.svgToPdf(page) };
 
+/** These are exported as the window shows them, which may be with a recording's times. */
+const OF_BLOCK_TIMES = ['timeline', 'grid', 'durations'];
+
 /** That of the last export, since the figures of one paper or talk share theirs. */
 let lastLook = { ...FIGURE_SIZE, theme: 'light' as Theme['name'] };
 
@@ -122,7 +125,9 @@ export class Exporter {
     const visible = this.range === 'visible' && isPicture(this.format);
     const stage = this.stage === 'every' || this.format === 'gif' ? undefined : this.stage;
     const { base } = studyChoices.get(subject.document) ?? {};
-    const chosen = { ...subject, stage, base, hideLater: this.hideLater };
+    const isOfTimes = isPicture(this.format) && OF_BLOCK_TIMES.includes(this.chart!.id);
+    const document = (isOfTimes && subject.clocked) || subject.document;
+    const chosen = { ...subject, document, stage, base, hideLater: this.hideLater };
     return visible ? chosen : { ...chosen, range: undefined, rows: undefined };
   }
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Notice } from '../state/notices.svelte';
   import { getSession } from '../state/session.svelte';
   import H100Link from '../summary/H100Link.svelte';
   import Banner from '../ui/Banner.svelte';
@@ -6,11 +7,12 @@
   const { notices, viewer, panes } = getSession();
   /** The software adapter's notice would be untrue of figures that were recorded elsewhere. */
   const fromElsewhere = $derived((viewer.entry?.document.origin ?? 'run') !== 'run');
-  /** The toolbar and the summary say it in a few words. */
-  const isSaid = $derived(!panes.showsMore);
-  const shown = $derived(
-    notices.all.filter(({ id }) => !((fromElsewhere || isSaid) && id === 'software-adapter')),
-  );
+  const shown = $derived(notices.all.filter((notice) => notice.id !== 'software-adapter' || isNews(notice)));
+
+  /** That there is no GPU the toolbar says already. That one has failed it does not. */
+  function isNews({ message }: Notice): boolean {
+    return !fromElsewhere && (panes.showsMore || !/^(No GPU was found|You chose)/.test(message));
+  }
 </script>
 
 {#each shown as { id, level, message, action } (id)}

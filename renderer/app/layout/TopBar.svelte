@@ -15,7 +15,7 @@
       class="quiet toggle"
       title="Data, ways of measuring, studies and earlier runs"
       aria-expanded={panes.showsMore}
-      onclick={() => panes.toggleOpen(panes.more)}
+      onclick={() => panes.toggleOpen('more')}
     >
       More<Icon name={panes.showsMore ? 'up' : 'down'} size={14} />
     </button>

@@ -13,9 +13,16 @@
   import SourcePane from './SourcePane.svelte';
   import Split from './Split.svelte';
 
+  /** The output's pane begins as tall as its text, in pixels. */
+  const OUTPUT = { frame: 58, line: 18, mostLines: 20, mostShare: 0.28 };
+
   const { viewer, focus, runner, panes, capture, setup } = getSession();
   const { profile } = $derived(focus);
   const output = $derived(panes.showsHost ? profile?.survey?.output : undefined);
+  let height = $state(1);
+  const outputHeight = $derived(
+    OUTPUT.frame + OUTPUT.line * `${output?.stdout}${output?.stderr}`.split('\n', OUTPUT.mostLines).length,
+  );
   const hasStrip = $derived(
     !!profile &&
       showsProgram(profile) &&
@@ -37,7 +44,7 @@
     id="output"
     label="Height of the source"
     axis="y"
-    initial={0.72}
+    initial={1 - Math.min(OUTPUT.mostShare, outputHeight / height)}
     least={[150, 84]}
     show={[true, !!output]}
   >
@@ -71,7 +78,11 @@
   {/if}
 {/snippet}
 
-<main bind:clientWidth={panes.width} onpointerdowncapture={() => panes.point(undefined)}>
+<main
+  bind:clientWidth={panes.width}
+  bind:clientHeight={height}
+  onpointerdowncapture={() => panes.point(undefined)}
+>
   {#if capture.status}
     {#await import('../capture/CaptureBar.svelte') then { default: CaptureBar }}
       {#if capture.status}<CaptureBar status={capture.status} />{/if}

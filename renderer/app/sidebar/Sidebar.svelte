@@ -29,13 +29,14 @@
       {#if exercise}<ExerciseCard {exercise} />{/if}
     {/await}
   {/if}
-  {#if panes.showsMore}
+  {#if panes.showsForm}
     <div>
       <Parameters />
     </div>
-    {#if !setup.isProgram}<StudyButtons />{/if}
   {/if}
+  {#if panes.showsMore && !setup.isProgram}<StudyButtons />{/if}
   <div
+    hidden={!panes.showsMore && !panes.showsFindings}
     class={['results', { tall: hasErrors || hasKernels, ruled: setup.isProgram }]}
     {@attach showErrorsFirst}
   >

@@ -60,16 +60,8 @@ export class HistoryEntry {
     return this.#document;
   }
 
-  set document(document: GridfoldDocument) {
-    this.#document = document;
-  }
-
   get provenance(): Provenance {
     return this.#provenance;
-  }
-
-  set provenance(provenance: Provenance) {
-    this.#provenance = provenance;
   }
 
   /** Whether a run is still handing it parts. */

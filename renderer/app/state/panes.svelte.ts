@@ -42,7 +42,7 @@ export class Panes {
   }
 
   isOpen(part: string): boolean {
-    return this.#parts.preferences.settings.opened?.[part] ?? part === 'form';
+    return this.#parts.preferences.settings.opened?.[part] ?? false;
   }
 
   toggleOpen(part: string): void {
@@ -50,13 +50,13 @@ export class Panes {
     preferences.update({ opened: { ...preferences.settings.opened, [part]: !this.isOpen(part) } });
   }
 
-  /** What More opens. Users' own code needs its form, so that is remembered apart, and is open at first. */
-  get more(): 'form' | 'more' {
-    return this.#parts.setup.editing ? 'form' : 'more';
+  get showsMore(): boolean {
+    return this.isOpen('more');
   }
 
-  get showsMore(): boolean {
-    return this.isOpen(this.more);
+  /** A kernel with no host cannot run without its form. */
+  get showsForm(): boolean {
+    return this.showsMore || !!this.#parts.setup.editing?.hasKernelForm;
   }
 
   /** Errors need no asking. */

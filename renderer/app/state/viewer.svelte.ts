@@ -27,7 +27,9 @@ export class Viewer {
   get subject(): Subject | undefined {
     const { baseline, selection, stage, range, rows, layout, colourBy } = this.#focus;
     const { compared, hideLater, fault, markedLines } = this.#focus;
+    const { clocked, profile } = this.#focus;
     const view = {
+      clocked: clocked === profile ? undefined : clocked,
       baseline,
       compared,
       selection,

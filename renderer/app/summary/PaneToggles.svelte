@@ -7,12 +7,12 @@
   const LABELS = { grid: 'Grid', tree: 'Tree', source: 'Source' };
 </script>
 
-{#if focus.profile?.buffers?.length && panes.showsMore}
+{#if focus.profile?.buffers?.length && panes.showsHost}
   <button onclick={() => (session.dialog = 'buffers')}>
     {focus.profile.survey?.language === 'cuda' ? 'Device memory' : 'Buffers'}
   </button>
 {/if}
-{#if focus.profile?.textures?.length && panes.showsMore}
+{#if focus.profile?.textures?.length && panes.showsHost}
   <button onclick={() => (session.dialog = 'textures')}>Textures</button>
 {/if}
 <div role="group" aria-label="Panes">
