@@ -1,12 +1,13 @@
 /**
  * Serves the built pages from an origin of their own, so that they get none of the privileges of `file:`. The same
- * origin serves what is too large for a message, or is needed in a worker: Clang, its cache, and offered files.
+ * origin serves what is too large for a message, or is needed in a worker: Clang, its cache, and users' files.
  */
 import { protocol } from 'electron';
 import { readFile } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
 import { limitMemory } from '../core/cuda/compiler/limits';
 import { CompileCache } from './files/compile-cache';
+import { answerHost, REACH_PATH } from './files/host-reach';
 import { OFFERS_PATH, takeOffer } from './files/offers';
 import { clangFolder, CONFIG_FOLDER, PAGES } from './paths';
 
@@ -86,6 +87,7 @@ async function respond(request: Request): Promise<Response> {
   if (!request.url.startsWith(`${ORIGIN}/`)) return answer(undefined);
   const { pathname } = new URL(request.url);
   if (pathname.startsWith(OFFERS_PATH)) return answer(takeOffer(pathname));
+  if (pathname.startsWith(REACH_PATH)) return answer(await answerHost(new URL(request.url)));
   if (pathname.startsWith(CACHE_PATH)) return useCache(request, pathname.slice(CACHE_PATH.length));
   if (pathname.startsWith(CLANG_PATH)) return fileIn(clangFolder(), pathname.slice(CLANG_PATH.length));
   return fileIn(PAGES, pathname);

@@ -7,7 +7,7 @@ import { nativeFileSchema, nativeJobSchema, type NativeReply, type Toolkit } fro
 import type { CommandLine } from '../core/options';
 import type { AdapterPreference, Restriction } from '../core/profile/device';
 import type { Note } from '../core/profile/profile';
-import type { TunedShape } from '../core/profile/request';
+import type { CudaTarget, TunedShape } from '../core/profile/request';
 import { sourceSchema } from '../core/profile/request-schema';
 import type { Source } from '../core/profile/source';
 import type { ImportUnit } from '../core/profile/units';
@@ -55,6 +55,8 @@ export interface OfferedFile extends ChosenFile {
   example?: string;
   /** The unit of a trace's times, where the command line gives one. */
   unit?: ImportUnit;
+  /** The names of the source files that were opened with it, to make one program. */
+  companions?: string[];
 }
 
 /** A small file with its contents. */
@@ -140,12 +142,21 @@ const windowCalls = {
   writePiece: call()(z.object({ id, bytes })),
   endWrite: call()(z.object({ id, keep: z.boolean() })),
   /**
-   * The local headers that a CUDA source includes. `file` is its id, or on the command line its path as typed. The
+   * The local headers that a CUDA source and its other files include. `file` is its id, or on the command line its path as typed. The
    * window asks the user once before it reads outside the file's folder; with `ask` false such a header is left out.
    */
   readHeaders: call<Source[]>()(
     z.object({ file: z.string(), source: sourceSchema, ask: z.boolean().optional() }),
   ),
+  /**
+   * The files that were named or opened with that source, and where its host's reads are served. In the window, the user
+   * is asked before the host reads a file that only `args` bring within its reach.
+   */
+  readProject: call<Pick<CudaTarget, 'units' | 'files'>>()(
+    z.object({ file: z.string(), args: z.array(z.string()).optional() }),
+  ),
+  /** Keeps what a host wrote, in `--output-dir` or in a folder that it asks for. Gives the names; nothing if it is cancelled. */
+  keepFiles: call<string[] | undefined>()(z.array(z.object({ name, bytes }))),
   /** Asks for a folder, and writes new files into it. Gives the folder's name; nothing if it is cancelled. */
   saveToFolder: call<string | undefined>()(z.array(z.object({ name, bytes }))),
   /** Reports changes that other programs make to this file, in place of the last one watched. */
@@ -197,9 +208,9 @@ const commandLineCalls = {
   exit: call()(z.int()),
 };
 
-/** Called by the preload script alone, which turns a dropped `File` into its path. */
+/** Called by the preload script alone, which turns each dropped `File` into its path. */
 const privateCalls = {
-  openPath: call<OfferedFile>()(z.string().min(1)),
+  openPath: call<OfferedFile>()(z.array(z.string().min(1)).min(1)),
 };
 
 export interface Events {
@@ -230,7 +241,7 @@ export type Reply<Value> = { value: Value } | { failure: string };
 export type Bridge = {
   [Name in keyof typeof bridgeCalls]: (input: CallInput<Name>) => Promise<CallOutput<Name>>;
 } & {
-  openDropped(file: File): Promise<OfferedFile>;
+  openDropped(...files: File[]): Promise<OfferedFile>;
   /** Gives a function that ends the subscription. */
   on<Name extends keyof Events>(event: Name, listener: (payload: Events[Name]) => void): () => void;
 };

@@ -12,10 +12,11 @@ const methods = Object.fromEntries(names.map((name) => [name, (input: unknown) =
 
 const bridge: Bridge = {
   ...(methods as Pick<Bridge, keyof typeof bridgeCalls>),
-  async openDropped(file) {
-    const path = webUtils.getPathForFile(file);
-    if (!path) throw new Error(`${file.name} is not a file on this computer. Save it first, then open it.`);
-    return invoke('openPath', path);
+  async openDropped(...files) {
+    const paths = files.map((file) => webUtils.getPathForFile(file));
+    const stray = files[paths.indexOf('')];
+    if (stray) throw new Error(`${stray.name} is not a file on this computer. Save it first, then open it.`);
+    return invoke('openPath', paths);
   },
   on(event, listener) {
     const relay = (_: unknown, payload: Parameters<typeof listener>[0]): void => listener(payload);

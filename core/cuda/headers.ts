@@ -40,7 +40,7 @@ function isAbsolute(path: string): boolean {
   return /^(?:[a-z]:)?\//i.test(path);
 }
 
-function joinPath(folder: string, path: string): string {
+export function joinPath(folder: string, path: string): string {
   const whole = isAbsolute(path) || !folder ? path : `${folder.replaceAll('\\', '/')}/${path}`;
   const parts: string[] = [];
   for (const part of whole.split('/')) {
@@ -61,7 +61,7 @@ function mayDifferInCase(path: string): boolean {
   );
 }
 
-/** The header that a directive means. `includer` is a header's name, or empty for the source itself. */
+/** The header that a directive means. `includer` is the name of the file that has it. */
 export function resolveInclude(
   includer: string,
   { path, quoted }: IncludeDirective,
@@ -73,20 +73,42 @@ export function resolveInclude(
   return found(String) ?? (mayDifferInCase(path) ? found((name) => name.toLowerCase()) : undefined);
 }
 
+/** Those of `headers` that a file includes, directly or not. */
+export function includedBy(file: Source, headers: Source[]): Source[] {
+  const reached = new Set([file]);
+  for (const { name, code } of reached)
+    for (const include of includesOf(code)) reached.add(resolveInclude(name, include, headers) ?? file);
+  return [...reached].slice(1);
+}
+
+export type FileLanguage = 'cuda' | 'cpp' | 'c';
+
+/** By its name's ending, as nvcc decides. */
+export function languageOf({ name }: Pick<Source, 'name'>): FileLanguage {
+  return name.endsWith('.c') ? 'c' : /\.(?:c|cc|cpp|cxx)$/i.test(name) ? 'cpp' : 'cuda';
+}
+
+/** Of a program's files, those that are compiled by themselves: no header, and none that another includes. */
+export function compiledAmong<File extends Source>(files: File[]): File[] {
+  const included = new Set(files.flatMap((file) => includedBy(file, files)));
+  return files.filter((file) => /\.(?:cu|c|cc|cpp|cxx)$/i.test(file.name) && !included.has(file));
+}
+
 /**
- * The headers that `source` includes, directly or not: `"x.h"` is sought beside the file that names it and then in
+ * The headers that a program's `compiled` files include, directly or not: `"x.h"` is sought beside the file that names it and then in
  * `includeFolders`, and `<x.h>` in those folders alone. `read` is given a path from the source's folder, or one that
  * begins with an include folder, and gives nothing where there is no such file. As on Windows, a name may differ in case. A
  * header that is still not found is left to the compiler, which has the standard ones, and knows whether a condition leaves it out.
  */
 export async function collectHeaders(
-  source: Source,
+  compiled: Source[],
   includeFolders: string[],
   read: (path: string, anyCase: boolean) => Promise<Omit<Source, 'name'> | undefined>,
 ): Promise<Source[]> {
   const texts = new Map<string, Omit<Source, 'name'> | undefined>();
-  const files = [{ path: '', file: { name: '', code: source.code } }];
-  for (const includer of files) {
+  const includers = compiled.map((file) => ({ path: file.name, file }));
+  const files: typeof includers = [];
+  for (const includer of includers) {
     for (const { path, quoted } of includesOf(includer.file.code)) {
       const places = includeFolders.map((folder) => ({
         name: joinPath('', path),
@@ -112,11 +134,14 @@ export async function collectHeaders(
             `Two different headers are both called ${name}: ${known.path} and ${at}. Rename one.`,
           );
         files.push({ path: at, file: { name, ...text } });
+        includers.push(files.at(-1)!);
         break;
       }
     }
     if (files.length > MAX_HEADERS)
-      throw badInput(`${source.name} includes more than ${MAX_HEADERS} local headers, which is the limit.`);
+      throw badInput(
+        `${compiled[0]!.name} includes more than ${MAX_HEADERS} local headers, which is the limit.`,
+      );
   }
-  return files.slice(1).map(({ file }) => file);
+  return files.map(({ file }) => file);
 }

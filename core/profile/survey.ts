@@ -27,6 +27,19 @@ export interface SurveyedTransfer extends TimedCommand {
 
 export type SurveyedCommand = SurveyedLaunch | SurveyedTransfer;
 
+export interface WrittenFile {
+  /** A relative path, which stays below any folder that it is put in. */
+  name: string;
+  byteLength: number;
+  /** A saved profile does not keep them. */
+  bytes?: Uint8Array<ArrayBuffer>;
+}
+
+/** Without their contents, as a profile is stored and reported. */
+export function listed(files: WrittenFile[]): WrittenFile[] {
+  return files.map(({ name, byteLength }) => ({ name, byteLength }));
+}
+
 /** What a program's host printed, and how it ended. */
 export interface HostOutput {
   stdout: string;
@@ -35,6 +48,7 @@ export interface HostOutput {
   exitCode?: number;
   /** Why it did not end by itself. */
   stopped?: string;
+  files?: WrittenFile[];
 }
 
 /** A whole program as it ran: every command in order, with its time. Launches are numbered from 0 among themselves. */

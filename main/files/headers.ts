@@ -1,4 +1,4 @@
-/** Reads the headers that a CUDA file includes. The main process follows the includes, so a page names no path. */
+/** Reads a CUDA program's other files, and their headers. The main process follows the includes, so a page names no path. */
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { collectHeaders } from '../../core/cuda/headers';
@@ -27,14 +27,33 @@ async function inAnyCase(path: string): Promise<string> {
   throw badInput(`${path} could be ${alike.join(' or ')}. Spell it as one of them.`);
 }
 
+async function readText(path: string, encoding?: string): Promise<Omit<Source, 'name'>> {
+  const { code, guessedEncoding } = await decodeSource(await readBytes(path), encoding);
+  return { code, ...(guessedEncoding && { guessedEncoding }) };
+}
+
+/** The files that are compiled with the source at `path`, each named by its way from there. */
+export async function readUnits(path: string, unitPaths: string[], encoding?: string): Promise<Source[]> {
+  const units = new Map<string, Source>();
+  for (const unit of unitPaths) {
+    const text = await readText(unit, encoding);
+    const way = relative(await realpath(dirname(path)), await realpath(dirname(unit)));
+    const name = join(way, basename(unit)).replaceAll(sep, '/');
+    // A pattern such as ./*.cu may name a file again.
+    if (name !== basename(path)) units.set(name, { name, ...text });
+  }
+  return [...units.values()];
+}
+
 export interface HeaderSearch {
   /** The source's own file. */
   path: string;
   source: Source;
+  units?: Source[];
   includeFolders?: string[];
   /** Of the headers that are not Unicode. */
   encoding?: string;
-  /** Leaves out the headers that lie outside the source's folder, links followed. */
+  /** Leaves out the headers that lie outside the source's folder and the include folders, links followed. */
   confined?: boolean;
 }
 
@@ -49,6 +68,7 @@ export interface FoundHeaders {
 export async function findHeaders({
   path,
   source,
+  units = [],
   includeFolders = [],
   encoding = encodingInComments(source.code),
   confined,
@@ -56,20 +76,28 @@ export async function findHeaders({
   const folder = await realpath(dirname(path)).catch(() => dirname(path));
   const paths: string[] = [];
   const outside: string[] = [];
+  const roots = [
+    folder,
+    ...(await Promise.all(includeFolders.map((each) => realpath(each).catch(() => each)))),
+  ];
+  const isInside = (file: string): boolean => roots.some((root) => isWithin(root, file));
   const read = async (name: string, anyCase: boolean): Promise<Omit<Source, 'name'> | undefined> => {
     let header = resolve(folder, name);
     // Even looking for a file on another Windows machine signs the user in to it.
-    if (confined && header.startsWith('\\\\') && !isWithin(folder, header)) return void outside.push(header);
+    if (confined && header.startsWith('\\\\') && !isInside(header)) return void outside.push(header);
     if (anyCase) header = await inAnyCase(header);
     const stats = await stat(header).catch(() => undefined);
     if (!stats?.isFile()) return undefined;
-    if (confined && !isWithin(folder, await realpath(header))) return void outside.push(header);
+    if (confined && !isInside(await realpath(header))) return void outside.push(header);
     if (stats.size > MAX_HEADER_BYTES)
       throw badInput(`${header} is larger than a header may be, which is ${formatBytes(MAX_HEADER_BYTES)}.`);
     paths.push(header);
-    const { code, guessedEncoding } = await decodeSource(await readBytes(header), encoding);
-    return { code, ...(guessedEncoding && { guessedEncoding }) };
+    return readText(header, encoding);
   };
   const folders = includeFolders.map((typed) => resolve(typed).replaceAll(sep, '/'));
-  return { headers: await collectHeaders(source, folders, read), paths, outside: [...new Set(outside)] };
+  return {
+    headers: await collectHeaders([source, ...units], folders, read),
+    paths,
+    outside: [...new Set(outside)],
+  };
 }

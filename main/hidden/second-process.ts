@@ -68,7 +68,8 @@ export class SecondProcess<Request extends Serializable, Answer> {
         [SWITCHES_VARIABLE]: JSON.stringify(TYPED_SWITCHES),
         GRIDFOLD_CONFIG_DIR: CONFIG_FOLDER,
       },
-      stdio: ['ignore', log, log, 'ipc'],
+      // A CUDA program's host may read what is piped in.
+      stdio: [role === 'capture' ? 'ignore' : 'inherit', log, log, 'ipc'],
       // A group of its own, so that its GPU process can be ended with it.
       detached: !WINDOWS,
     });

@@ -1,15 +1,18 @@
 /** The inside of a hidden process: an offscreen page that does one job for the process that started it. */
 import { app, BrowserWindow } from 'electron';
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { EXAMPLE_PREFIX, type CallInput, type CommandLineJob } from '../../preload/contract';
-import { decodeSource } from '../../core/options/source-text';
+import type { CommandLine } from '../../core/options';
+import { decodeSource, encodingInComments } from '../../core/options/source-text';
 import { badInput } from '../../core/profile/errors';
 import { locatePage } from '../capture/address';
 import { captureHandlers } from '../capture/captures';
 import { startChromium } from '../chromium';
 import { keepTunedShape, openConfig } from '../config/config';
 import { readBytes, writeBytes } from '../files/disk';
-import { findHeaders } from '../files/headers';
+import { findHeaders, readUnits, type HeaderSearch } from '../files/headers';
+import { offerReach, pipedInput } from '../files/host-reach';
+import { keepFiles } from '../files/keep-files';
 import { locate } from '../files/examples';
 import { offer } from '../files/offers';
 import { PiecewiseWrites } from '../files/piecewise-writes';
@@ -39,6 +42,16 @@ function named(path: string, paths: string[]): string {
   return path;
 }
 
+/** The files themselves say what may be read, not the page. A shipped program has none. */
+async function programAt(typed: string, line: CommandLine): Promise<HeaderSearch | undefined> {
+  if (typed.startsWith(EXAMPLE_PREFIX)) return undefined;
+  const path = resolve(typed);
+  const { code } = await decodeSource(await readBytes(path), line.encoding);
+  const encoding = line.encoding ?? encodingInComments(code);
+  const units = await readUnits(path, (typed === line.launch?.sourcePath && line.units) || [], encoding);
+  return { path, source: { name: basename(path), code }, units, encoding };
+}
+
 function openPage(probe: boolean): void {
   const job = new Promise<CommandLineJob>((resolve) => process.once('message', resolve));
   const { webContents: page } = new BrowserWindow({
@@ -57,14 +70,26 @@ function openPage(probe: boolean): void {
       const { path, label } = locate(named(typed, (await job).line.paths));
       return { name: basename(path), ...(await offer(label ? path : typed)), example: label };
     },
-    readHeaders: async ({ file, source }) => {
+    readHeaders: async ({ file }) => {
       const { line } = await job;
-      const path = resolve(named(file, line.paths));
-      // The file itself says what may be read, not the page. A shipped program has no file.
-      if (file.startsWith(EXAMPLE_PREFIX)) return [];
-      const { includes: includeFolders, encoding } = line;
-      const { code } = await decodeSource(await readBytes(path), encoding);
-      return (await findHeaders({ path, source: { ...source, code }, includeFolders, encoding })).headers;
+      const program = await programAt(named(file, line.paths), line);
+      return program ? (await findHeaders({ ...program, includeFolders: line.includes })).headers : [];
+    },
+    readProject: async ({ file }) => {
+      const { line } = await job;
+      const program = await programAt(named(file, line.paths), line);
+      const files = offerReach(file, {
+        folders: program ? [file, ...(line.units ?? [])].map((each) => dirname(resolve(each))) : [],
+        // Only what was typed counts. A file's own comments can give it arguments too.
+        args: line.launch?.parameters.cuda?.args ?? [],
+        from: process.cwd(),
+        input: () => pipedInput(line.deadlineMs),
+      });
+      return { units: program?.units, files };
+    },
+    keepFiles: async (files) => {
+      const { outputDir } = (await job).line;
+      return outputDir === undefined ? undefined : keepFiles(outputDir, files);
     },
     beginWrite: async (typed) => {
       const path = named(typed, (await job).line.outputs);

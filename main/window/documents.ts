@@ -7,13 +7,18 @@ import type { Config, DraftFile } from '../config/config';
 import { ChosenFiles } from '../files/chosen-files';
 import { writeBytes } from '../files/disk';
 import { findExample } from '../files/examples';
+import { keepFiles } from '../files/keep-files';
 import { offer } from '../files/offers';
+import { projectAmong } from '../files/projects';
 import type { FileContents } from '../files/replace-file';
 import { RECORDINGS } from '../paths';
 
 const RECENT_COUNT = 10;
 
-const KERNELS = { name: 'CUDA programs and WGSL kernels', extensions: ['cu', 'cuh', 'wgsl'] };
+const KERNELS = {
+  name: 'CUDA programs and WGSL kernels',
+  extensions: ['cu', 'cuh', 'wgsl', 'c', 'cc', 'cpp', 'cxx', 'h', 'hpp'],
+};
 const FILTERS: Record<CallInput<'openFile'>, FileFilter[]> = {
   any: [
     {
@@ -65,16 +70,24 @@ export class Documents {
     }
   }
 
+  /** Source files that come together, or in a folder, are one program. Its first .cu file is the one to edit. */
+  async openTogether(chosen: string[]): Promise<OfferedFile> {
+    const { path, unitPaths, includeFolders } = await projectAmong(chosen);
+    this.files.projects.set(path, { unitPaths, includeFolders });
+    return { ...(await this.open(path)), companions: unitPaths.map((unit) => basename(unit)) };
+  }
+
   async openByDialog(kind: CallInput<'openFile'>): Promise<OfferedFile | undefined> {
+    const isDocument = kind === 'any' || kind === 'kernel';
     const { filePaths } = await dialog.showOpenDialog(this.window, {
       defaultPath: this.#folder,
       filters: [...FILTERS[kind], { name: 'All files', extensions: ['*'] }],
-      properties: ['openFile'],
+      properties: isDocument ? ['openFile', 'multiSelections'] : ['openFile'],
     });
     const [path] = filePaths;
     if (!path) return undefined;
     this.#folder = dirname(path);
-    return kind === 'any' || kind === 'kernel' ? this.open(path) : this.files.open(path);
+    return isDocument ? this.openTogether(filePaths) : this.files.open(path);
   }
 
   /** An example gets no id that could be written to. */
@@ -102,15 +115,25 @@ export class Documents {
     if (/\.(gridfold|wgsl|cuh?)$/i.test(path)) this.#noteRecent(path);
   }
 
-  async saveToFolder(files: CallInput<'saveToFolder'>): Promise<string | undefined> {
+  async #chooseFolder(): Promise<string | undefined> {
     const { filePaths } = await dialog.showOpenDialog(this.window, {
       defaultPath: this.#folder,
       buttonLabel: 'Save Here',
       properties: ['openDirectory', 'createDirectory'],
     });
     const [folder] = filePaths;
+    if (folder) this.#folder = folder;
+    return folder;
+  }
+
+  async keepFiles(files: CallInput<'keepFiles'>): Promise<string[] | undefined> {
+    const folder = await this.#chooseFolder();
+    return folder === undefined ? undefined : keepFiles(folder, files);
+  }
+
+  async saveToFolder(files: CallInput<'saveToFolder'>): Promise<string | undefined> {
+    const folder = await this.#chooseFolder();
     if (!folder) return undefined;
-    this.#folder = folder;
     const targets = files.map(({ name, bytes }) => ({ path: join(folder, plainName(name)), bytes }));
     const taken = targets.find(({ path }) => existsSync(path));
     if (taken) throw badInput(`${taken.path} exists already, so nothing was written. Choose another folder.`);

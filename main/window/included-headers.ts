@@ -1,17 +1,22 @@
 import { dialog, type BrowserWindow } from 'electron';
-import { basename } from 'node:path';
-import type { CallInput } from '../../preload/contract';
+import { basename, dirname } from 'node:path';
+import type { CallInput, CallOutput } from '../../preload/contract';
+import { decodeSource, encodingInComments } from '../../core/options/source-text';
 import { badInput } from '../../core/profile/errors';
 import type { Source } from '../../core/profile/source';
 import { watchPath, type ChosenFiles } from '../files/chosen-files';
-import { findHeaders } from '../files/headers';
+import { readBytes } from '../files/disk';
+import { findHeaders, readUnits } from '../files/headers';
+import { offerReach } from '../files/host-reach';
 
 const LISTED_HEADERS = 8;
 
-/** The headers of the window's CUDA files. The user is asked once for each file that reaches outside its folder. */
+/** What the window's CUDA files include, are linked with and read. The user is asked once for each file that reaches outside its folder. */
 export class IncludedHeaders {
   /** By the id of the file. A refusal is forgotten, so that the next run can ask again. */
   readonly #answers = new Map<string, Promise<boolean>>();
+  /** The paths outside their folders that hosts have been allowed. */
+  readonly #allowed = new Set<string>();
   #watched?: { file: string; stops: (() => void)[] };
 
   constructor(
@@ -22,10 +27,18 @@ export class IncludedHeaders {
 
   async read({ file, source, ask = true }: CallInput<'readHeaders'>): Promise<Source[]> {
     const path = this.files.pathOf(file);
-    let found = await findHeaders({ path, source, confined: true });
+    const { unitPaths = [], includeFolders } = this.files.projects.get(path) ?? {};
+    const search = {
+      path,
+      source,
+      includeFolders,
+      units: await readUnits(path, unitPaths, encodingInComments(source.code)),
+    };
+    let found = await findHeaders({ ...search, confined: true });
     if (found.outside.length > 0) {
-      if (ask && !this.#answers.has(file)) this.#answers.set(file, this.#ask(path, found.outside));
-      if (await this.#answers.get(file)) found = await findHeaders({ path, source });
+      if (ask && !this.#answers.has(file))
+        this.#answers.set(file, this.#ask(`${basename(path)} includes`, found.outside));
+      if (await this.#answers.get(file)) found = await findHeaders(search);
       else if (ask) {
         this.#answers.delete(file);
         throw badInput(
@@ -34,8 +47,27 @@ export class IncludedHeaders {
         );
       }
     }
-    this.#watch(file, found.paths);
+    this.#watch(file, [...unitPaths, ...found.paths]);
     return found.headers;
+  }
+
+  async project({ file, args = [] }: CallInput<'readProject'>): Promise<CallOutput<'readProject'>> {
+    const path = this.files.pathOf(file);
+    const { unitPaths = [] } = this.files.projects.get(path) ?? {};
+    const allows = async (wanted: string): Promise<boolean> => {
+      if (!this.#allowed.has(wanted) && (await this.#ask(`${basename(path)} opens`, [wanted])))
+        this.#allowed.add(wanted);
+      return this.#allowed.has(wanted);
+    };
+    const files = offerReach(path, {
+      folders: [path, ...unitPaths].map(dirname),
+      args,
+      from: dirname(path),
+      allows,
+    });
+    if (unitPaths.length === 0) return { files };
+    const { code } = await decodeSource(await readBytes(path));
+    return { files, units: await readUnits(path, unitPaths, encodingInComments(code)) };
   }
 
   /** Stops watching the headers of any file but this one. */
@@ -49,11 +81,11 @@ export class IncludedHeaders {
     this.#watched = { file, stops };
   }
 
-  async #ask(path: string, outside: string[]): Promise<boolean> {
+  async #ask(deed: string, outside: string[]): Promise<boolean> {
     const more = outside.length > LISTED_HEADERS ? [`and ${outside.length - LISTED_HEADERS} more`] : [];
     const { response } = await dialog.showMessageBox(this.window, {
       type: 'question',
-      message: `${basename(path)} includes files from outside its folder. Read them?`,
+      message: `${deed} files from outside its folder. Read them?`,
       detail: [...outside.slice(0, LISTED_HEADERS), ...more].join('\n'),
       buttons: ['Read Them', 'Cancel'],
       cancelId: 1,

@@ -129,7 +129,7 @@ export class MainWindow {
         return { needsRestart: outOfReach || card() !== cardAtStart };
       },
       openFile: (kind) => documents.openByDialog(kind),
-      openPath: (path) => documents.open(path),
+      openPath: (paths) => documents.openTogether(paths),
       openExample: (name) => documents.openExample(name),
       readAgain: (id) => documents.files.read(id),
       chooseSaveFile: (suggestion) => documents.chooseSaveFile(suggestion),
@@ -140,6 +140,8 @@ export class MainWindow {
       writePiece: (piece) => this.#writes.add(piece),
       endWrite: (end) => this.#writes.end(end),
       readHeaders: (search) => headers.read(search),
+      readProject: (project) => headers.project(project),
+      keepFiles: (files) => documents.keepFiles(files),
       saveToFolder: (files) => documents.saveToFolder(files),
       watchFile: (id) => {
         headers.follow(id);

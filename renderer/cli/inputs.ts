@@ -19,6 +19,7 @@ import { isProfile, type GridfoldDocument } from '../../core/profile/study';
 import { EXAMPLES } from '../../core/workloads/custom/examples';
 import { EXAMPLE_PREFIX } from '../../preload/contract';
 import { readBlob, readBytes } from '../host/files';
+import { withProject } from '../host/project';
 
 /** What to type for a kernel or a program that ships with Gridfold. */
 export function examplePath({ id, source }: { id: string; source: Source }): string {
@@ -86,8 +87,5 @@ export async function readRequest(line: CommandLine, { asProfiled = false } = {}
   const request = runRequestOf(line, await readInputs(line));
   const { target, measure } = request;
   if (target.kind !== 'cuda') return request;
-  const headers = await window.gridfold
-    .readHeaders({ file: sourcePath!, source: target.source })
-    .catch(asBadInput);
-  return { target: { ...target, headers }, measure };
+  return { target: await withProject(target, { fileId: sourcePath }).catch(asBadInput), measure };
 }

@@ -51,6 +51,21 @@ async function exported(
   });
 }
 
+/** Keeps what a host wrote, or says how to. */
+async function keepWritten({ outputDir }: CommandLine, { document }: Subject): Promise<void> {
+  const written = (isProfile(document) && document.survey?.output?.files) || [];
+  const files = written.flatMap(({ name, bytes }) => (bytes ? { name, bytes } : []));
+  if (files.length === 0) return;
+  const kept = await window.gridfold.keepFiles(files);
+  if (!kept) await printError('Nothing that the program wrote was kept. To keep it, add --output-dir DIR.');
+  for (const [index, name] of kept?.entries() ?? []) {
+    const wanted = files[index]!.name;
+    await printError(
+      `Wrote ${outputDir!.replace(/[\\/]$/, '')}/${name}${name === wanted ? '' : `, since another ${wanted} is there`}`,
+    );
+  }
+}
+
 /** Writes every file that can be written, and gives the exit status. */
 export async function writeOutputs(
   line: CommandLine,
@@ -59,6 +74,10 @@ export async function writeOutputs(
 ): Promise<number> {
   const textures = texturesByPath(line, subject);
   let status: number = EXIT.done;
+  await keepWritten(line, subject).catch((error) => {
+    status = EXIT.badInput;
+    return printError(`Error: ${messageOf(error)}`);
+  });
   for (const path of line.outputs) {
     try {
       const texture = textures.get(path);

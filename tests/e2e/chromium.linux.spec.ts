@@ -48,6 +48,7 @@ function standIn({ job, files }) {
     takeJob: async () => job,
     readInput: async (path) => files[path],
     readHeaders: async () => [],
+    readProject: async () => ({}),
     showProgress: async () => undefined,
     print: async ({ stream, text }) => void (printed[stream] += text),
     exit: async (status) => resolve({ status, ...printed }),

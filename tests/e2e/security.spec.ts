@@ -107,6 +107,8 @@ test('the page reaches no file that the user did not choose', async ({ launch, f
         privateCall: () => gridfold.openPath(path),
         commandLineRead: () => gridfold.readInput(path),
         headers: () => gridfold.readHeaders({ file: path, source: { name: 'a.cu', code: '' } }),
+        project: () => gridfold.readProject({ file: path }),
+        reach: async () => (await fetch(`/reach/?path=${path}`)).ok || Promise.reject(),
         page: () => gridfold.capturePage({ page: { address: url } }),
         pageFile: () => gridfold.capturePage({ page: { fileId: path } }),
         draft: () => gridfold.keepDraft({ name: 'a.wgsl', code: '', fileId: path }),

@@ -106,7 +106,11 @@ test('a macro that is too long is refused where it is used, and only there', asy
 
 test.each([
   ['<thrust/sort.h>', 'thrust::sort(0, 0);', 'does not support Thrust'],
-  ['<thrust/sort.h>', 'using namespace thrust;', 'belong to Thrust, which Gridfold does not support'],
+  [
+    '<thrust/sort.h>',
+    'using namespace thrust; sort(0, 0);',
+    'belong to Thrust, which Gridfold does not support',
+  ],
   ['"cublas_v2.h"', 'cublasStrsm(0);', 'does not support cuBLAS'],
   ['<cuda_fp8.h>', '__nv_fp8_e4m3 x;', 'does not support floats of 8 bits'],
   ['<mma.h>', 'using namespace nvcuda; wmma::fill_fragment(0);', 'does not support tensor cores'],

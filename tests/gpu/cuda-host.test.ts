@@ -152,7 +152,7 @@ test('a program from an old Windows course runs, with its headers, options and n
     { name: '../common/where.h', code: 'const char *WHERE = __FILE__;' },
   ];
   const cuda = { defines: ['STEP=3'], args: ['größe'], rand: 'msvc' };
-  const { stdout, exitCode, notes } = await run(inline(code), { headers, cuda });
+  const { stdout, exitCode, notes, files } = await run(inline(code), { headers, cuda });
   expect([stdout, exitCode]).toEqual(['192 41 32767 größe ../common/where.h 12 1 0', 0]);
   const lines = {
     'old-main': 6,
@@ -164,10 +164,8 @@ test('a program from an old Windows course runs, with its headers, options and n
   };
   for (const [id, line] of Object.entries(lines))
     expect(notes(id)[0], id).toMatch(new RegExp(`line ${line}\\b`));
-  expect(notes('no-files')).toEqual([
-    expect.stringMatching(/wrote out.txt, which was not kept/),
-    expect.stringMatching(/could not open etc\/passwd/),
-  ]);
+  expect(notes('no-files')).toEqual([expect.stringMatching(/could not open \/etc\/passwd on line 14/)]);
+  expect(files).toEqual([{ name: 'out.txt', byteLength: 2, bytes: new TextEncoder().encode('12') }]);
 });
 
 describe('a host that ends badly', () => {

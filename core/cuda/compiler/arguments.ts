@@ -3,11 +3,9 @@ import { HOST_MEMORY_END } from '../abi';
 import { OVERFLOWS } from '../runtime/sanitizers';
 import { OWN_FOLDER, OWN_HEADERS } from './own-headers';
 
-const SYSTEM_FOLDERS = [
-  OWN_FOLDER,
-  `${OWN_FOLDER}/device`,
-  ...['/cuda_wrappers', '/c++/v1', '', '/wasm32-wasip1'].map((folder) => `/usr/include${folder}`),
-];
+const searching = (...folders: string[]): string[] =>
+  folders.flatMap((folder) => ['-internal-isystem', folder]);
+const LIBC = searching('/usr/include', '/usr/include/wasm32-wasip1');
 
 const EMULATED = ['process-clocks', 'signal', 'mman', 'getpid'];
 
@@ -18,30 +16,30 @@ const TOLERATED =
   pass-failed format implicit-const-int-float-conversion nonportable-include-path
   duplicate-decl-specifier keyword-macro microsoft-end-of-file`.split(/\s+/);
 
-export const BOTH = [
-  ...[
-    '-x',
-    'cuda',
-    '-std=gnu++17',
-    '-target-sdk-version=12.0',
-    '-fgnuc-version=4.2.1',
-    '-fno-threadsafe-statics',
-    '-fms-extensions',
-  ],
-  ...['-fcxx-exceptions', '-fexceptions', '-fcuda-allow-variadic-functions', '-fno-strict-return'],
-  ...[
-    '-ffp-contract=off',
-    '-fno-caret-diagnostics',
-    '-ferror-limit',
-    '20',
-    '-fno-validate-pch',
-    '-disable-free',
-  ],
-  ...['-D_GNU_SOURCE', '-D__CUDACC__', '-D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE'],
+const COMMON = [
+  ...['-fgnuc-version=4.2.1', '-fms-extensions', '-ffp-contract=off', '-D_GNU_SOURCE'],
+  ...['-fno-caret-diagnostics', '-ferror-limit', '20', '-fno-validate-pch', '-disable-free'],
   ...EMULATED.map((name) => `-D_WASI_EMULATED_${name.toUpperCase().replace('-', '_')}`),
   ...TOLERATED.map((name) => `-Wno-${name}`),
-  ...SYSTEM_FOLDERS.flatMap((folder) => ['-internal-isystem', folder]),
 ];
+
+/** C++ is compiled as CUDA's host side, so that it can read our headers. They know it by the lack of `__CUDACC__`. */
+const CPP = [
+  ...['-x', 'cuda', '-std=gnu++17', '-target-sdk-version=12.0', '-fno-threadsafe-statics'],
+  ...['-fcxx-exceptions', '-fexceptions', '-fcuda-allow-variadic-functions', '-fno-strict-return'],
+  '-D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE',
+  ...COMMON,
+  ...searching(OWN_FOLDER, `${OWN_FOLDER}/device`, '/usr/include/cuda_wrappers', '/usr/include/c++/v1'),
+  ...LIBC,
+];
+
+const C = ['-x', 'c', '-std=gnu17', ...COMMON];
+
+export const LANGUAGES = {
+  cuda: [...CPP, '-D__CUDACC__'],
+  cpp: CPP,
+  c: [...C, ...searching(OWN_FOLDER), ...LIBC],
+};
 
 /** Unoptimised, since an optimiser moves and merges the memory accesses that stages and checks are made of. */
 export const DEVICE = [
@@ -73,13 +71,21 @@ export const HOST = [
   ...['-triple', 'wasm32-unknown-wasip1', '-aux-triple', 'nvptx-nvidia-cuda', '-fvisibility=hidden'],
   ...['-O1', '-fwrapv', '-relaxed-aliasing', '-fno-finite-loops', '-ftrivial-auto-var-init=zero'],
   ...[`-fsanitize=${SANITIZERS}`, `-fsanitize-recover=${SANITIZERS}`],
-  ...['-fsanitize-ignorelist=/src/unchecked', '-fcuda-include-gpubinary', '/src/unchecked'],
+  ...['-fsanitize-ignorelist=/src/unchecked', '-fcuda-include-gpubinary', '/src/suffix'],
   ...['-debug-info-kind=line-tables-only', '-dwarf-version=4'],
 ];
 export const UNCHECKED = [
   ...['src:/usr/*', `src:${OWN_FOLDER}/*`, `[{${NARROW_CHECKS.join(',')}}]`, 'type:*'],
   ...NARROW_TYPES.map((type) => `type:${type}=sanitize`),
 ].join('\n');
+
+const SUPPORT_FILE = `${OWN_FOLDER}/gridfold_support.c`;
+export const SUPPORT = [
+  ...'clang -cc1 -triple wasm32-unknown-wasip1 -O2 -fno-builtin -emit-obj'.split(' '),
+  ...C,
+  ...LIBC,
+  SUPPORT_FILE,
+];
 
 /** Calls cuda_runtime_api.h at each load and store. */
 export const WATCH = ['type=1', 'trace-loads', 'trace-stores'].map((part) => `-fsanitize-coverage-${part}`);
@@ -92,15 +98,18 @@ const STACK_BYTES = 16 << 20;
 /** The host's imports: what the runtime's header declares, and what Clang or the libraries call. */
 export const IMPORTS = [
   ...OWN_HEADERS[`${OWN_FOLDER}/cuda_runtime_api.h`]!.match(/\b_*cuda\w+(?=\()/g)!,
-  ...OWN_HEADERS[`${OWN_FOLDER}/gridfold_libc.h`]!.match(/\b__gridfold_\w+(?=\()/g)!,
+  ...(OWN_HEADERS[`${OWN_FOLDER}/gridfold_libc.h`]! + OWN_HEADERS[SUPPORT_FILE]).match(
+    /\b__gridfold_\w+(?=\()/g,
+  )!,
   ...['FatBinary', 'FatBinaryEnd', 'Function', 'Var'].map((name) => `__cudaRegister${name}`),
   ...['__cudaUnregisterFatBinary', '__cudaPopCallConfiguration', 'system'],
   ...['__cxa_allocate_exception', '__cxa_throw', '__cxa_rethrow'],
   ...['type_mismatch_v1', 'implicit_conversion', ...OVERFLOWS].map((name) => `__ubsan_handle_${name}`),
 ];
 
+/** It follows the objects. */
 export const LINK = [
-  ...['wasm-ld', '-L/usr/lib/wasm32-wasip1', '/usr/lib/wasm32-wasip1/crt1-command.o', '/src/host.o'],
+  ...['-L/usr/lib/wasm32-wasip1', '/usr/lib/wasm32-wasip1/crt1-command.o'],
   ...[
     '-lc++',
     '-lc++abi',

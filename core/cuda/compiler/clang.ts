@@ -1,17 +1,20 @@
-/** Clang and LLD as WebAssembly: a CUDA file in, and out come its kernels as LLVM IR and its host as WebAssembly. */
+/** Clang and LLD as WebAssembly: a program's files in, and out come its kernels as LLVM IR and its host as WebAssembly. */
 import type { Tree } from '@yowasp/clang';
 import { dependencies } from '../../../package.json';
-import { badInput, messageOf, type Diagnostic } from '../../profile/errors';
+import { badInput, messageOf } from '../../profile/errors';
 import { formatCapacity } from '../../profile/format';
-import { includesOf } from '../headers';
+import { includesOf, languageOf } from '../headers';
 import { SHARING_CALLS } from '../runtime/heap';
-import { BOTH, DEVICE, HOST, IMPORTS, INLINE, LINK, UNCHECKED, WATCH } from './arguments';
+import { DEVICE, HOST, IMPORTS, INLINE, LANGUAGES, LINK, SUPPORT, UNCHECKED, WATCH } from './arguments';
 import { CompileCache } from './cache';
-import { compileFailure, readDiagnostics, readLinkErrors } from './diagnostics';
+import { compileFailure, readDiagnostics, readLinkMessages } from './diagnostics';
 import { COMPILER_MEMORY_BYTES } from './limits';
+import { linkIr, suffixOf } from './link-ir';
+import { joinRemarks, type Remarks } from './macros';
 import { asLibrary, including, OWN_HEADERS, STANDARD_HEADERS } from './own-headers';
-import { MAIN_FILE, sourcesOf, unitFiles, type CudaUnit } from './unit';
+import { compiledFiles, MAIN_FILE, PreparedUnit, type CudaUnit } from './unit';
 
+type Bytes = Uint8Array<ArrayBuffer>;
 type Files = Record<string, string | Uint8Array>;
 
 function treeOf(files: Files): Tree {
@@ -26,7 +29,7 @@ function treeOf(files: Files): Tree {
 
 /** What a tool made, unless it failed, and what it said. */
 interface ToolResult {
-  made?: Uint8Array<ArrayBuffer>;
+  made?: Bytes;
   log: string;
 }
 
@@ -64,7 +67,7 @@ async function runTool(args: string[], files: Files): Promise<ToolResult> {
 export const compileCache = new CompileCache([
   dependencies['@yowasp/clang'],
   OWN_HEADERS,
-  BOTH,
+  LANGUAGES,
   DEVICE,
   HOST,
   UNCHECKED,
@@ -72,104 +75,175 @@ export const compileCache = new CompileCache([
   INLINE,
   IMPORTS,
   LINK,
+  SUPPORT,
 ]);
 
-/** The runtime's header and the standard ones that the unit names, parsed once for all its edits. */
-async function precompiledHeader(side: string[], unit: CudaUnit): Promise<Files> {
-  const named = sourcesOf(unit).flatMap(({ code }) => includesOf(code).map(({ path }) => path));
-  const standard = STANDARD_HEADERS.filter((name) => named.includes(name) || named.includes('bits/stdc++.h'));
-  const text = including(['cuda_runtime.h']) + asLibrary(including(standard));
-  const files = { '/gridfold/first.h': text };
-  const header = await compileCache.get([side, text], async () => {
-    const args = [
-      'clang',
-      '-cc1',
-      ...BOTH,
-      ...side,
-      '-emit-pch',
-      '-fpch-instantiate-templates',
-      '/gridfold/first.h',
-    ];
-    const { made, log } = await runTool(args, files);
-    if (!made) throw new Error(log);
-    return made;
-  });
-  return { ...files, '/src/first.pch': header };
-}
-
-async function compileSide(side: string[], emit: string[], unit: CudaUnit): Promise<Required<ToolResult>> {
-  const files = { ...unitFiles(unit), ...(await precompiledHeader(side, unit)) };
-  const args = ['clang', '-cc1', ...BOTH, ...side, '-include-pch', '/src/first.pch', ...emit, MAIN_FILE];
+/** For Gridfold's own code, which has no errors to report. */
+async function make(args: string[], files: Files = {}): Promise<Bytes> {
   const { made, log } = await runTool(args, files);
-  if (!made) throw compileFailure(unit, readDiagnostics(log, unit), log);
-  return { made, log };
-}
-
-export interface DeviceHalf {
-  /** In its debug information, each file of the user's has the name of its `Source`. */
-  ir: string;
-  warnings: Diagnostic[];
-}
-
-/** `signatures` is the host's half as IR, from which calls learn what its functions take. */
-export type Half = 'device' | 'host' | 'signatures';
-export type HalfBuilder = (half: Half, unit: CudaUnit) => Promise<Uint8Array<ArrayBuffer>>;
-
-/** Compiles on the calling thread, which it holds for seconds. Throws a `Failure` with the diagnostics. */
-export const buildHalf: HalfBuilder = async (half, unit) => {
-  if (half === 'device') {
-    const { made, log } = await compileSide(DEVICE, ['-emit-llvm'], unit);
-    const built: DeviceHalf = { ir: new TextDecoder().decode(made), warnings: readDiagnostics(log, unit) };
-    return new TextEncoder().encode(JSON.stringify(built));
-  }
-  if (half === 'signatures')
-    return (await compileSide(HOST, ['-emit-llvm', '-debug-info-kind=standalone'], unit)).made;
-  const plain = await linkHost(unit, (await compileSide(HOST, ['-emit-obj'], unit)).made);
-  if (!sharesMemory(plain)) return plain;
-  // The calls are added after the optimiser has run, so it runs again to inline them.
-  const watched = await compileSide(HOST, ['-emit-llvm-bc', ...WATCH], unit);
-  const { made, log } = await runTool([...INLINE, '/src/host.bc'], { '/src/host.bc': watched.made });
   if (!made) throw new Error(log);
-  return linkHost(unit, made);
-};
-
-async function linkHost(unit: CudaUnit, object: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
-  const { made, log } = await runTool(LINK, {
-    '/src/host.o': object,
-    '/src/imports': IMPORTS.join('\n'),
-  });
-  if (!made) throw compileFailure(unit, readLinkErrors(log, unit), log);
   return made;
 }
 
+type Compiled = Remarks & { bytes: Bytes };
+
+/** Code with what Clang said of it, as the cache and the workers take it: a line of JSON, and then the bytes. */
+async function packed(bytes: Bytes | string, remarks: Remarks): Promise<Bytes> {
+  return new Uint8Array(await new Blob([`${JSON.stringify(remarks)}\n`, bytes]).arrayBuffer());
+}
+
+function unpacked(whole: Bytes): Compiled {
+  const end = whole.indexOf(10);
+  return { ...JSON.parse(new TextDecoder().decode(whole.subarray(0, end))), bytes: whole.slice(end + 1) };
+}
+
+/** `signatures` is the host's half of the first file alone, as IR, from which calls learn what its functions take. */
+export type Half = 'device' | 'host' | 'signatures';
+
+const EMIT = {
+  device: ['-emit-llvm'],
+  host: ['-emit-obj'],
+  signatures: ['-emit-llvm', '-debug-info-kind=standalone'],
+};
+
+/** The first header of each language. */
+const FIRST = { cuda: 'cuda_runtime.h', cpp: 'gridfold_base.h', c: 'gridfold_c.h' };
+
+/** That header and the standard ones that these files name, which are parsed once for all their edits. */
+function firstHeader(files: PreparedUnit[]): string {
+  const { language } = files[0]!;
+  const named = files.flatMap(({ sources }) =>
+    sources.flatMap(({ code }) => includesOf(code).map(({ path }) => path)),
+  );
+  const standard = STANDARD_HEADERS.filter((name) => named.includes(name) || named.includes('bits/stdc++.h'));
+  return including([FIRST[language]]) + (language === 'c' ? '' : asLibrary(including(standard)));
+}
+
+/** The files that have a part in a half. */
+function filesOf(half: Half, unit: CudaUnit): (PreparedUnit & { suffix: string })[] {
+  return compiledFiles(unit).flatMap((file, index) =>
+    half === 'device' && languageOf(file) !== 'cuda'
+      ? []
+      : Object.assign(new PreparedUnit(unit, file), { suffix: suffixOf(index) }),
+  );
+}
+
+/** Is told of each turn between Gridfold's own work and one of the user's files, whose time is limited. */
+export type OnFile = (name: string | undefined) => void;
+
+/** Each file is cached by itself, so that an edit of one does not compile the others again. */
+async function compileFiles(
+  half: Half,
+  emit: string[],
+  unit: CudaUnit,
+  onFile?: OnFile,
+): Promise<Compiled[]> {
+  const all = filesOf(half, unit);
+  const results = [];
+  for (const prepared of half === 'signatures' ? all.slice(0, 1) : all) {
+    const clang = ['clang', '-cc1', ...LANGUAGES[prepared.language], ...(half === 'device' ? DEVICE : HOST)];
+    const first = {
+      '/gridfold/first.h': firstHeader(all.filter(({ language }) => language === prepared.language)),
+    };
+    const files = { ...prepared.files, ...first, '/src/suffix': `${prepared.suffix}\0` };
+    const compile = async (): Promise<Bytes> => {
+      const header = await compileCache.get([clang, first], () =>
+        make([...clang, '-emit-pch', '-fpch-instantiate-templates', '/gridfold/first.h'], first),
+      );
+      onFile?.(prepared.sources[0]!.name);
+      const args = [...clang, '-include-pch', '/src/first.pch', ...emit, MAIN_FILE];
+      const { made, log } = await runTool(args, { ...files, '/src/first.pch': header });
+      onFile?.(undefined);
+      const remarks = readDiagnostics(log, prepared);
+      if (!made) throw compileFailure(unit, remarks.warnings, log);
+      return packed(made, remarks);
+    };
+    results.push(
+      unpacked(
+        await (all.length > 1
+          ? compileCache.get([clang, emit, unit.source.name, files], compile)
+          : compile()),
+      ),
+    );
+  }
+  return results;
+}
+
+async function linkHost(unit: CudaUnit, objects: Bytes[]): Promise<Pick<Compiled, 'bytes' | 'warnings'>> {
+  const support = await compileCache.get('support', () => make(SUPPORT));
+  const files = Object.fromEntries([...objects, support].map((bytes, index) => [`/src/${index}.o`, bytes]));
+  const { made, log } = await runTool(['wasm-ld', ...Object.keys(files), ...LINK], {
+    ...files,
+    '/src/imports': IMPORTS.join('\n'),
+  });
+  const warnings = readLinkMessages(log, unit);
+  if (!made) throw compileFailure(unit, warnings, log);
+  return { bytes: made, warnings };
+}
+
 /** Only such a host can race with the device, so only its loads and stores are slowed by watching them. */
-function sharesMemory(wasm: Uint8Array<ArrayBuffer>): boolean {
+function sharesMemory(wasm: Bytes): boolean {
   const module = new WebAssembly.Module(wasm);
   const named = [...WebAssembly.Module.imports(module), ...WebAssembly.Module.exports(module)];
   return named.some(({ name }) => name === '__start_managed' || SHARING_CALLS.includes(name));
 }
 
-/** Clang reads the whole file for either half, so this finds the errors in the host's code too. */
-export async function compileDevice(unit: CudaUnit, build = buildHalf): Promise<DeviceHalf> {
-  const kept = await compileCache.get(['device', unitFiles(unit)], () => build('device', unit));
-  return JSON.parse(new TextDecoder().decode(kept)) as DeviceHalf;
+export type HalfBuilder = (half: Half, unit: CudaUnit) => Promise<Bytes>;
+
+/** Compiles on the calling thread, which it holds for seconds. Throws a `Failure` with the diagnostics. */
+export async function buildHalf(half: Half, unit: CudaUnit, onFile?: OnFile): Promise<Bytes> {
+  const parts = await compileFiles(half, EMIT[half], unit, onFile);
+  const remarks = joinRemarks(parts);
+  if (half === 'signatures') return packed(parts[0]!.bytes, remarks);
+  if (half === 'device') {
+    const modules = filesOf(half, unit).map(({ suffix }, index) => ({
+      suffix,
+      ir: new TextDecoder().decode(parts[index]!.bytes),
+    }));
+    return packed(linkIr(modules), remarks);
+  }
+  const plain = await linkHost(
+    unit,
+    parts.map(({ bytes }) => bytes),
+  );
+  remarks.warnings.push(...plain.warnings);
+  if (!sharesMemory(plain.bytes)) return packed(plain.bytes, remarks);
+  // The calls are added after the optimiser has run, so it runs again to inline them.
+  const watched = [];
+  for (const { bytes } of await compileFiles(half, ['-emit-llvm-bc', ...WATCH], unit, onFile))
+    watched.push(await make([...INLINE, '/src/host.bc'], { '/src/host.bc': bytes }));
+  return packed((await linkHost(unit, watched)).bytes, remarks);
 }
 
-/** The part of building a half whose time does not depend on the user's code. */
-export async function precompile(half: Half, unit: CudaUnit): Promise<void> {
-  await precompiledHeader(half === 'device' ? DEVICE : HOST, unit);
+async function compileHalf(half: Half, unit: CudaUnit, build: HalfBuilder): Promise<Compiled> {
+  const inputs = filesOf(half, unit).map(({ suffix, files }) => [suffix, files]);
+  return unpacked(await compileCache.get([half, unit.source.name, inputs], () => build(half, unit)));
+}
+
+export interface DeviceHalf extends Remarks {
+  /** In its debug information, each file of the user's has the name of its `Source`. */
+  ir: string;
+}
+
+/** Clang reads the whole of a .cu file for either half, so this finds the errors in its host code too. */
+export async function compileDevice(unit: CudaUnit, build: HalfBuilder = buildHalf): Promise<DeviceHalf> {
+  const { bytes, ...remarks } = await compileHalf('device', unit, build);
+  return { ...remarks, ir: new TextDecoder().decode(bytes) };
 }
 
 export async function deviceIr(unit: CudaUnit): Promise<string> {
   return (await compileDevice(unit)).ir;
 }
 
-export async function hostIr(unit: CudaUnit, build = buildHalf): Promise<string> {
-  const kept = await compileCache.get(['signatures', unitFiles(unit)], () => build('signatures', unit));
-  return new TextDecoder().decode(kept);
+export async function hostIr(unit: CudaUnit, build: HalfBuilder = buildHalf): Promise<string> {
+  return new TextDecoder().decode((await compileHalf('signatures', unit, build)).bytes);
 }
 
 /** The host as a WASI command, with a table of its lines. */
-export function compileHost(unit: CudaUnit, build = buildHalf): Promise<Uint8Array<ArrayBuffer>> {
-  return compileCache.get(['host', unitFiles(unit)], () => build('host', unit));
+export async function compileHost(
+  unit: CudaUnit,
+  build: HalfBuilder = buildHalf,
+): Promise<Remarks & { wasm: Bytes }> {
+  const { bytes: wasm, ...remarks } = await compileHalf('host', unit, build);
+  return { ...remarks, wasm };
 }

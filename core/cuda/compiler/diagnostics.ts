@@ -1,9 +1,10 @@
 /** Clang's messages, put at the user's own lines. What Gridfold does not support is refused by its name. */
-import { includesOf, resolveInclude } from '../headers';
+import { includedBy, includesOf, languageOf, resolveInclude } from '../headers';
 import { Failure, type Diagnostic } from '../../profile/errors';
 import { guessedEncodingMessage } from '../../profile/source';
-import { isUsersFile } from './own-headers';
-import { findInCode, PreparedUnit, sourcesOf, type CudaUnit } from './unit';
+import { macroName, OPTIONS_FILE, type Remarks, type Warning } from './macros';
+import { hasOwnHeader, isUsersFile } from './own-headers';
+import { compiledFiles, findInCode, sourcesOf, type CudaUnit, type PreparedUnit } from './unit';
 import { unsupportedFeature } from './unsupported';
 
 const MISSING =
@@ -19,18 +20,19 @@ function refusalOf(message: string): string | undefined {
   )?.[1];
   if (call) return `Gridfold does not support dynamic parallelism: a kernel cannot call ${call}.`;
   const [, identifier, header] = MISSING.exec(message) ?? [];
-  const name = identifier ?? header ?? '';
-  const feature = unsupportedFeature(name);
+  const space = /^no (?:template|member|type) named '\w+' in namespace '(thrust|cub|nvcuda)'/.exec(
+    message,
+  )?.[1];
+  const name = identifier ?? header ?? (space ? `${space}::${/'(\w+)'/.exec(message)![1]}` : '');
+  const feature = unsupportedFeature(space ?? name);
   return feature && `Gridfold does not support ${feature}, which ${name} belongs to.`;
 }
 
 /** The unsupported libraries whose headers a unit includes. Such a header is read as empty. */
-function absentLibraries(unit: CudaUnit): string[] {
-  const features = sourcesOf(unit).flatMap((file) =>
+function absentLibraries({ sources }: PreparedUnit): string[] {
+  const features = sources.flatMap((file) =>
     includesOf(file.code)
-      .filter(
-        (include) => !resolveInclude(file === unit.source ? '' : file.name, include, unit.headers ?? []),
-      )
+      .filter((include) => !resolveInclude(file.name, include, sources) && !hasOwnHeader(include.path))
       .flatMap(({ path }) => unsupportedFeature(path) ?? []),
   );
   return [...new Set(features)];
@@ -105,15 +107,34 @@ function refusalOfTwins(group: Message[], prepared: PreparedUnit): string | unde
   return 'Gridfold does not support overloads on both long and long long, which are one 64-bit type here. Keep one of the two.';
 }
 
-export function readDiagnostics(log: string, unit: CudaUnit): Diagnostic[] {
-  const prepared = new PreparedUnit(unit);
-  const absent = absentLibraries(unit);
-  const diagnostics: Diagnostic[] = [];
+/** Why a message may puzzle, where its cause lies outside the line. */
+function hintFor(group: Message[], { language, unit }: PreparedUnit): string {
+  if (language !== 'cuda' && /^kernel call to non-global|'(?:threadIdx|blockIdx)'/.test(group[0]!.text))
+    return '. Only a .cu file may have kernels or launch them: rename this one.';
+  const option = group.find(({ file, text }) => file === OPTIONS_FILE && text.startsWith('expanded from'));
+  const define = option && unit.cuda?.defines?.[option.line - 1];
+  return define ? `. -D ${define} replaces the name ${macroName(define)} here.` : '';
+}
+
+/** What Clang said of one compiled file. */
+export function readDiagnostics(log: string, prepared: PreparedUnit): Remarks {
+  const absent = absentLibraries(prepared);
+  const diagnostics: Warning[] = [];
   const refusals: Diagnostic[] = [];
+  const unusedMacros: string[] = [];
   for (const group of groupMessages(log)) {
-    const { kind, text, file } = group[0]!;
+    const { kind, text, file, line } = group[0]!;
     const at = group.find((message) => isUsersFile(message.file));
+    if (text.startsWith('macro is not used'))
+      unusedMacros.push(macroName(prepared.unit.cuda!.defines![line - 1]!));
     if (kind === 'warning' && at !== group[0]) continue;
+    const [, macro, deed] =
+      /^macro '(\w+)' has been marked as final and should not be (\w+)/.exec(text) ?? [];
+    if (macro) {
+      const message = `${macro} is ${deed} here, so -D ${macro} has no effect after this line. Put the line between #ifndef ${macro} and #endif.`;
+      diagnostics.push({ severity: 'warning', message, macro, ...placeOf(at!, prepared) });
+    }
+    if (macro || (text.includes('macro redefined') && group[1]?.file === OPTIONS_FILE)) continue;
     // Clang says only that no function matches, and then in a note that the one there is belongs to the host.
     const callee = /^no matching function for call to '(.*)'/.exec(text)?.[1];
     const caller = group
@@ -126,23 +147,74 @@ export function readDiagnostics(log: string, unit: CudaUnit): Diagnostic[] {
     const refusal = refusalOf(said) ?? refusalOfTwins(group, prepared);
     (refusal ? refusals : diagnostics).push({
       severity: kind === 'error' ? 'error' : 'warning',
-      message: refusal ?? (file === '-D' ? `In a -D option: ${said}` : reworded(said, absent)),
+      message:
+        refusal ??
+        (file === OPTIONS_FILE
+          ? `In a -D option: ${said}`
+          : reworded(said, absent) + hintFor(group, prepared)),
       ...(at ? placeOf(at, prepared) : { line: 1, column: 1, length: 1 }),
     });
   }
   // The other errors mostly follow from what is missing.
-  return refusals.length > 0 ? refusals : diagnostics;
+  return { warnings: refusals.length > 0 ? refusals : diagnostics, unusedMacros };
 }
 
-/** The linker names no line, so each missing function is put where the file first names it. */
-export function readLinkErrors(log: string, { source }: CudaUnit): Diagnostic[] {
-  const missing = new Set([...log.matchAll(/undefined symbol: (.*)/g)].map((found) => found[1]!));
-  return [...missing].map((symbol) => {
+/** The linker names no line, so each message is put where its file first names the symbol. An object has its file's number. */
+export function readLinkMessages(log: string, unit: CudaUnit): Diagnostic[] {
+  const files = compiledFiles(unit);
+  const about = (
+    symbol: string,
+    object: string,
+    message: string,
+    severity: Diagnostic['severity'] = 'error',
+  ): Diagnostic => {
     const name = /(\w+)(?:[(<]|$)/.exec(symbol)?.[1] ?? symbol;
-    const { line = 1, column = 1 } = findInCode(source, new RegExp(`\\b${name}\\b`, 'g'))[0] ?? {};
-    const message = `${symbol} is declared but never defined. Gridfold compiles one file: #include the one that defines it.`;
-    return { severity: 'error', message, line, column, length: name.length };
-  });
+    const file = files[+object] ?? unit.source;
+    const places = [file, ...includedBy(file, unit.headers ?? [])].flatMap((each) =>
+      findInCode(each, new RegExp(`\\b${name}\\b`, 'g')).map((found) => ({ ...found, source: each.name })),
+    );
+    const { source = file.name, line = 1, column = 1 } = places[0] ?? {};
+    const place = { ...(source !== unit.source.name && { source }), line, column, length: name.length };
+    return { severity, message: `${symbol} ${message}`, ...place };
+  };
+  const plain = log
+    .replace(/__device_stub__/g, '')
+    .replace(/__main_(?:argc_argv|void)|__original_main/g, 'main');
+  const missing = new Map(
+    [...plain.matchAll(/(\d*)\.o\)?: undefined symbol: (.*)/g)]
+      .reverse()
+      .map((found) => [found[2]!, found[1]!]),
+  );
+  const linkage = files.some((file) => languageOf(file) === 'c')
+    ? ' Between C and C++, it must be extern "C".'
+    : '';
+  const pairs = /(duplicate symbol|signature mismatch): (.*)\n>>> .*\/src\/(\d+)\.o\n>>> .*\/src\/(\d+)\.o/g;
+  return [
+    ...[...missing]
+      .reverse()
+      .map(([symbol, object]) =>
+        about(
+          symbol,
+          object,
+          `is declared but never defined. Name, open or drop the file that defines it together with the others.${linkage}`,
+        ),
+      ),
+    ...Array.from(plain.matchAll(pairs), ([, kind, symbol, first, second]) => {
+      const both = `${files[+first!]?.name} and ${files[+second!]?.name}`;
+      return kind === 'duplicate symbol'
+        ? about(
+            symbol!,
+            second!,
+            `is defined in both ${both}. ${symbol === 'main' ? 'Leave one of the files out' : 'Keep one, or make each static'}.`,
+          )
+        : about(
+            symbol!,
+            first!,
+            `has different types in ${both}, so a call of it stops the host.`,
+            'warning',
+          );
+    }),
+  ];
 }
 
 /** `log` is what to say where no error has a place. */

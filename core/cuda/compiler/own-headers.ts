@@ -11,14 +11,19 @@ const WRITTEN = import.meta.glob<string>('../include/**/*', {
   eager: true,
 });
 
-/** All that programs want of these is in cuda_runtime.h, which every file has already. solve.h is an online judge's. */
-const EMPTY = `builtin_types channel_descriptor common_functions cuda cuda_device_runtime_api cuda_occupancy
-  cuda_profiler_api cuda_surface_types cuda_texture_types device_atomic_functions device_double_functions
-  device_functions device_launch_parameters device_types driver_functions host_config host_defines library_types
-  math_functions surface_functions surface_types vector_functions process tchar solve
-  sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics
-  sm_35_atomic_functions sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics
-  crt/device_functions crt/host_config crt/host_defines crt/math_functions`;
+/** The toolkit's headers of which programs want only what is in cuda_runtime.h, and those of online judges. */
+const EMPTY = `builtin_types channel_descriptor common_functions cuda cudaProfiler cuda_device_runtime_api cuda_occupancy
+  cuda_profiler_api cuda_stdint cuda_surface_types cuda_texture_types cudart_platform device_atomic_functions
+  device_double_functions device_functions device_launch_parameters device_types driver_functions host_config
+  host_defines library_types math_functions surface_functions surface_indirect_functions surface_types vector_functions
+  sm_11_atomic_functions sm_12_atomic_functions sm_13_double_functions sm_20_atomic_functions sm_20_intrinsics
+  sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics sm_35_atomic_functions sm_35_intrinsics
+  sm_60_atomic_functions sm_61_intrinsics crt/common_functions crt/device_double_functions crt/device_functions
+  crt/host_config crt/host_defines crt/host_runtime crt/math_functions crt/sm_70_rt crt/sm_80_rt
+  solve solution`;
+
+/** Linux's and Windows's, which the C library here lacks. Only what a program uses of them is an error. */
+const ABSENT = 'direct execinfo io netdb process pwd sys/wait tchar termios';
 
 /** The C++ headers that are slow to parse. Those that a program names are precompiled. */
 export const STANDARD_HEADERS =
@@ -36,11 +41,16 @@ export function asLibrary(directives: string): string {
 }
 
 const MADE: Record<string, string> = {
-  ...Object.fromEntries(EMPTY.split(/\s+/).map((name) => [`${name}.h`, ''])),
+  ...Object.fromEntries(`${EMPTY} ${ABSENT}`.split(/\s+/).map((name) => [`${name}.h`, ''])),
   'gridfold_tables.h': errorDeclarations() + propertyDeclarations(),
   'gridfold_library_begin.h': LIBRARY_BEGIN,
   'gridfold_library_end.h': LIBRARY_END,
-  'nvtx3/nvToolsExt.h': including(['nvToolsExt.h']),
+  ...Object.fromEntries(
+    ['nvtx3/nvToolsExt.h', 'nvToolsExtCudaRt.h', 'nvtx3/nvToolsExtCudaRt.h'].map((name) => [
+      name,
+      including(['nvToolsExt.h']),
+    ]),
+  ),
   'bits/stdc++.h': including(STANDARD_HEADERS),
 };
 
@@ -50,6 +60,16 @@ export const OWN_HEADERS: Record<string, string> = Object.fromEntries(
     code,
   ]),
 );
+
+export function hasOwnHeader(name: string): boolean {
+  return [OWN_FOLDER, `${OWN_FOLDER}/device`].some((folder) => `${folder}/${name}` in OWN_HEADERS);
+}
+
+/** Whether one of ours is CUDA's, and so leans on cuda_runtime.h. */
+export function isCudaHeader(name: string): boolean {
+  const system = `${ABSENT} assert bits/stdc++ conio omp random sys/time windows`.split(' ');
+  return hasOwnHeader(name) && !system.includes(name.replace(/\.h$/, ''));
+}
 
 export function isUsersFile(name: string): boolean {
   return !/^(?:\/usr\/|\/gridfold\/|\/src\/|<|-D$)/.test(name);

@@ -1,8 +1,9 @@
 /** What a program's text shows to differ from its build by nvcc. */
-import type { Diagnostic } from '../../profile/errors';
 import type { Note } from '../../profile/profile';
 import { guessedEncodingMessage } from '../../profile/source';
-import { findInCode, sourcesOf, VOID_MAIN, type CudaUnit } from './unit';
+import type { DeviceHalf } from './clang';
+import { joinRemarks, macroName, type Remarks } from './macros';
+import { compiledFiles, findInCode, sourcesOf, VOID_MAIN, type CudaUnit } from './unit';
 
 const LISTED_LINES = 4;
 const LISTED_WARNINGS = 3;
@@ -61,7 +62,7 @@ function listLines(numbers: number[]): string {
 
 /** Only the types show this one, so it is sought in the IR: a call of the overload that takes `long long`. */
 function signedAtomicNotes(ir: string): Note[] {
-  const calls = [...ir.matchAll(/call .*@_Z9atomicAddIvExPxx\(.*!dbg (!\d+)/g)];
+  const calls = [...ir.matchAll(/call .*@_Z9atomicAddIvExPxx[.\w]*\(.*!dbg (!\d+)/g)];
   const lines = calls.map(([, place]) =>
     Number(new RegExp(`^${place} = !DILocation\\(line: (\\d+)`, 'm').exec(ir)?.[1]),
   );
@@ -70,10 +71,44 @@ function signedAtomicNotes(ir: string): Note[] {
   return [{ id: 'signed-atomic', level: 'info', message }];
 }
 
-export function sourceNotes(unit: CudaUnit, ir: string, warnings: Diagnostic[]): Note[] {
+function lineIn({ source }: CudaUnit, line: number, name = source.name): string {
+  return `line ${line}${name === source.name ? '' : ` of ${name}`}`;
+}
+
+/** Neither a -D option nor the program's own definition gives way in silence. A sweep reads these notes' ids. */
+function macroNotes(unit: CudaUnit, { warnings, unusedMacros }: Remarks): Note[] {
+  return (unit.cuda?.defines ?? []).flatMap((define): Note[] => {
+    const name = macroName(define);
+    const own = warnings.find(({ macro }) => macro === name);
+    if (own) {
+      const message = `-D ${define} is overridden: ${lineIn(unit, own.line, own.source)} defines or undefines ${name} itself. Put that line between #ifndef ${name} and #endif.`;
+      return [{ id: `macro-overridden:${name}`, level: 'warning', message }];
+    }
+    if (unusedMacros.includes(name))
+      return [
+        {
+          id: `macro-unused:${name}`,
+          level: 'info',
+          message: `-D ${define} has no effect: the program never uses ${name}.`,
+        },
+      ];
+    // Clang reported no second definition, so it passed over any that the text has.
+    const [skipped] = sourcesOf(unit).flatMap((file) =>
+      findInCode(file, new RegExp(`^\\s*#\\s*define\\s+${name}\\b`, 'g')).map(({ line }) =>
+        lineIn(unit, line, file.name),
+      ),
+    );
+    const message = `-D ${define} takes the place of the definition on ${skipped}.`;
+    return skipped ? [{ id: `macro-default:${name}`, level: 'info', message }] : [];
+  });
+}
+
+export function sourceNotes(unit: CudaUnit, device: DeviceHalf, host: Remarks): Note[] {
+  const compiled = compiledFiles(unit);
+  const remarks = joinRemarks(device.ir ? [device, host] : [host]);
   const notes = RULES.flatMap(({ id, pattern, message }): Note[] => {
     // Helper headers are full of what a program never calls, so only old spellings are sought in them.
-    for (const source of id.startsWith('old-') ? sourcesOf(unit) : [unit.source]) {
+    for (const source of id.startsWith('old-') ? sourcesOf(unit) : compiled) {
       const found = findInCode(source, pattern);
       if (found.length === 0) continue;
       const where =
@@ -82,13 +117,13 @@ export function sourceNotes(unit: CudaUnit, ir: string, warnings: Diagnostic[]):
     }
     return [];
   });
-  const warned = warnings
-    .filter(({ source }) => source === undefined)
+  const warned = remarks.warnings
+    .filter(({ source, macro }) => !macro && (!source || compiled.some(({ name }) => name === source)))
     .slice(0, LISTED_WARNINGS)
-    .map(({ line, message }): Note => ({
+    .map(({ source, line, message }): Note => ({
       id: 'compiler-warning',
       level: 'warning',
-      message: `Clang warns of line ${line}: ${message}`,
+      message: `Clang warns of ${lineIn(unit, line, source)}: ${message}`,
     }));
   // A wrong guess in a comment changes nothing, unless it ends the line with a backslash.
   const guessed = sourcesOf(unit)
@@ -97,5 +132,5 @@ export function sourceNotes(unit: CudaUnit, ir: string, warnings: Diagnostic[]):
         guessedEncoding && /\P{ASCII}\\$|^(?:(?!\/\/)[^"'\n])*["'].*\P{ASCII}/mu.test(code),
     )
     .map((source): Note => ({ id: 'encoding', level: 'warning', message: guessedEncodingMessage(source) }));
-  return [...guessed, ...warned, ...notes, ...signedAtomicNotes(ir)];
+  return [...guessed, ...macroNotes(unit, remarks), ...warned, ...notes, ...signedAtomicNotes(device.ir)];
 }

@@ -1,20 +1,33 @@
 /** A user's files, made ready for Clang. Every line keeps its number, and every file its name. */
 import type { CudaTarget } from '../../profile/request';
 import type { Source } from '../../profile/source';
-import { codeOnly, includesOf, resolveInclude } from '../headers';
+import { codeOnly, includedBy, includesOf, languageOf, resolveInclude, type FileLanguage } from '../headers';
 import { applyEdits, offsetBefore, type Edit } from './edits';
 import { longMacroEdits } from './limits';
-import { asLibrary } from './own-headers';
+import { macroOptions } from './macros';
+import { asLibrary, hasOwnHeader, including, isCudaHeader } from './own-headers';
 import { unsupportedFeature } from './unsupported';
 import { QuotingMacros, wideningEdits } from './wide-integers';
 
 /** All that decides what the compiler makes. */
-export type CudaUnit = Pick<CudaTarget, 'source' | 'headers' | 'cuda'>;
+export type CudaUnit = Pick<CudaTarget, 'source' | 'units' | 'headers' | 'cuda' | 'files'>;
 
 export const MAIN_FILE = '/src/0.cu';
 
-export function sourcesOf({ source, headers = [] }: CudaUnit): Source[] {
-  return [source, ...headers];
+const baseName = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
+
+/** The files that are each compiled by themselves, and then linked. */
+export function compiledFiles({ source, units = [] }: CudaUnit): Source[] {
+  return [source, ...units];
+}
+
+/** A file that is both compiled and included comes once. */
+export function sourcesOf(unit: CudaUnit): Source[] {
+  const compiled = compiledFiles(unit);
+  return [
+    ...compiled,
+    ...(unit.headers ?? []).filter(({ name }) => !compiled.some((file) => file.name === name)),
+  ];
 }
 
 /** Where a pattern is found in a file's code, with lines and columns from 1. */
@@ -50,17 +63,25 @@ function respellings(code: string): Edit[] {
   ];
 }
 
-function defineLine(define: string): string {
-  const [, name, value = '1'] = /^([^=]*)(?:=([^]*))?$/.exec(define)!;
-  return `#define ${name} ${value}`.replace(/[\r\n]/g, ' ') + '\n';
-}
+/** Without it, `using namespace` would be an error where nothing of the library is used. */
+const NAMESPACES: [header: RegExp, declaration: string][] = [
+  [/^mma\.h/, 'namespace nvcuda {}'],
+  [/^thrust\//, 'namespace thrust {}'],
+  [/^cub\//, 'namespace cub {}'],
+  [/^cut(?:e|lass)\//, 'namespace cute {} namespace cutlass {}'],
+];
 
 /** Includes a library's header, whose name Windows takes in any case. An unsupported one is refused only where it is used. */
-function libraryFile(operand: string): string {
-  if (unsupportedFeature(operand.slice(1, -1))) return /mma\.h/.test(operand) ? 'namespace nvcuda {}' : '';
+function libraryFile(operand: string, language: FileLanguage): string {
+  const name = operand.slice(1, -1);
+  const isAbsent = unsupportedFeature(name) && !hasOwnHeader(name);
+  const needsRuntime = isAbsent || isCudaHeader(name);
+  if (needsRuntime && language === 'c') return including(['gridfold_c_runtime.h']);
+  const runtime = needsRuntime ? including(['cuda_runtime.h']) : '';
+  if (isAbsent) return runtime + (NAMESPACES.find(([header]) => header.test(name))?.[1] ?? '');
   const lower = /^["<]/.test(operand) ? operand.toLowerCase().replace(/\\+/g, '/') : operand;
   const isMisspelled = `!__has_include(${operand}) && __has_include(${lower})`;
-  return asLibrary(`#if ${isMisspelled}\n#include ${lower}\n#else\n#include ${operand}\n#endif\n`);
+  return runtime + asLibrary(`#if ${isMisspelled}\n#include ${lower}\n#else\n#include ${operand}\n#endif\n`);
 }
 
 /** One of the user's files, with plain line ends, and what is changed in it for Clang. */
@@ -71,19 +92,28 @@ interface PreparedFile {
 }
 
 /**
- * A unit as Clang is given it. Its file system has no `..`, so the files lie side by side under numbers, each
- * `#include` is pointed at its file, and a `#line` gives each its own name back.
+ * One compiled file, with its headers, as Clang is given it. Clang's file system has no `..`, so the files lie side by
+ * side under numbers, each `#include` is pointed at its file, and a `#line` gives each its own name back.
  */
 export class PreparedUnit {
   /** By their paths for Clang. */
   readonly files: Record<string, string> = {};
+  readonly language: FileLanguage;
+  /** The compiled file, and then what it includes. */
+  readonly sources: Source[];
   private readonly prepared: PreparedFile[];
 
-  constructor(readonly unit: CudaUnit) {
-    const { cuda } = unit;
-    const texts = sourcesOf(unit).map(({ code }) => code.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
-    const quoting = new QuotingMacros(texts);
-    this.prepared = sourcesOf(unit).map((file, index) => {
+  constructor(
+    readonly unit: CudaUnit,
+    compiled = unit.source,
+  ) {
+    const { cuda, headers = [] } = unit;
+    this.language = languageOf(compiled);
+    this.sources = [compiled, ...includedBy(compiled, headers)];
+    const isC = this.language === 'c';
+    const texts = this.sources.map(({ code }) => code.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
+    const quoting = new QuotingMacros(texts, isC);
+    this.prepared = this.sources.map((file, index) => {
       const code = texts[index]!;
       const includes = this.includeEdits(file, code);
       const isInclude = ({ at }: Edit): boolean =>
@@ -92,7 +122,7 @@ export class PreparedUnit {
         ...respellings(code),
         ...longMacroEdits(code),
         ...quoting.edits(code),
-        ...wideningEdits(code),
+        ...wideningEdits(code, isC),
       ];
       return { name: file.name, code, edits: [...includes, ...others.filter((edit) => !isInclude(edit))] };
     });
@@ -100,25 +130,28 @@ export class PreparedUnit {
       ({ name, code, edits }) => `#line 1 ${JSON.stringify(name)}\n${applyEdits(code, edits)}\n`,
     );
     const randMax = cuda?.rand === 'msvc' ? '#undef RAND_MAX\n#define RAND_MAX 0x7fff\n' : '';
-    const options = randMax + (cuda?.defines ?? []).map(defineLine).join('');
-    this.files[MAIN_FILE] =
-      `${quoting.copies}#line 1 "-D"\n${applyEdits(options, wideningEdits(options))}${main}`;
+    const options = randMax + macroOptions(cuda?.defines ?? []);
+    this.files[MAIN_FILE] = quoting.copies + applyEdits(options, wideningEdits(options, isC)) + main;
     for (const [index, text] of others.entries()) this.files[`/src/${index + 1}.h`] = text;
   }
 
   /** A header that is not the user's is reached through a file that includes it as a library. */
   private includeEdits(file: Source, code: string): Edit[] {
-    const { source, headers = [] } = this.unit;
+    const { headers = [] } = this.unit;
+    // One file may have two names, from beside it and from a -I folder, and must stay one for its `#pragma once`.
+    const numberOf = ({ name, code }: Source): number =>
+      this.sources.findIndex(
+        (each, index) => index > 0 && each.code === code && baseName(each.name) === baseName(name),
+      );
     const point = (start: number, end: number, header?: Source): Edit => {
-      const path = header
-        ? `/src/${headers.indexOf(header) + 1}.h`
-        : `/src/library-${Object.keys(this.files).length}.h`;
-      if (!header) this.files[path] = libraryFile(code.slice(start, end));
+      const path = header ? `/src/${numberOf(header)}.h` : `/src/library-${Object.keys(this.files).length}.h`;
+      if (!header) this.files[path] = libraryFile(code.slice(start, end), this.language);
       return { at: start, removed: end - start, text: `"${path}"` };
     };
-    const includer = file === source ? '' : file.name;
     return [
-      ...includesOf(code).map((each) => point(each.start, each.end, resolveInclude(includer, each, headers))),
+      ...includesOf(code).map((each) =>
+        point(each.start, each.end, resolveInclude(file.name, each, headers)),
+      ),
       ...[...codeOnly(code).matchAll(COMPUTED_INCLUDE)].map(({ indices }) => point(...indices![1]!)),
     ];
   }
@@ -135,8 +168,4 @@ export class PreparedUnit {
     const bytes = new TextEncoder().encode(applyEdits(text, own)).subarray(0, column - 1);
     return { text, before: offsetBefore(new TextDecoder().decode(bytes).length, own) };
   }
-}
-
-export function unitFiles(unit: CudaUnit): Record<string, string> {
-  return new PreparedUnit(unit).files;
 }

@@ -57,11 +57,16 @@ const define = (macros: string[][]): string =>
 export const LIBRARY_BEGIN =
   undefine(USER_MACROS) + define(WIDE_TYPES.map(([name]) => [name!, `__narrow_${name}`]));
 
-export const LIBRARY_END = `#include <gridfold_wide.h>
+export const LIBRARY_END = `#ifdef __cplusplus
+#include <gridfold_wide.h>
+#endif
 ${undefine(WIDE_TYPES)}
 #ifndef __GRIDFOLD_WIDE_TYPES
 #define __GRIDFOLD_WIDE_TYPES
-${WIDE_TYPES.map(([name, type]) => `typedef ${type} ${name}; namespace std { using ::${name}; }`).join('\n')}
+${WIDE_TYPES.map(([name, type]) => `typedef ${type} ${name};`).join('\n')}
+#ifdef __cplusplus
+namespace std { using ${WIDE_TYPES.map(([name]) => `::${name}`).join(', ')}; }
+#endif
 #endif
 ${define([...USER_MACROS, ...CONSTANTS])}`;
 
@@ -107,11 +112,16 @@ function bracketStops(bare: string): Map<number, number[]> {
   return stops;
 }
 
-export function wideningEdits(code: string): Edit[] {
+export function wideningEdits(code: string, isC = false): Edit[] {
   const bare = codeOnly(code);
-  const stops = bracketStops(bare);
   const spans = (pattern: RegExp): [start: number, end: number][] =>
     Array.from(bare.matchAll(pattern), ({ 0: text, index }) => [index, index + text.length]);
+  const spellings = [
+    ...spans(LONG_LITERAL).map(([, end]) => ({ at: end, text: bare[end - 1]! })),
+    ...spans(LONG_DOUBLE).map(([at, end]) => ({ at, removed: end - at, text: '__long_double' })),
+  ];
+  if (isC) return spellings;
+  const stops = bracketStops(bare);
   const results = spans(NARROW_CALL).flatMap(([start, end]): Edit[] => {
     const at = (stops.get(end - 1)?.at(-1) ?? NaN) + 1;
     const [before, next] = [bare.slice(Math.max(0, start - 80), start), bare.slice(at, at + 40).trimStart()];
@@ -127,8 +137,7 @@ export function wideningEdits(code: string): Edit[] {
       : [{ at, text: WIDEN }];
   });
   return [
-    ...spans(LONG_LITERAL).map(([, end]) => ({ at: end, text: bare[end - 1]! })),
-    ...spans(LONG_DOUBLE).map(([at, end]) => ({ at, removed: end - at, text: '__long_double' })),
+    ...spellings,
     ...results,
     ...spans(NO_POSITION).map(([, at]) => ({ at, text: WIDEN })),
     ...spans(CONTAINER_SIZE).flatMap(([start, end]) => [
@@ -153,7 +162,10 @@ export class QuotingMacros {
   /** One with two definitions has no entry that can be trusted. */
   private readonly macros = new Map<string, { parameters: string; body: string } | undefined>();
 
-  constructor(files: string[]) {
+  constructor(
+    files: string[],
+    private readonly isC: boolean,
+  ) {
     for (const code of [ASSERT, ...files])
       for (const { 0: whole, 1: name, 2: parameters, index } of codeOnly(code).matchAll(MACRO)) {
         const body = code.slice(index + whole.indexOf(')') + 1, index + whole.length);
@@ -169,7 +181,7 @@ export class QuotingMacros {
       const macro = this.macros.get(name!);
       const open = index + head.length - 1;
       const bounds = [open, ...(stops.get(open) ?? [])];
-      if (!macro || wideningEdits(code.slice(open + 1, bounds.at(-1))).length === 0) return [];
+      if (!macro || wideningEdits(code.slice(open + 1, bounds.at(-1)), this.isC).length === 0) return [];
       const names = macro.parameters.replace('...', '__VA_ARGS__').match(/\w+/g) ?? ([] as string[]);
       const quotations = [...codeOnly(macro.body).matchAll(QUOTED)].map((found) => {
         const nth = names.indexOf(found[1]!);
@@ -178,7 +190,7 @@ export class QuotingMacros {
         return { at: found.index, removed: found[0].length, text };
       });
       const copy = `__${name}_${this.copies.length}`;
-      const body = applyEdits(macro.body, [...quotations, ...wideningEdits(macro.body)]);
+      const body = applyEdits(macro.body, [...quotations, ...wideningEdits(macro.body, this.isC)]);
       this.copies += `#define ${copy}(${macro.parameters}) ${body}\n`;
       return { at: index, removed: name!.length, text: copy };
     });

@@ -1,7 +1,7 @@
 // Programs from Windows wait for a key as they end. There is no keyboard here, so they do not wait.
 #pragma once
 
-inline int getch() { return getchar(); }
-inline int _getch() { return getchar(); }
-inline int kbhit() { return 1; }
-inline int _kbhit() { return 1; }
+__GRIDFOLD_HOST int getch() { return getchar(); }
+__GRIDFOLD_HOST int _getch() { return getchar(); }
+__GRIDFOLD_HOST int kbhit() { return 1; }
+__GRIDFOLD_HOST int _kbhit() { return 1; }

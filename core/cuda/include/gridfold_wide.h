@@ -27,7 +27,9 @@ namespace __gridfold {
 template <class A, class B> __GRIDFOLD_INLINE constexpr __gridfold_mixed<A, B> min(A a, B b) { return b < a ? b : a; }
 template <class A, class B> __GRIDFOLD_INLINE constexpr __gridfold_mixed<A, B> max(A a, B b) { return a < b ? b : a; }
 }
+#ifdef __CUDACC__
 using __gridfold::min, __gridfold::max;
+#endif
 namespace std { using __gridfold::min, __gridfold::max; }
 
 inline ssize_t getline(char **line, unsigned long long *room, FILE *file) {

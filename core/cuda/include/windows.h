@@ -7,7 +7,7 @@ typedef int BOOL;
 typedef unsigned char BYTE;
 typedef unsigned DWORD, UINT;
 typedef long long LONGLONG;
-union LARGE_INTEGER { LONGLONG QuadPart; };
+typedef union { LONGLONG QuadPart; } LARGE_INTEGER;
 
 __GRIDFOLD_HOST BOOL QueryPerformanceFrequency(LARGE_INTEGER *rate) { return rate->QuadPart = CLOCKS_PER_SEC, 1; }
 __GRIDFOLD_HOST BOOL QueryPerformanceCounter(LARGE_INTEGER *count) { return count->QuadPart = clock(), 1; }

@@ -201,9 +201,9 @@ export function copyApi(context: CudaContext): HostImports {
     cudaMemcpyFromSymbol: symbolCopy(1),
   };
   return {
-    __cudaRegisterVar: (_module, standIn, _address, nameAt, _extern, byteLength) =>
-      void registered.set(standIn, { symbol: host.string(nameAt), byteLength }),
-    __cudaRegisterFatBinaryEnd: placeVariables,
+    __cudaRegisterVar: (suffixAt, standIn, _address, nameAt, _extern, byteLength) =>
+      void registered.set(standIn, { symbol: host.string(nameAt) + host.string(suffixAt), byteLength }),
+    __gridfold_registered: placeVariables,
     ...context.api({
       ...copies,
       ...Object.fromEntries(Object.entries(copies).map(([name, work]) => [`${name}Async`, work])),

@@ -157,10 +157,12 @@ export function launchApi(context: CudaContext): HostImports {
   }
 
   return {
-    __cudaRegisterFatBinary: () => 1,
+    // A file's binary holds only the suffix of its symbols (see compiler/link-ir.ts), and serves as its handle.
+    __cudaRegisterFatBinary: (wrapper) => host.word(wrapper + 8),
+    __cudaRegisterFatBinaryEnd: () => undefined,
     __cudaUnregisterFatBinary: () => undefined,
-    __cudaRegisterFunction(_module, stub, nameAt) {
-      const name = host.string(nameAt);
+    __cudaRegisterFunction(suffixAt, stub, nameAt) {
+      const name = host.string(nameAt) + host.string(suffixAt);
       const index = host.program.kernels.findIndex(({ symbol }) => symbol === name);
       const kernel = host.program.kernels[index];
       if (kernel)

@@ -2,7 +2,8 @@
  * Finds the user's line for a place in the host's code, from the table that Clang wrote.
  * The format is in section 6.2 of DWARF 4; in WebAssembly its addresses count from the code section's start.
  */
-import type { SourcePlace } from '../../profile/source';
+import type { Source, SourcePlace } from '../../profile/source';
+import { compiledAmong } from '../headers';
 
 class ByteReader {
   at = 0;
@@ -91,12 +92,12 @@ function readUnit(reader: ByteReader, end: number, names: string[], rows: Row[])
 export class LineTable {
   private readonly rows: Row[] = [];
   private codeStart = 0;
+  private readonly compiled: string[];
 
-  /** `names` are the user's files, of which the first is the one that was run. */
-  constructor(
-    wasm: Uint8Array,
-    private readonly names: string[],
-  ) {
+  /** `sources` are the user's files, of which the first is the one that was run. */
+  constructor(wasm: Uint8Array, sources: Source[]) {
+    const names = sources.map(({ name }) => name);
+    this.compiled = [names[0]!, ...compiledAmong(sources).map(({ name }) => name)];
     const reader = new ByteReader(wasm);
     for (reader.at = 8; reader.at < wasm.length;) {
       const section = reader.byte();
@@ -130,9 +131,9 @@ export class LineTable {
     return frames.flatMap(([, offset]) => this.at(parseInt(offset!, 16)) ?? []);
   }
 
-  /** The innermost place in the file that was run, or else in a header. */
+  /** The innermost place in a file that was compiled, or else in a header. */
   place(error: Error): SourcePlace | undefined {
     const places = this.places(error);
-    return places.find(({ source }) => source === this.names[0]) ?? places[0];
+    return places.find(({ source }) => this.compiled.includes(source!)) ?? places[0];
   }
 }

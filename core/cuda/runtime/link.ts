@@ -87,6 +87,8 @@ export interface BlockingCalls {
 export interface EngineLink extends QueuedCalls, BlockingCalls {
   /** The result is valid until the next read. */
   read(offset: number, byteLength: number, about?: CommandDetails): Uint8Array;
+  /** What lies at a path, as found.ts describes. The result is valid until the next read. */
+  lookUp(path: string): Uint8Array;
   /** Whether the device has done all that it was given. It does not wait. */
   isIdle(): boolean;
   /** How long the host has waited for trials of the engine's own. */
@@ -96,7 +98,7 @@ export interface EngineLink extends QueuedCalls, BlockingCalls {
   sleep(ms: number): void;
 }
 
-export type HostEnding = Pick<HostOutput, 'exitCode' | 'stopped'> & {
+export type HostEnding = Pick<HostOutput, 'exitCode' | 'stopped' | 'files'> & {
   /** It was stopped at something that Gridfold does not support. */
   refusedAt?: SourcePlace;
   /** What a call left in its buffers. */

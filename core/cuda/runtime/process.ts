@@ -45,10 +45,7 @@ export class HostProcess {
     readonly program: HostProgram,
     readonly link: EngineLink,
   ) {
-    this.lines = new LineTable(
-      program.wasm,
-      program.sources.map(({ name }) => name),
-    );
+    this.lines = new LineTable(program.wasm, program.sources);
   }
 
   /** Growing the memory replaces its buffer, so no view of it may be kept across a call into the host. */

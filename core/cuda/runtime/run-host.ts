@@ -5,6 +5,7 @@ import { CudaContext } from './context';
 import { copyApi } from './copy-api';
 import { deviceApi } from './device-api';
 import { Heap } from './heap';
+import { HostFiles } from './host-files';
 import { launchApi } from './launch-api';
 import type { EngineLink, HostEnding, HostProgram } from './link';
 import { HostProcess, HostStop, type HostExports, type HostImports } from './process';
@@ -53,7 +54,8 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
   const host = new HostProcess(program, queue.link);
   const imports = WebAssembly.Module.imports(module).map(({ name }) => name);
   const context = new CudaContext(host, queue, new Heap(host, imports));
-  const system = createWasi(context);
+  const files = new HostFiles(host);
+  const system = createWasi(context, files);
   const runtime = {
     ...deviceApi(context),
     ...allocationApi(context),
@@ -71,6 +73,10 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
   host.exports = instance.exports as unknown as HostExports;
   context.heap.begin();
 
+  const ended = (ending: HostEnding): HostEnding => {
+    const written = files.finish();
+    return written.length > 0 ? { ...ending, files: written } : ending;
+  };
   let exitCode: number | undefined;
   try {
     exitCode = system.start({ exports: host.exports }) & 0xff;
@@ -79,11 +85,11 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
         'The host ended without waiting for a kernel that prints. With nvcc that output may be lost: call cudaDeviceSynchronize().';
       host.note('late-output', 'warning', message);
     }
-    return { exitCode, ...(program.callInput && { callOutput: call.output }) };
+    return ended({ exitCode, ...(program.callInput && { callOutput: call.output }) });
   } catch (error) {
-    if (error instanceof HostStop) return { stopped: error.message, refusedAt: error.refusedAt };
+    if (error instanceof HostStop) return ended({ stopped: error.message, refusedAt: error.refusedAt });
     if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) throw error;
-    return { stopped: describeCrash(error, host) };
+    return ended({ stopped: describeCrash(error, host) });
   } finally {
     if (context.streams.watch.at && context.faults.readings > 1) {
       const message =

@@ -1,9 +1,10 @@
-/** The host's operating system: clocks, a terminal to print to, and files that exist only while it runs. */
-import { ConsoleStdout, File, OpenFile, PreopenDirectory, WASI, wasi } from '@bjorn3/browser_wasi_shim';
+/** The host's operating system: clocks, a terminal to print to, and files. */
+import { ConsoleStdout, File, OpenFile, WASI, wasi } from '@bjorn3/browser_wasi_shim';
 import { formatBytes } from '../../profile/format';
 import { HOST_MEMORY_END } from '../abi';
 import { codeOnly } from '../headers';
 import type { CudaContext } from './context';
+import type { HostFiles } from './host-files';
 import { MAX_OUTPUT_BYTES } from './link';
 import { HostStop, type HostImports } from './process';
 import { sanitizerImports } from './sanitizers';
@@ -22,7 +23,7 @@ function makeRoom({ file, file_pos }: OpenFile, byteLength: number): void {
 }
 
 /** The library's WASI, with the calls replaced that need the runtime. */
-export function createWasi({ host, faults }: CudaContext): WASI {
+export function createWasi({ host, faults }: CudaContext, files: HostFiles): WASI {
   const { sources, options } = host.program;
   const terminal = (stream: 'stdout' | 'stderr'): ConsoleStdout =>
     new ConsoleStdout((bytes) => {
@@ -33,13 +34,10 @@ export function createWasi({ host, faults }: CudaContext): WASI {
       );
     });
   const args = [`./${sources[0]!.name.replace(/\.\w+$/, '')}`, ...(options.args ?? [])];
-  const files = [
-    new OpenFile(new File([])),
-    terminal('stdout'),
-    terminal('stderr'),
-    new PreopenDirectory('.', new Map()),
-  ];
-  const system = new WASI(args, [], files, { debug: false });
+  const unread = new OpenFile(new File([]));
+  const system = new WASI(args, [], [unread, terminal('stdout'), terminal('stderr'), files], {
+    debug: false,
+  });
   const library = { ...system.wasiImport } as HostImports;
   const epochMs = Date.now();
   // Many programs only wait for a key as they end, which is no cause for a warning.
@@ -65,11 +63,11 @@ export function createWasi({ host, faults }: CudaContext): WASI {
       return host.setWords(countAt, 1);
     },
     fd_read(descriptor, ...rest) {
-      if (descriptor === 0)
+      if (system.fds[descriptor] === unread && (system.fds[descriptor] = files.input()).file.size === 0n)
         host.note(
           'no-input',
           wantsInput ? 'warning' : 'info',
-          `The host reads its standard input${host.where()}, which is empty here. Give it arguments instead.`,
+          `The host reads its standard input${host.where()}, which is empty. On the command line, pipe a file in.`,
         );
       return library.fd_read!(descriptor, ...rest);
     },
@@ -85,25 +83,9 @@ export function createWasi({ host, faults }: CudaContext): WASI {
             `The host was stopped${host.where()}, having written ${formatBytes(MAX_FILE_BYTES)} to files.`,
           );
         makeRoom(open, byteLength);
+        files.wrote(open);
       }
       return library.fd_write!(descriptor, vectors, count, writtenAt);
-    },
-    path_open(folder, lookup, pathAt, pathLength, flags, ...rest) {
-      const path = new TextDecoder().decode(host.bytes(pathAt, pathLength));
-      const status = library.path_open!(folder, lookup, pathAt, pathLength, flags, ...rest);
-      if (status !== 0)
-        host.note(
-          'no-files',
-          'warning',
-          `The host could not open ${path}${host.where()}: it can reach none of your files or folders.`,
-        );
-      else if (flags & wasi.OFLAGS_CREAT)
-        host.note(
-          'no-files',
-          'info',
-          `The host wrote ${path}, which was not kept: it can reach none of your files.`,
-        );
-      return status;
     },
   };
   Object.assign(system.wasiImport, replaced);

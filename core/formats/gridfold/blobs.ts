@@ -8,6 +8,7 @@
 import { cached } from '../../profile/analysis/cached';
 import { badInput } from '../../profile/errors';
 import type { Profile } from '../../profile/profile';
+import { listed } from '../../profile/survey';
 import { isProfile, type GridfoldDocument } from '../../profile/study';
 import { hashBlob } from '../../program/blobs';
 import type { BlobHash, Command, Contents, Program } from '../../program/program';
@@ -55,10 +56,12 @@ function mapContents(program: Program, map: (contents: Contents) => Contents): P
 }
 
 function mapPrograms(document: GridfoldDocument, map: (program: Program) => Program): GridfoldDocument {
-  const mapped = (profile: Profile): Profile =>
-    profile.survey?.program
-      ? { ...profile, survey: { ...profile.survey, program: map(profile.survey.program) } }
-      : profile;
+  const mapped = (profile: Profile): Profile => {
+    const { survey } = profile;
+    if (!survey?.program) return profile;
+    const output = survey.output?.files && { ...survey.output, files: listed(survey.output.files) };
+    return { ...profile, survey: { ...survey, ...(output && { output }), program: map(survey.program) } };
+  };
   if (isProfile(document)) return mapped(document);
   const points = document.points.map((point) =>
     point.profile ? { ...point, profile: mapped(point.profile) } : point,

@@ -211,7 +211,13 @@ export const surveySchema = z.object({
     .max(LIMITS.commands),
   sources: z.array(sourceSchema).optional(),
   output: z
-    .object({ stdout: text, stderr: text, exitCode: z.int().optional(), stopped: text.optional() })
+    .object({
+      stdout: text,
+      stderr: text,
+      exitCode: z.int().optional(),
+      stopped: text.optional(),
+      files: z.array(z.object({ name: text, byteLength: z.int() })).optional(),
+    })
     .optional(),
   program: program.optional(),
 }) satisfies z.ZodType<Survey>;

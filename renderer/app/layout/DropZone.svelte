@@ -12,12 +12,12 @@
 
   function drop(event: DragEvent): void {
     over = false;
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    const dropped = [...(event.dataTransfer?.files ?? [])];
+    if (dropped.length === 0) return;
     // Otherwise the editor would also paste the file's text.
     event.preventDefault();
     event.stopPropagation();
-    void files.open(window.gridfold.openDropped(file));
+    void files.open(window.gridfold.openDropped(...dropped));
   }
 </script>
 
@@ -27,7 +27,7 @@
   ondropcapture={drop}
 />
 
-{#if over}<div>Drop a .cu program, a .wgsl kernel, a profile, a trace or a file of numbers</div>{/if}
+{#if over}<div>Drop a CUDA program’s files, a .wgsl kernel, a profile, a trace or a file of numbers</div>{/if}
 
 <style>
   div {

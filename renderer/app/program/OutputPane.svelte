@@ -1,8 +1,9 @@
 <!-- What a program's host has printed. It follows the end of the text, unless the user has scrolled back. -->
 <script lang="ts">
-  import { countOf } from '../../../core/profile/format';
+  import { countOf, formatBytes } from '../../../core/profile/format';
   import type { HostOutput } from '../../../core/profile/survey';
   import { copyText } from '../../host/clipboard';
+  import { getSession } from '../state/session.svelte';
   import IconButton from '../ui/IconButton.svelte';
   import Pane from '../ui/Pane.svelte';
 
@@ -10,12 +11,20 @@
   const MOST_CHARACTERS = 100_000;
 
   let { output }: { output: HostOutput } = $props();
-  const { stdout, stderr, exitCode, stopped } = $derived(output);
+  const { stdout, stderr, exitCode, stopped, files = [] } = $derived(output);
+  /** A saved profile has only their names. */
+  const held = $derived(files.flatMap(({ name, bytes }) => (bytes ? { name, bytes } : [])));
+  const { notices } = getSession();
   const running = $derived(exitCode === undefined && !stopped);
   const hidden = $derived(
     Math.max(0, stdout.length - MOST_CHARACTERS) + Math.max(0, stderr.length - MOST_CHARACTERS),
   );
   let following = true;
+
+  async function save(): Promise<void> {
+    const names = await notices.attempt('save', () => window.gridfold.keepFiles(held));
+    if (names) notices.post({ id: 'save', level: 'info', message: `Saved ${names.join(', ')}.` });
+  }
 
   function follow(scroller: HTMLElement): void {
     void [stdout, stderr, stopped];
@@ -48,12 +57,32 @@
       <p class="muted small">{running ? 'Nothing has been printed yet.' : 'It printed nothing.'}</p>
     {/if}
   </div>
+  {#if files.length > 0}
+    <p class="written small">
+      <span>
+        It wrote {files.map(({ name, byteLength }) => `${name} (${formatBytes(byteLength)})`).join(', ')}.
+      </span>
+      {#if held.length > 0}<button onclick={save}>Save files…</button>{/if}
+    </p>
+  {/if}
 </Pane>
 
 <style>
   div {
     flex: 1;
     padding: 6px 10px;
+    overflow: auto;
+  }
+  .written {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    padding: 4px 10px;
+    border-top: 1px solid var(--gridline);
+  }
+  span {
+    flex: 1;
+    max-height: 4lh;
     overflow: auto;
   }
   pre {

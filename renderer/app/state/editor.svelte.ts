@@ -1,4 +1,5 @@
 import type { OpenedFile, StoredDraft } from '../../../preload/contract';
+import { withProject } from '../../host/project';
 import { commentFor } from '../../../core/options';
 import type { Diagnostic } from '../../../core/profile/errors';
 import { parametersOf, isCuda, type RunParameters } from '../../../core/profile/request';
@@ -87,6 +88,9 @@ export class Editor {
     const code = await readText(file, this.#parts.notices);
     const parameters = isCuda({ name }) ? undefined : readCopyComment(code);
     this.#begin({ name, code, fileId: id || undefined, parameters });
+    const { companions = [] } = opened;
+    const message = `${name} is one program with ${companions.join(', ')}. A change to any of them runs it again.`;
+    if (companions.length > 0) this.#parts.notices.post({ id: 'project', level: 'info', message });
   }
 
   /** Opens an entry's source for editing, with its launch in the form. */
@@ -154,6 +158,7 @@ export class Editor {
     this.#comment = copyComment(draft.code);
     notices.dismiss('run');
     notices.dismiss('changed');
+    notices.dismiss('project');
     return draft;
   }
 
@@ -191,14 +196,16 @@ export class Editor {
 
   async #compile(draft: Draft, code: string): Promise<void> {
     const { device, setup } = this.#parts;
-    const { name, fileId: file, language, lastRun } = draft;
+    const { name, language, lastRun } = draft;
     const source = { name, code };
     this.#takeComment(draft);
     const compile = async (): Promise<Diagnostic[]> => {
       if (language === 'wgsl') return device.engine.compile(source);
       if (lastRun?.code === code && lastRun.diagnostics.length > 0) return lastRun.diagnostics;
-      const headers = file ? await window.gridfold.readHeaders({ file, source, ask: false }) : draft.headers;
-      return device.engine.compile(source, { headers, cuda: setup.request?.cuda });
+      return device.engine.compile(
+        source,
+        await withProject({ source, cuda: setup.request?.cuda }, draft, false),
+      );
     };
     // Without a device there are no messages to show; a run says why.
     const diagnostics = await compile().catch(() => []);

@@ -21,6 +21,7 @@ import {
 } from '../../../core/profile/study';
 import { withoutBytes } from '../parameters/fields';
 import { sweepInCuda } from '../tour/sweep-in-cuda';
+import { withProject } from '../../host/project';
 import type { Device } from './device.svelte';
 import type { Draft } from './draft.svelte';
 import type { HistoryEntry, Provenance } from './history.svelte';
@@ -132,15 +133,11 @@ export class Runner {
   runRequest(first: RunRequest, delivery: Delivery = {}): Promise<HistoryEntry | undefined> {
     const { engine } = this.#parts.device;
     const { draft, unasked = false } = delivery;
-    const file = draft?.fileId;
     return this.#confirmed(first, unasked, (allowed) =>
       this.#deliver(allowed, delivery, async (request, options) => {
         const { target, measure } = request;
         if (target.kind !== 'cuda') return engine.run(request, options);
-        const headers = file
-          ? await window.gridfold.readHeaders({ file, source: target.source })
-          : draft?.headers;
-        return engine.run({ target: { ...target, headers }, measure }, options);
+        return engine.run({ target: await withProject(target, draft), measure }, options);
       }),
     );
   }

@@ -4,7 +4,7 @@ import { findings, type Finding } from '../../../core/profile/findings';
 import { volume } from '../../../core/profile/launch';
 import type { NativeRun } from '../../../core/profile/native';
 import { bytesPerSecond, type Profile, type Timing } from '../../../core/profile/profile';
-import { kernelTotals, launchesOf, type Survey } from '../../../core/profile/survey';
+import { kernelTotals, launchesOf, listed, type Survey } from '../../../core/profile/survey';
 import type { Timeline } from '../../../core/profile/timeline';
 import type { BlockTrace } from '../../../core/profile/block-trace';
 import { flowsOf } from './flow';
@@ -90,7 +90,8 @@ function programJson(survey: Survey): object {
     matches,
     line: place?.line,
   }));
-  return { ...survey.output, launches, kernels: kernelTotals(survey) };
+  const files = survey.output?.files && listed(survey.output.files);
+  return { ...survey.output, files, launches, kernels: kernelTotals(survey) };
 }
 
 export function nativeJson({ output, commands, ...rest }: NativeRun): object {

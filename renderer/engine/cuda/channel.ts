@@ -7,7 +7,14 @@ import type {
   QueuedCalls,
 } from '../../../core/cuda/runtime/link';
 
-export interface EngineCalls extends QueuedCalls, BlockingCalls {
+/** A file's length is not known beforehand, so it comes in two steps. */
+export interface FileCalls {
+  /** Gives the length of the answer. */
+  lookUp(path: string): number;
+  takeFound(into: Uint8Array): void;
+}
+
+export interface EngineCalls extends QueuedCalls, BlockingCalls, FileCalls {
   /** `into` is shared memory. */
   read(offset: number, into: Uint8Array, about?: CommandDetails): void;
   /** Is answered once the calls before it have been taken up. */

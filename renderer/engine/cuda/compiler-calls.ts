@@ -10,9 +10,11 @@ export interface CompilerCall {
   unit: CudaUnit;
 }
 
-/** `precompiled` comes before either of the others. */
+/** `file` is the one of the user's that is now being compiled, if any. Either of the others is the last. */
 export type CompilerAnswer =
-  'precompiled' | { bytes: Uint8Array<ArrayBuffer> } | { message: string; diagnostics: Diagnostic[] };
+  | { file: string | undefined }
+  | { bytes: Uint8Array<ArrayBuffer> }
+  | { message: string; diagnostics: Diagnostic[] };
 
 /** The app's own scheme serves a cache that outlives the process. It answers a miss with status 204. */
 export const SERVED_CACHE: CompileStore = {

@@ -1,5 +1,5 @@
 /** A thread that compiles one half of each CUDA program, one program at a time. */
-import { buildHalf, compileCache, precompile } from '../../../core/cuda/compiler/clang';
+import { buildHalf, compileCache } from '../../../core/cuda/compiler/clang';
 import { Failure, messageOf } from '../../../core/profile/errors';
 import { SERVED_CACHE, type CompilerAnswer, type CompilerCall } from './compiler-calls';
 
@@ -7,9 +7,9 @@ compileCache.store = SERVED_CACHE;
 
 async function answer({ half, unit }: CompilerCall, port: MessagePort): Promise<CompilerAnswer> {
   try {
-    await precompile(half, unit);
-    port.postMessage('precompiled' satisfies CompilerAnswer);
-    return { bytes: await buildHalf(half, unit) };
+    return {
+      bytes: await buildHalf(half, unit, (file) => port.postMessage({ file } satisfies CompilerAnswer)),
+    };
   } catch (error) {
     return { message: messageOf(error), diagnostics: error instanceof Failure ? error.diagnostics : [] };
   }

@@ -47,16 +47,20 @@ function compileInWorker(
       workers.delete(threadOf(call.half));
       reject(badInput(message));
     };
-    const watch = (startMs: number): void => {
+    const watch = (file: string, startMs: number): void => {
       if (performance.now() - startMs < (signal?.aborted ? CANCELLED_MS : deadlineMs)) return;
       end(
-        `${call.unit.source.name} was still compiling after ${formatFigure(deadlineMs / 1000)} s. Look for a macro, ` +
+        `${file} was still compiling after ${formatFigure(deadlineMs / 1000)} s. Look for a macro, ` +
           'template or constant that grows without end, or allow more time with --deadline.',
       );
     };
     port1.onmessage = ({ data }: MessageEvent<CompilerAnswer>) => {
-      if (data === 'precompiled') timer = setInterval(watch, WATCH_MS, performance.now());
-      else if ('bytes' in data) resolve(data.bytes);
+      clearInterval(timer);
+      if ('file' in data) {
+        if (data.file && signal?.aborted && data.file !== call.unit.source.name)
+          end('The compile was cancelled.');
+        else if (data.file) timer = setInterval(watch, WATCH_MS, data.file, performance.now());
+      } else if ('bytes' in data) resolve(data.bytes);
       else reject(new Failure('input', data.message, data.diagnostics));
     };
     worker.onerror = () => end('Clang could not be started. Run again, or install Gridfold afresh.');
@@ -70,9 +74,9 @@ function compileInWorker(
 /** `deadlineMs` can only lengthen the time that is allowed. */
 export function builder(signal?: AbortSignal, deadlineMs = 0): HalfBuilder {
   if (!IN_PAGE) return buildHalf;
-  return (half, { source, headers, cuda }) =>
+  return (half, { source, units, headers, cuda }) =>
     new Promise((resolve, reject) => {
-      const call: CompilerCall = { half, unit: { source, headers, cuda } };
+      const call: CompilerCall = { half, unit: { source, units, headers, cuda } };
       const start = (): unknown =>
         signal?.aborted
           ? reject(cancelled())

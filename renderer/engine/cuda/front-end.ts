@@ -1,5 +1,5 @@
 /** The CUDA front end: it compiles a `.cu` file, runs its host, and so makes a program. */
-import { compileDevice, compileHost } from '../../../core/cuda/compiler/clang';
+import { compileDevice, compileHost, type DeviceHalf } from '../../../core/cuda/compiler/clang';
 import { compileFailure } from '../../../core/cuda/compiler/diagnostics';
 import { sourceNotes } from '../../../core/cuda/compiler/source-notes';
 import { sourcesOf, type CudaUnit } from '../../../core/cuda/compiler/unit';
@@ -22,11 +22,9 @@ export { relower } from '../../../core/cuda/device-code';
 const FIRST_ROOM_BYTES = 1 << 20;
 
 /** Throws a `Failure` with the diagnostics where the program cannot be run. */
-async function readDeviceHalf(
-  unit: CudaUnit,
-  build = builder(),
-): Promise<{ code: DeviceCode; warnings: Diagnostic[] }> {
-  const { ir, warnings } = await compileDevice(unit, build);
+async function readDeviceHalf(unit: CudaUnit, build = builder()): Promise<DeviceHalf & { code: DeviceCode }> {
+  const half = await compileDevice(unit, build);
+  const { ir, warnings } = half;
   const code = DeviceCode.of(ir);
   const refusals = code.module.refusals.map(({ source, ...rest }) =>
     source === unit.source.name ? rest : { source, ...rest },
@@ -34,7 +32,7 @@ async function readDeviceHalf(
   if (refusals.length > 0) throw compileFailure(unit, [...refusals, ...warnings]);
   const noMain = missingMain(unit, code.module.kernels);
   if (noMain) throw new Failure('input', `${unit.source.name}: ${noMain.message}`, [noMain, ...warnings]);
-  return { code, warnings };
+  return { ...half, code };
 }
 
 /** The compiler's messages, with nothing run. */
@@ -70,8 +68,8 @@ export async function runCuda(unit: CudaUnit, live: LiveProgram, options: CudaRu
     const hostHalf = compileHost(unit, builder(signal, options.deadlineMs));
     // The device's half has the better messages, so it is heard first.
     hostHalf.catch(() => undefined);
-    const { code, warnings } = await deviceHalf;
-    const wasm = await hostHalf;
+    const { code } = await deviceHalf;
+    const { wasm } = await hostHalf;
 
     onProgress('Running the program');
     const heapBytes = Math.max(
@@ -91,10 +89,10 @@ export async function runCuda(unit: CudaUnit, live: LiveProgram, options: CudaRu
       heapBytes,
       checks: options.checks,
     };
-    const run = { notes: sourceNotes(unit, code.ir, warnings), faults: [] };
+    const run = { notes: sourceNotes(unit, await deviceHalf, await hostHalf), faults: [] };
     const { refusedAt, ...output } = await thread.run(
       program,
-      serving(live, code, device, heapBytes, run),
+      serving(live, code, device, heapBytes, run, unit.files),
       options,
     );
     if (refusedAt) {

@@ -33,6 +33,9 @@ function linkTo({ answer, stdout, stderr }: ToHost): EngineLink {
     post({ method, args, blocks }, transfer);
   }
 
+  const room = (byteLength: number): Uint8Array =>
+    new Uint8Array(byteLength > STAGING_BYTES ? new SharedArrayBuffer(byteLength) : staging, 0, byteLength);
+
   const isIdle = (): boolean => Atomics.load(done, 0) === given;
 
   function ask<Method extends keyof EngineCalls>(
@@ -79,12 +82,13 @@ function linkTo({ answer, stdout, stderr }: ToHost): EngineLink {
     untimedMs: () => untimedMs,
     idle: () => void (isIdle() || ask('idle')),
     read(offset, byteLength, about) {
-      const into = new Uint8Array(
-        byteLength > STAGING_BYTES ? new SharedArrayBuffer(byteLength) : staging,
-        0,
-        byteLength,
-      );
+      const into = room(byteLength);
       ask('read', offset, into, about);
+      return into;
+    },
+    lookUp(path) {
+      const into = room(ask('lookUp', path));
+      ask('takeFound', into);
       return into;
     },
     print: (stream, bytes) => output[stream].append(bytes),

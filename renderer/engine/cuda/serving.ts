@@ -7,6 +7,7 @@ import {
   type LoweringTarget,
 } from '../../../core/cuda/abi';
 import type { DeviceCode } from '../../../core/cuda/device-code';
+import { FOUND } from '../../../core/cuda/runtime/found';
 import { HEAP_RESOURCE, type HostLaunch } from '../../../core/cuda/runtime/link';
 import type { DeviceReport } from '../../../core/profile/device';
 import { Failure, type Note } from '../../../core/profile/errors';
@@ -23,6 +24,13 @@ function heapRange(offset: number, byteLength: number): BufferRange {
 /** The runtime's words that a launch moves on: the clock, the fault and the output's length. */
 const COUNTERS = heapRange(RESERVED.clock, RESERVED.outputLength + 4 - RESERVED.clock);
 
+/** `files` is where the main process serves this program's. Without it, the host finds none. */
+async function lookUp(path: string, files?: string): Promise<Uint8Array> {
+  if (!files) return Uint8Array.of(FOUND.missing);
+  const response = await fetch(`${files}?${new URLSearchParams({ path })}`);
+  return response.ok ? new Uint8Array(await response.arrayBuffer()) : Uint8Array.of(FOUND.refused);
+}
+
 /** What the host reports goes into `run`. */
 export function serving(
   live: LiveProgram,
@@ -30,8 +38,10 @@ export function serving(
   device: DeviceReport,
   heapBytes: number,
   run: { notes: Note[]; faults: Fault[] },
+  files?: string,
 ): ServedCalls {
   const { program } = live;
+  let found: Uint8Array;
   const marks: number[] = [];
   const wholeHeap = heapRange(0, heapBytes);
   const commandOf = ({ argumentBytes, ...launch }: HostLaunch): LaunchCommand => ({
@@ -92,6 +102,8 @@ export function serving(
       run.notes.push(...notes.filter(({ id }) => !run.notes.some((known) => known.id === id)));
       return live.addKernel({ ...kernel, module: live.addModule(module) }, hasFloats ? lower : undefined);
     },
+    lookUp: async (path) => (found = await lookUp(path, files)).length,
+    takeFound: (into) => into.set(found),
     mark: () => void marks.push(program.commands.length),
     elapsedNs: (from, to) => live.elapsedNs(marks[from]!, marks[to]!),
     idle: () => live.idle(),

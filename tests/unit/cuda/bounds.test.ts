@@ -24,7 +24,7 @@ test('a compile that passes its deadline is ended, and the next has a new worker
     terminate = vi.fn();
     number = workers.push(this);
     postMessage(_, [port]) {
-      port.postMessage(this.number === 1 ? 'precompiled' : { bytes: 'made' });
+      port.postMessage(this.number === 1 ? { file: 'a.cu' } : { bytes: 'made' });
     }
   }
   vi.stubGlobal('location', {});

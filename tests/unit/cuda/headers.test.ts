@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { unitFiles } from '../../../core/cuda/compiler/unit';
+import { PreparedUnit } from '../../../core/cuda/compiler/unit';
 import { applyEdits } from '../../../core/cuda/compiler/edits';
 import { wideningEdits } from '../../../core/cuda/compiler/wide-integers';
 import { collectHeaders, includesOf } from '../../../core/cuda/headers';
 
 const collect = (code: string, files: Record<string, string>, folders: string[] = []) =>
-  collectHeaders({ name: 'a.cu', code }, folders, async (path) =>
+  collectHeaders([{ name: 'a.cu', code }], folders, async (path) =>
     path in files ? { code: files[path] } : undefined,
   );
 
@@ -42,7 +42,7 @@ test('two headers of one name, and headers without end, are refused', async () =
   await expect(collect('#include "util.h"\n#include <util.h>', files, ['inc'])).rejects.toThrow(
     /both called util.h/,
   );
-  const endless = collectHeaders({ name: 'a.cu', code: '#include "d/x.h"' }, [], async () => ({
+  const endless = collectHeaders([{ name: 'a.cu', code: '#include "d/x.h"' }], [], async () => ({
     code: '#include "d/x.h"',
   }));
   await expect(endless).rejects.toThrow(/more than 500/);
@@ -50,7 +50,7 @@ test('two headers of one name, and headers without end, are refused', async () =
 
 test('old spellings are mended in place, and only in code', () => {
   const code = 'void main() { k<T> << <a >> 1, b>> >(p); "<< <"; v<v<v<int> > >(3); operator<< <T>(o, x); }';
-  const [text] = Object.values(unitFiles({ source: { name: 'a.cu', code } }));
+  const [text] = Object.values(new PreparedUnit({ source: { name: 'a.cu', code } }).files);
   expect(text).toContain(
     'int  main() { k<T> <<< a >> 1, b>>> (p); "<< <"; v<v<v<int> > >(3); operator<< <T>(o, x); }',
   );
