@@ -12,7 +12,8 @@ import { COMPILER_MEMORY_BYTES } from './limits';
 import { linkIr, suffixOf } from './link-ir';
 import { joinRemarks, type Remarks } from './macros';
 import { asLibrary, including, OWN_HEADERS, STANDARD_HEADERS } from './own-headers';
-import { compiledFiles, MAIN_FILE, PreparedUnit, type CudaUnit } from './unit';
+import { compiledFiles, libraryFile, MAIN_FILE, PreparedUnit, type CudaUnit } from './unit';
+import { standInFor } from './unsupported';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 type Files = Record<string, string | Uint8Array>;
@@ -109,14 +110,21 @@ const EMIT = {
 /** The first header of each language. */
 const FIRST = { cuda: 'cuda_runtime.h', cpp: 'gridfold_base.h', c: 'gridfold_c.h' };
 
-/** That header and the standard ones that these files name, which are parsed once for all their edits. */
+const SLOW_HEADERS = ['cuda_fp16.h', 'cuda_bf16.h', 'torch/extension.h'];
+
+/** That header and the slow ones that these files name, which are parsed once for all their edits. */
 function firstHeader(files: PreparedUnit[]): string {
   const { language } = files[0]!;
   const named = files.flatMap(({ sources }) =>
-    sources.flatMap(({ code }) => includesOf(code).map(({ path }) => path)),
+    sources.flatMap(({ code }) => includesOf(code).map(({ path }) => standInFor(path))),
   );
   const standard = STANDARD_HEADERS.filter((name) => named.includes(name) || named.includes('bits/stdc++.h'));
-  return including([FIRST[language]]) + (language === 'c' ? '' : asLibrary(including(standard)));
+  const ours = SLOW_HEADERS.filter((name) => named.includes(name)).map((name) =>
+    libraryFile(`<${name}>`, language),
+  );
+  return (
+    including([FIRST[language]]) + (language === 'c' ? '' : asLibrary(including(standard)) + ours.join(''))
+  );
 }
 
 /** The files that have a part in a half. */

@@ -5,7 +5,7 @@ import { guessedEncodingMessage } from '../../profile/source';
 import { macroName, OPTIONS_FILE, type Remarks, type Warning } from './macros';
 import { hasOwnHeader, isUsersFile } from './own-headers';
 import { compiledFiles, findInCode, sourcesOf, type CudaUnit, type PreparedUnit } from './unit';
-import { unsupportedFeature } from './unsupported';
+import { refusalOfTorch, unsupportedFeature } from './unsupported';
 
 const MISSING =
   /^(?:use of undeclared identifier|unknown type name|no template named|variable has incomplete type) '(?:struct )?([^']+)'|^'([^']+)' file not found/;
@@ -144,7 +144,7 @@ export function readDiagnostics(log: string, prepared: PreparedUnit): Remarks {
       callee && caller && group.length <= 3
         ? `reference to __host__ function '${callee}' in ${caller} function`
         : text;
-    const refusal = refusalOf(said) ?? refusalOfTwins(group, prepared);
+    const refusal = refusalOf(said) ?? refusalOfTorch(said) ?? refusalOfTwins(group, prepared);
     (refusal ? refusals : diagnostics).push({
       severity: kind === 'error' ? 'error' : 'warning',
       message:

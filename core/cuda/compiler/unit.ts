@@ -6,7 +6,7 @@ import { applyEdits, offsetBefore, type Edit } from './edits';
 import { longMacroEdits } from './limits';
 import { macroOptions } from './macros';
 import { asLibrary, hasOwnHeader, including, isCudaHeader } from './own-headers';
-import { unsupportedFeature } from './unsupported';
+import { standInFor, unsupportedFeature } from './unsupported';
 import { QuotingMacros, wideningEdits } from './wide-integers';
 
 /** All that decides what the compiler makes. */
@@ -72,7 +72,8 @@ const NAMESPACES: [header: RegExp, declaration: string][] = [
 ];
 
 /** Includes a library's header, whose name Windows takes in any case. An unsupported one is refused only where it is used. */
-function libraryFile(operand: string, language: FileLanguage): string {
+export function libraryFile(written: string, language: FileLanguage): string {
+  const operand = written.replace(/(?<=^["<]).*(?=.$)/, standInFor);
   const name = operand.slice(1, -1);
   const isAbsent = unsupportedFeature(name) && !hasOwnHeader(name);
   const needsRuntime = isAbsent || isCudaHeader(name);
