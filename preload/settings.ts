@@ -45,6 +45,8 @@ export const settingsSchema = z.object({
   panes: z.record(z.string(), z.number()),
   /** Which folded parts of the window the user has opened or closed, by names of the window's choosing. */
   opened: z.record(z.string(), z.boolean()).optional(),
+  /** The titles of the exercises that have been solved. */
+  solved: z.array(z.string()).optional(),
   tourDismissed: z.boolean(),
 });
 

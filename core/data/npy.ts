@@ -31,6 +31,7 @@ const READERS = new Map<string, ReadValue>([
 export interface NpyArray {
   /** A boolean is a `u8`. */
   type: SlotType;
+  isBoolean: boolean;
   shape: number[];
   length: number;
   /** By its index in row-major order, whichever order the file has. */
@@ -79,5 +80,5 @@ export function readNpy(bytes: Uint8Array): NpyArray {
   const at = (index: number): number | bigint =>
     read(view, start + size * (columnMajor ? columnMajorIndex(index, shape) : index), littleEndian);
   const kind = { b: 'u', V: 'bf' }[type[1]!] ?? type[1];
-  return { type: `${kind}${8 * size}` as SlotType, shape, length, at };
+  return { type: `${kind}${8 * size}` as SlotType, isBoolean: type[1] === 'b', shape, length, at };
 }

@@ -13,11 +13,14 @@ import { refuseZip } from './zip';
 
 /** Raw bytes say nothing of their type, so they are taken to have the input's. */
 function readRaw(bytes: Uint8Array<ArrayBuffer>, type: NumberType): Arrays[NumberType] {
-  if (bytes.length % 4 !== 0) {
-    throw badInput(`Its ${formatCount(bytes.length)} bytes are not a whole number of 4-byte ${type} values.`);
+  const size = ARRAY_TYPES[type].BYTES_PER_ELEMENT;
+  if (bytes.length % size !== 0) {
+    throw badInput(
+      `Its ${formatCount(bytes.length)} bytes are not a whole number of ${size}-byte ${type} values.`,
+    );
   }
-  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
-  return new ARRAY_TYPES[type](aligned.buffer, aligned.byteOffset, aligned.length / 4);
+  const aligned = bytes.byteOffset % size === 0 ? bytes : new Uint8Array(bytes);
+  return new ARRAY_TYPES[type](aligned.buffer, aligned.byteOffset, aligned.length / size);
 }
 
 /** All of the array in row-major order, or one column of a table, by its number. */

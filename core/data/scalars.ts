@@ -1,6 +1,6 @@
 import { badInput } from '../profile/errors';
 
-export const ARRAY_TYPES = { i32: Int32Array, u32: Uint32Array, f32: Float32Array };
+export const ARRAY_TYPES = { i32: Int32Array, u32: Uint32Array, f32: Float32Array, f64: Float64Array };
 
 export type NumberType = keyof typeof ARRAY_TYPES;
 
@@ -8,11 +8,18 @@ export interface Arrays {
   i32: Int32Array<ArrayBuffer>;
   u32: Uint32Array<ArrayBuffer>;
   f32: Float32Array<ArrayBuffer>;
+  f64: Float64Array<ArrayBuffer>;
 }
 
-const RANGES = { i32: '-2147483648 to 2147483647', u32: '0 to 4294967295', f32: 'about ±3.4e38' };
+const RANGES = {
+  i32: '-2147483648 to 2147483647',
+  u32: '0 to 4294967295',
+  f32: 'about ±3.4e38',
+  f64: 'any number',
+};
 
 export function fits(value: number, type: NumberType): boolean {
+  if (type === 'f64') return true;
   if (type === 'f32') return Number.isFinite(Math.fround(value)) || !Number.isFinite(value);
   return value === (type === 'i32' ? value | 0 : value >>> 0);
 }

@@ -47,7 +47,7 @@ const TARGETS: Record<TargetKind, { name: string; hint: string }> = {
   },
   cuda: {
     name: 'CUDA programs, as in gridfold run FILE.cu',
-    hint: 'A CUDA program sets its own sizes: give it macros with -D, or arguments after --.',
+    hint: 'A CUDA program takes macros with -D and arguments after --, and a call takes --buffer and --set.',
   },
   recorded: { name: 'saved programs', hint: 'A saved program replays as it was recorded.' },
 };

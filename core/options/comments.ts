@@ -2,6 +2,7 @@
 import { badInput, Failure } from '../profile/errors';
 import {
   splitMeasure,
+  type CudaOptions,
   type CudaTarget,
   type DataFile,
   type FileName,
@@ -12,10 +13,11 @@ import {
   type WorkloadTarget,
 } from '../profile/request';
 import type { Language } from '../profile/source';
+import { decodeText } from '../profile/text';
 import { Arguments } from './arguments';
 import { mapDataFiles } from './data-files';
 import { readLaunch, type LaunchOptions } from './launch';
-import { parseEncoding } from './source-text';
+import { decodeSource, parseEncoding } from './source-text';
 import type { TargetKind } from './table';
 import { given, parseCount } from './values';
 
@@ -151,7 +153,7 @@ function chosenFile(file: FileName): DataFile {
   if ('bytes' in file) return file as DataFile;
   throw badInput(
     `A comment in the kernel names the file ${file.name}, and Gridfold reads only files that you choose. ` +
-      'Give it yourself: in the form, or with --buffer, --texture or --expect NAME=@FILE, or --data FILE.',
+      'Give it yourself: in the form, or with --buffer, --texture or --expect NAME=@FILE, --against FILE or --data FILE.',
   );
 }
 
@@ -174,18 +176,70 @@ function asWorkloadCopy(target: WgslTarget, comments: RunParameters): WorkloadTa
   return { ...merged, kind: 'workload', workload: comments.workload! };
 }
 
-function cudaWithComments(target: CudaTarget, { cuda: under = {} }: RunParameters): CudaTarget {
-  const over = given(target.cuda ?? {});
+/** The comments of the file that `--against` names. */
+function commentsOfAgainst({ name, bytes }: DataFile): RunParameters {
+  try {
+    return optionsInComments(decodeText(bytes), 'cuda');
+  } catch (error) {
+    throw error instanceof Failure ? badInput(`${name}: ${error.message}`) : error;
+  }
+}
+
+/**
+ * Where the file of `--against` gives the call's data, the file in hand gives only its own launch and macros. So a
+ * student's comments cannot ease a teacher's test.
+ */
+function commentsThatCount({ source, kernel }: CudaTarget): RunParameters {
+  const own = optionsInComments(source.code, 'cuda');
+  const other = kernel?.against && commentsOfAgainst(kernel.against);
+  if (!other?.kernel?.buffers) return own;
+  const { blocks, threads, shared } = own.kernel ?? {};
+  return { cuda: own.cuda, n: other.n, kernel: { ...other.kernel, ...given({ blocks, threads, shared }) } };
+}
+
+function withCudaOptions(under: CudaOptions = {}, over: CudaOptions = {}): CudaOptions {
   const macros = [...(under.defines ?? []), ...(over.defines ?? [])];
   const defines = [...new Map(macros.map((text) => [/^\w*/.exec(text)![0], text])).values()];
-  return { ...given(target), cuda: given({ ...under, ...over, defines }) };
+  return given({ ...under, ...given(over), defines });
+}
+
+function cudaWithComments(target: CudaTarget, comments: RunParameters): CudaTarget {
+  const { against, reference } = target.kernel ?? {};
+  const under =
+    against || reference ? { ...comments.kernel, against: undefined, reference: undefined } : comments.kernel;
+  const merged = mergeKernels(under ?? {}, target.kernel ?? {});
+  const { kernel } = mapDataFiles<FileName, DataFile>({ kernel: merged }, chosenFile);
+  const cuda = withCudaOptions(comments.cuda, target.cuda);
+  return given({
+    ...target,
+    n: target.n ?? comments.n,
+    kernel: Object.keys(merged).length > 0 ? kernel : undefined,
+    cuda,
+  });
+}
+
+/** The file of `--against` as a program. It has its own comments, and the macros that were typed. */
+export async function referenceTarget(target: CudaTarget): Promise<CudaTarget> {
+  const against = target.kernel!.against!;
+  const { cuda, kernel } = commentsOfAgainst(against);
+  const commented = optionsInComments(target.source.code, 'cuda').cuda?.defines ?? [];
+  const defines = target.cuda?.defines?.filter((each) => !commented.includes(each));
+  const { call, blocks, threads, shared } = kernel ?? {};
+  return {
+    kind: 'cuda',
+    source: { name: against.name, code: (await decodeSource(against.bytes)).code },
+    headers: target.againstHeaders,
+    cuda: withCudaOptions(cuda, { ...target.cuda, defines }),
+    kernel: { call, blocks, threads, shared },
+  };
 }
 
 /** Any request, with whatever it leaves out taken from its file's comments. Doing it twice is harmless. */
 export function completeRequest(request: RunRequest): RunRequest {
   const { target } = request;
   if (target.kind !== 'cuda' && target.kind !== 'wgsl') return request;
-  const { measure: commented, rest } = splitMeasure(optionsInComments(target.source.code, target.kind));
+  const comments = target.kind === 'cuda' ? commentsThatCount(target) : optionsInComments(target.source.code);
+  const { measure: commented, rest } = splitMeasure(comments);
   const measure = { ...commented, ...given(request.measure) };
   if (target.kind === 'cuda') return { target: cudaWithComments(target, rest), measure };
   return { target: (rest.workload === undefined ? wgslWithComments : asWorkloadCopy)(target, rest), measure };

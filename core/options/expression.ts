@@ -129,10 +129,15 @@ function splitDimensions(text: string, scope: Scope): string[] {
   return [text];
 }
 
+/** Any number of counts, parted by `x`: a buffer's `4x64`. */
+export function evaluateShape(text: string, scope: Scope = {}): number[] {
+  return splitDimensions(text, scope).map((part) => evaluateCount(part, scope));
+}
+
 /** One to three counts, parted by `x`: `64`, `8x8`, `ceil(W/8)xceil(H/8)`. */
 export function evaluateDimensions(text: string, scope: Scope = {}): Dim3 {
-  const parts = splitDimensions(text, scope);
+  const parts = evaluateShape(text, scope);
   if (parts.length > 3) throw badInput(`"${text}" has ${parts.length} dimensions; a launch has 3 at most.`);
-  const [x = 1, y = 1, z = 1] = parts.map((part) => evaluateCount(part, scope));
+  const [x = 1, y = 1, z = 1] = parts;
   return [x, y, z];
 }

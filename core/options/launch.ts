@@ -17,6 +17,8 @@ import { dataFilesOf, mapDataFiles } from './data-files';
 import type { TargetKind } from './table';
 import {
   given,
+  parseAgainst,
+  parseFunctionName,
   parseDefineList,
   parseDefines,
   parseLaunch,
@@ -47,7 +49,9 @@ export function flagOf(axis: AxisName): string {
 /** A plain number becomes one, so that a chart can scale it; other arithmetic waits for its kernel. */
 function numberOrExpression(text: string): AxisValue {
   if (/^\d+\^\d+$/.test(text)) return parseCount(text);
-  return /^-?[\d.]+(e-?\d+)?$/i.test(text) && Number.isFinite(Number(text)) ? Number(text) : text;
+  return /^-?[\d.]+(e-?\d+)?$/i.test(text) && Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER
+    ? Number(text)
+    : text;
 }
 
 function refuseRepeats(flag: string, items: { name: string }[]): void {
@@ -55,13 +59,13 @@ function refuseRepeats(flag: string, items: { name: string }[]): void {
   if (repeated) throw badInput(`${flag} names ${repeated.name} twice. Keep one.`);
 }
 
-function readLists(args: Arguments, own: boolean, sweeps: boolean): Axis[] {
+function readLists(args: Arguments, kind: TargetKind, sweeps: boolean): Axis[] {
   const list = (name: Exclude<AxisName, `${string}:${string}`>, parse: (text: string) => AxisValue): Axis[] =>
     args.all(`--${name}`, (text) => ({ name, values: splitList(text).map(parse) }));
   return [
     ...list('n', parseCount),
-    ...list('blocks', own ? numberOrExpression : parseCount),
-    ...list('threads', parseCount),
+    ...list('blocks', kind === 'wgsl' || kind === 'cuda' ? numberOrExpression : parseCount),
+    ...list('threads', kind === 'cuda' ? numberOrExpression : parseCount),
     ...list('variant', String),
     ...list('precision', (text) => parseChoice(text, ['f32', 'extended'])),
     ...args.all('--set', (text): Axis => {
@@ -89,7 +93,9 @@ function readData(args: Arguments): DataSource<FileName> | undefined {
   return generator ? { kind: 'generator', generator } : { kind: 'file', file: { name } };
 }
 
-function readKernel(args: Arguments, lists: Axis[]): KernelOptions<FileName> {
+function readKernel(args: Arguments, lists: Axis[], kind: TargetKind): KernelOptions<FileName> {
+  const first = (axis: AxisName): string | undefined =>
+    lists.find(({ name }) => name === axis)?.values[0]?.toString();
   const set = lists
     .filter(({ name }) => name.startsWith('set:'))
     .map(({ name, values }) => ({ name: name.slice('set:'.length), value: String(values[0]) }));
@@ -104,7 +110,11 @@ function readKernel(args: Arguments, lists: Axis[]): KernelOptions<FileName> {
     throw badInput('--pass gives each dispatch its blocks, so --blocks has no effect. Keep one.');
   }
   return given({
-    blocks: lists.find(({ name }) => name === 'blocks')?.values[0]?.toString(),
+    blocks: first('blocks'),
+    threads: kind === 'cuda' ? first('threads') : undefined,
+    shared: args.one('--shared', String),
+    call: args.one('--call', parseFunctionName),
+    ...args.one('--against', parseAgainst),
     buffers,
     textures,
     set,
@@ -155,18 +165,18 @@ export function readLaunch(
   sweeps = false,
 ): LaunchOptions {
   args.checkTarget(kind);
-  const own = kind === 'wgsl';
-  const lists = readLists(args, own, sweeps);
+  const own = kind === 'wgsl' || kind === 'cuda';
+  const lists = readLists(args, kind, sweeps);
   const first = (axis: AxisName): AxisValue | undefined => lists.find(({ name }) => name === axis)?.values[0];
   const parameters = given<RunParameters>({
     workload: args.one('--workload', String),
     variant: first('variant') as string | undefined,
-    kernel: own ? readKernel(args, lists) : undefined,
+    kernel: own ? readKernel(args, lists, kind) : undefined,
     cuda: kind === 'cuda' ? readCuda(args, programArgs, sweeps) : undefined,
     launch: args.one('--launch', parseLaunch),
     n: first('n') as number | undefined,
     blocks: own ? undefined : (first('blocks') as number | undefined),
-    threads: first('threads') as number | undefined,
+    threads: kind === 'cuda' ? undefined : (first('threads') as number | undefined),
     data: readData(args),
     precision: first('precision') as Precision | undefined,
     clock: args.one('--clock', (text) => parseChoice(text, RUN_CLOCKS)),

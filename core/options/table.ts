@@ -1,7 +1,7 @@
 /** The commands and options. Parsing, the help text and `// gridfold:` comments all follow these two tables. */
 import { RESTRICTIONS } from '../profile/device';
 import { FILLS, GENERATORS } from '../profile/fills';
-import { RANDS, RUN_CLOCKS } from '../profile/request';
+import { RANDS, RUN_CLOCKS, TENSOR_TYPES } from '../profile/request';
 import { IMPORT_UNITS } from '../profile/units';
 
 export interface CommandSpec {
@@ -75,9 +75,10 @@ const PROFILES: OptionScope[] = ['run', 'check', 'capture', 'show'];
 const SAMPLED: OptionScope[] = [...TIMED, 'comment'];
 
 type Use = Pick<OptionSpec, 'places' | 'only'>;
-const SHAPE: Use = { places: ['run', 'check', ...STUDIES, 'comment'], only: ['built-in', 'wgsl'] };
+const SHAPE: Use = { places: ['run', 'check', ...STUDIES, 'comment'], only: ['built-in', 'wgsl', 'cuda'] };
 const INPUT: Use = { places: ['run', 'check', 'sweep', 'ladder', 'tune', 'comment'], only: ['built-in'] };
 const WGSL: Use = { places: ['run', 'check', 'sweep', 'comment'], only: ['wgsl'] };
+const OWN: Use = { ...WGSL, only: ['wgsl', 'cuda'] };
 const CUDA: Use = { places: ['run', 'check', 'sweep', 'comment'], only: ['cuda'] };
 
 // prettier-ignore
@@ -85,28 +86,31 @@ export const OPTION_GROUPS = {
   'What to run': [
     { flag: '--variant', value: 'V', ...SHAPE, only: ['built-in'], help: 'The variant; tuned by default' },
     { flag: '--n', value: 'N', ...SHAPE, help: 'The size, written 1000000, 1e6 or 2^20' },
-    { flag: '--blocks', value: 'B', ...SHAPE, help: 'Blocks in the launch. A .wgsl kernel also takes 8x8, or ceil(n/WG)' },
-    { flag: '--threads', value: 'T', ...SHAPE, help: 'Threads in a block' },
+    { flag: '--blocks', value: 'B', ...SHAPE, help: 'Blocks in the launch. Your own kernel also takes 8x8, or ceil(n/WG)' },
+    { flag: '--threads', value: 'T', ...SHAPE, help: 'Threads in a block. A CUDA kernel also takes 16x16' },
     { flag: '--data', value: `${GENERATORS.join('|')}|FILE`, ...INPUT, help: 'The input of sum-of-squares: a generator, or a CSV, TSV, text, .npy or .bin file' },
     { flag: '--values', value: '3,1,4,1,5', ...INPUT, help: 'The input of sum-of-squares, typed' },
-    { flag: '--column', value: 'NAME', places: INPUT.places, only: ['built-in', 'wgsl'], help: 'The column of a data file that has several, by name or by number from 1' },
+    { flag: '--column', value: 'NAME', places: INPUT.places, only: ['built-in', 'wgsl', 'cuda'], help: 'The column of a data file that has several, by name or by number from 1' },
     { flag: '--precision', value: 'f32|extended', ...INPUT, help: 'The arithmetic of pi' },
     { flag: '--source', value: 'FILE.wgsl', places: ['run', 'check', 'sweep', 'tune'], only: ['built-in', 'recorded'], help: "An edited copy of the variant's shader, or of a captured one, checked against the same reference" },
     { flag: '--encoding', value: 'NAME', places: ['run', 'check', 'sweep', 'compare', 'comment'], help: 'The encoding of source files that are not in UTF-8, such as gbk, big5 or shift_jis' },
     { flag: '--workload', value: 'NAME', places: ['comment'], only: ['built-in'], help: 'In a comment: the workload whose shader this file is a copy of' },
     { flag: '--launch', value: 'K|NAME', places: [...PROFILES, 'compare', 'comment'], help: "The launch to profile or check, from 0, or a kernel's first. By default run profiles the first of the kernel with the most time" },
   ],
-  'A .wgsl kernel': [
-    { flag: '--buffer', value: 'NAME=COUNT[:FILL]|NAME=@FILE', repeatable: true, ...WGSL, help: `A binding, by its WGSL name. FILL is one of ${FILLS.join(', ')}, or random(LOW,HIGH)` },
+  'A .wgsl kernel, or a call of a CUDA function': [
+    { flag: '--buffer', value: 'NAME=COUNT[:FILL]|NAME=@FILE', repeatable: true, ...OWN, help: `A binding or a parameter, by its name. COUNT may be a shape, as 4x64. FILL is one of ${FILLS.join(', ')}, or random(LOW,HIGH). A tensor may end in its :TYPE, one of ${TENSOR_TYPES.join(', ')}` },
     { flag: '--texture', value: 'NAME=WxH[xD][:FILL]|NAME=@FILE.png', repeatable: true, ...WGSL, help: 'A texture, by its WGSL name' },
-    { flag: '--set', value: 'NAME=VALUE', repeatable: true, ...WGSL, help: "An override, or a uniform's field as params.n=1000" },
+    { flag: '--set', value: 'NAME=VALUE', repeatable: true, ...OWN, help: 'An override or a parameter, or a field as params.n=1000' },
     { flag: '--pass', value: 'ENTRY:BLOCKS', repeatable: true, ...WGSL, help: 'A launch; several run in order over the same buffers' },
-    { flag: '--print', value: 'NAME', repeatable: true, places: [...WGSL.places, 'capture', 'show'], only: ['wgsl', 'recorded'], help: 'A buffer to report, or a texture for -o FILE.png to write' },
-    { flag: '--expect', value: 'NAME=@FILE', repeatable: true, ...WGSL, help: "A buffer's expected contents" },
-    { flag: '--tolerance', value: 'X', ...WGSL, help: 'The relative error allowed for floats' },
+    { flag: '--print', value: 'NAME', repeatable: true, places: [...WGSL.places, 'capture', 'show'], only: ['wgsl', 'cuda', 'recorded'], help: 'A buffer to report, or a texture for -o FILE.png to write' },
+    { flag: '--expect', value: 'NAME=@FILE', repeatable: true, ...OWN, help: "A buffer's expected contents" },
+    { flag: '--tolerance', value: 'X', ...OWN, help: 'The relative error allowed for floats' },
     { flag: '--bytes', value: 'N', ...WGSL, help: 'The bytes a launch moves, for GB/s' },
   ],
   'A CUDA program': [
+    { flag: '--call', value: 'NAME', ...CUDA, help: 'A host function or kernel to call in place of main. With no main: solve, solution, the only function that launches, or the only kernel' },
+    { flag: '--shared', value: 'BYTES', ...CUDA, help: "A called kernel's dynamic shared memory" },
+    { flag: '--against', value: 'FILE.cu|NAME', ...CUDA, help: 'Make the same call in that file, or of that function in this one, and expect its results' },
     { flag: '-I', alias: '--include-path', value: 'DIR', repeatable: true, joins: true, ...CUDA, places: ['run', 'check', 'sweep'], help: 'A folder to search for headers' },
     { flag: '-D', alias: '--define-macro', value: 'NAME[=VALUE]', repeatable: true, joins: true, ...CUDA, help: 'A macro. A sweep takes a list of values, as TILE=8,16,32' },
     { flag: '--rand', value: RANDS.join('|'), ...CUDA, help: 'Whose rand() and RAND_MAX the program gets; glibc by default' },

@@ -3,7 +3,14 @@ import { badInput } from '../profile/errors';
 import type { BlockRef } from '../profile/launch';
 import { pictureSizeFault } from '../profile/picture-size';
 import { FILLS, type Fill, type FillRange } from '../profile/fills';
-import type { BufferOption, FileName, TextureOption } from '../profile/request';
+import {
+  isCuda,
+  TENSOR_TYPES,
+  type BufferOption,
+  type FileName,
+  type KernelOptions,
+  type TextureOption,
+} from '../profile/request';
 import { evaluate, evaluateCount } from './expression';
 
 /** Leaves out the fields that were not given, so that the result can be spread over defaults. */
@@ -158,8 +165,22 @@ export function parseFill(text: string): { fill: Fill; range?: FillRange } {
 export function parseBuffer(text: string): BufferOption<FileName> {
   const [name, value] = splitPair(text, '=', 'NAME=COUNT[:FILL] or NAME=@FILE');
   if (value.startsWith('@')) return parseNamedFile(text);
-  const [count, fill] = value.includes(':') ? splitPair(value, ':', 'COUNT:FILL') : [value, 'zeros'];
-  return { name, count, ...parseFill(fill) };
+  const type = TENSOR_TYPES.find((each) => value.endsWith(`:${each}`));
+  const rest = type ? value.slice(0, value.lastIndexOf(':')) : value;
+  const [count, fill] = rest.includes(':') ? splitPair(rest, ':', 'COUNT:FILL') : [rest, 'zeros'];
+  return { name, count, ...parseFill(fill), ...(type && { type }) };
+}
+
+/** A function as C++ names it, perhaps with namespaces and a template's arguments. */
+export function parseFunctionName(text: string): string {
+  if (/^[A-Za-z_][\w:]*(?:<[\w:<>, -]*>)?$/.test(text)) return text;
+  throw badInput(`"${text}" is not the name of a function, such as solve or reduce<float,256>.`);
+}
+
+export function parseAgainst(text: string): Pick<KernelOptions<FileName>, 'against' | 'reference'> {
+  if (isCuda({ name: text })) return { against: { name: text } };
+  if (!/[./\\]/.test(text)) return { reference: parseFunctionName(text) };
+  throw badInput(`${text} is not a .cu file. To compare with a file of numbers, use --expect NAME=@FILE.`);
 }
 
 export function parseTexture(text: string): TextureOption<FileName> {

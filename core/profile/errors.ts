@@ -13,8 +13,6 @@ export interface Diagnostic {
   line: number;
   column: number;
   length: number;
-  /** Text that can be added to the end of the file to mend it. */
-  fix?: { label: string; append: string };
 }
 
 /** Something the user must know to read a profile rightly: an adapted launch, a clock that failed. */

@@ -37,6 +37,8 @@ export interface Plan {
   bytesGiven?: boolean;
   /** The buffers and textures that were asked for with `--print`. */
   printed?: string[];
+  /** What a CUDA call's `main` gave, with which another build's can be compared. */
+  callOutput?: Uint8Array<ArrayBuffer>;
   inspect?(read: ReadBuffer): Promise<Inspection>;
   /** Where blocks add their results atomically, so that the engine can collect each block's share. */
   accumulator?: { name: string; decode(bytes: ArrayBuffer): bigint };

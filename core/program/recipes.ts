@@ -1,7 +1,7 @@
 /** Generated input: the sequences, and the bytes that a recipe stands for. */
-import { f16round } from '@petamoriken/float16';
-import type { Scalar } from '../profile/block-trace';
 import type { Fill, FillRange, Generator } from '../profile/fills';
+import { halfBits, numberFromBits } from '../profile/numbers';
+import { isFloat, isHalf, type SlotType } from '../profile/sites';
 import type { Recipe } from './program';
 
 /** Fills an array with the next values of a sequence. */
@@ -91,14 +91,18 @@ export function streamOf(name: Fill | Generator, first = 0, seed = 1): Stream {
   return stream;
 }
 
-/** Turns 32 random bits into a value. Without a range, integers span their type and floats lie in [0, 1). */
-export function randomValues(scalar: Scalar, range?: FillRange): (bits: number) => number {
-  if (scalar !== 'f32' && scalar !== 'f16') {
+/** Turns 32 random bits into a value. Without a range, integers span their type, or 32 bits of it, and floats lie in [0, 1). */
+export function randomValues(scalar: SlotType, range?: FillRange): (bits: number) => number {
+  if (!isFloat(scalar)) {
     if (!range) return (bits) => bits;
     const [low, high] = [Math.ceil(range[0]), Math.ceil(range[1])];
     return (bits) => low + Math.floor(((bits >>> 0) / 2 ** 32) * (high - low));
   }
-  const [digits, round] = scalar === 'f16' ? [11, f16round] : [24, Math.fround];
+  const digits = { bf16: 8, f16: 11, f32: 24, f64: 32 }[scalar];
+  const single = scalar === 'f32' ? Math.fround : Number;
+  const round = isHalf(scalar)
+    ? (value: number): number => numberFromBits(scalar, halfBits(scalar, value))
+    : single;
   const share = (bits: number): number => (bits >>> (32 - digits)) / 2 ** digits;
   if (!range) return share;
   const [low, high] = range;

@@ -1,6 +1,6 @@
 import type { BufferContents } from '../profile/profile';
 import { slotsIn } from './slots';
-import { describeLayout, firstScalar, scalarCount, type DataType } from './types';
+import { describeLayout, firstScalar, scalarCount, type BufferType } from './types';
 
 /** The slots of each buffer that a profile keeps. A study has many profiles, so they keep what `--print` shows. */
 export const KEPT_SLOTS = { full: 65_536, timingOnly: 1024 };
@@ -8,7 +8,7 @@ export const KEPT_SLOTS = { full: 65_536, timingOnly: 1024 };
 /** At most the first `most` slots of a buffer. `read` gives its first bytes, or as many of them as it has. */
 export async function contentsOf(
   name: string,
-  type: DataType,
+  type: BufferType,
   most: number,
   read: (length: number) => Promise<ArrayBuffer>,
 ): Promise<BufferContents> {

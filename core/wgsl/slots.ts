@@ -1,17 +1,17 @@
 /** A buffer seen as its scalars in order, without the padding between them: its slots. */
-import { getFloat16, setFloat16 } from '@petamoriken/float16';
 import type { Scalar } from '../profile/block-trace';
+import { numberAt } from '../profile/numbers';
+import type { SlotType } from '../profile/sites';
 import type { Binding } from './reflect';
 import {
   firstScalar,
   runtimeArrayOf,
   scalarCount,
   sequenceType,
+  type BufferType,
   type DataType,
   type ScalarType,
 } from './types';
-
-export const MOST_F16 = 65_504;
 
 const DENSE_ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array };
 
@@ -23,7 +23,7 @@ export interface BufferField {
 }
 
 /** The type with a length given to its array, if that is set at run time. */
-export function withLength(type: DataType, count: number): DataType {
+export function withLength<Of>(type: DataType<Of>, count: number): DataType<Of> {
   const tail = runtimeArrayOf(type);
   if (!tail) return type;
   const array = sequenceType('array', tail.array.element, count);
@@ -33,33 +33,29 @@ export function withLength(type: DataType, count: number): DataType {
 }
 
 /** The scalars that a type is made of, with an array's element counted once. */
-export function scalarTypes(type: DataType): ScalarType[] {
+export function scalarTypes<Of>(type: DataType<Of>): ScalarType<Of>[] {
   if (type.kind === 'scalar') return [type];
   return type.kind === 'struct'
     ? type.members.flatMap((member) => scalarTypes(member.type))
     : scalarTypes(type.element);
 }
 
-export function scalarKinds(type: DataType): Set<Scalar> {
+export function scalarKinds<Of>(type: DataType<Of>): Set<Of> {
   return new Set(scalarTypes(type).map(({ scalar }) => scalar));
 }
 
-export function isFloat(scalar: Scalar): boolean {
-  return scalar === 'f32' || scalar === 'f16';
-}
-
 /** The scalar of a type whose bytes are just a typed array: one 32-bit scalar throughout, and no padding. */
-export function denseScalar(type: DataType): keyof typeof DENSE_ARRAYS | undefined {
+export function denseScalar(type: BufferType): keyof typeof DENSE_ARRAYS | undefined {
   const { scalar } = firstScalar(type);
   const dense = scalarKinds(type).size === 1 && scalarCount(type) * 4 === type.size;
-  return dense && scalar !== 'f16' && scalar !== 'bool' ? scalar : undefined;
+  return dense && (scalar === 'i32' || scalar === 'u32' || scalar === 'f32') ? scalar : undefined;
 }
 
 /** Visits the slots that start before the byte `end`. */
 export function forEachSlot(
-  type: DataType,
+  type: BufferType,
   end: number,
-  visit: (offset: number, scalar: Scalar) => void,
+  visit: (offset: number, scalar: SlotType) => void,
   offset = 0,
 ): void {
   if (offset >= end) return;
@@ -97,29 +93,17 @@ export function firstFields({ type, name }: Pick<Binding, 'name' | 'type'>, most
   return fields;
 }
 
-export function readSlot(view: DataView, offset: number, scalar: Scalar): number {
-  if (scalar === 'f16') return getFloat16(view, offset, true);
-  if (scalar === 'f32') return view.getFloat32(offset, true);
-  return scalar === 'i32' ? view.getInt32(offset, true) : view.getUint32(offset, true);
-}
-
-export function writeSlot(view: DataView, offset: number, scalar: Scalar, value: number): void {
-  if (scalar === 'f16') setFloat16(view, offset, value, true);
-  else if (scalar === 'f32') view.setFloat32(offset, value, true);
-  else view.setUint32(offset, value, true);
-}
-
 /** The slots held in the first bytes of a buffer. */
 export function slotsIn(
-  type: DataType,
+  type: BufferType,
   bytes: ArrayBuffer,
 ): Float64Array | Int32Array | Uint32Array | Float32Array {
   const dense = denseScalar(type);
   if (dense) return new DENSE_ARRAYS[dense](bytes, 0, Math.min(bytes.byteLength, type.size) / 4);
   const view = new DataView(bytes);
-  const values = new Float64Array(Math.min(scalarCount(type), bytes.byteLength / 2));
+  const values = new Float64Array(Math.min(scalarCount(type), bytes.byteLength));
   let count = 0;
-  forEachSlot(type, bytes.byteLength, (offset, scalar) => (values[count++] = readSlot(view, offset, scalar)));
+  forEachSlot(type, bytes.byteLength, (offset, scalar) => (values[count++] = numberAt(view, offset, scalar)));
   return values.subarray(0, count);
 }
 

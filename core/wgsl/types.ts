@@ -1,6 +1,7 @@
 /** WGSL's types, laid out by https://www.w3.org/TR/WGSL/#memory-layouts */
 import type { Scalar } from '../profile/block-trace';
 import { countOf, formatCount } from '../profile/format';
+import type { SlotType } from '../profile/sites';
 import { evaluateConstant, type Specialised } from './constants';
 import { attributeOf, declarationOf, type Expression, type Name, type Variable } from './syntax';
 import { failureAt } from './text';
@@ -11,28 +12,31 @@ interface Layout {
   align: number;
 }
 
-export interface ScalarType extends Layout {
+export interface ScalarType<Of = Scalar> extends Layout {
   kind: 'scalar';
-  scalar: Scalar;
+  scalar: Of;
   atomic: boolean;
 }
 
 /** A matrix is a sequence of column vectors. */
-export interface SequenceType extends Layout {
+export interface SequenceType<Of = Scalar> extends Layout {
   kind: 'vector' | 'matrix' | 'array';
-  element: DataType;
+  element: DataType<Of>;
   /** 0 for an array whose length is set at run time. */
   count: number;
   stride: number;
 }
 
-export interface StructType extends Layout {
+export interface StructType<Of = Scalar> extends Layout {
   kind: 'struct';
   name: string;
-  members: { name: string; type: DataType; offset: number }[];
+  members: { name: string; type: DataType<Of>; offset: number }[];
 }
 
-export type DataType = ScalarType | SequenceType | StructType;
+export type DataType<Of = Scalar> = ScalarType<Of> | SequenceType<Of> | StructType<Of>;
+
+/** The type of a buffer in either language. CUDA has more kinds of number. */
+export type BufferType = DataType<SlotType>;
 
 /** `opaque` is a texture, a sampler or anything else that is not plain data. */
 export type Type =
@@ -64,26 +68,32 @@ export function vectorType(element: DataType, count: number): SequenceType {
   return { kind: 'vector', element, count, stride: element.size, size: element.size * count, align };
 }
 
-export function sequenceType(kind: 'matrix' | 'array', element: DataType, count: number): SequenceType {
+export function sequenceType<Of>(
+  kind: 'matrix' | 'array',
+  element: DataType<Of>,
+  count: number,
+): SequenceType<Of> {
   const stride = roundUp(element.size, element.align);
   return { kind, element, count, stride, size: stride * count, align: element.align };
 }
 
 /** The type of a value's first scalar. */
-export function firstScalar(type: DataType): ScalarType {
+export function firstScalar<Of>(type: DataType<Of>): ScalarType<Of> {
   if (type.kind === 'scalar') return type;
   return firstScalar(type.kind === 'struct' ? type.members[0]!.type : type.element);
 }
 
 /** How many scalars a value holds, padding aside. */
-export function scalarCount(type: DataType): number {
+export function scalarCount(type: BufferType): number {
   if (type.kind === 'scalar') return 1;
   if (type.kind !== 'struct') return type.count * scalarCount(type.element);
   return type.members.reduce((sum, member) => sum + scalarCount(member.type), 0);
 }
 
 /** The array whose length is set at run time, which can only end a buffer, and the offset where it starts. */
-export function runtimeArrayOf(type: DataType): { offset: number; array: SequenceType } | undefined {
+export function runtimeArrayOf<Of>(
+  type: DataType<Of>,
+): { offset: number; array: SequenceType<Of> } | undefined {
   const last = type.kind === 'struct' ? type.members.at(-1)! : { type, offset: 0 };
   return last.type.kind === 'array' && last.type.count === 0
     ? { offset: last.offset, array: last.type }
@@ -91,7 +101,7 @@ export function runtimeArrayOf(type: DataType): { offset: number; array: Sequenc
 }
 
 /** A type as WGSL writes it. */
-export function typeName(type: DataType): string {
+export function typeName(type: BufferType): string {
   if (type.kind === 'scalar') return type.atomic ? `atomic<${type.scalar}>` : type.scalar;
   if (type.kind === 'struct') return type.name;
   const { kind, element, count } = type;
@@ -102,7 +112,7 @@ export function typeName(type: DataType): string {
 }
 
 /** A buffer's bytes in words, such as `96 bytes = 6 × vec3f, stride 16`. Its array must have been given a length. */
-export function describeLayout(type: DataType): string {
+export function describeLayout(type: BufferType): string {
   const last = type.kind === 'struct' ? type.members.at(-1)! : { type, offset: 0 };
   const total = countOf(type.size, 'byte');
   if (last.type.kind !== 'array' || last.offset + last.type.size !== type.size)

@@ -1,8 +1,10 @@
+// Exercise: Banks
+// Task: Spread a tile's column over all 32 banks.
+// Avoid: bank-conflicts
+
+const int WIDTH = 64, TILE = 32, ROWS = 8;
+
 // Transposes a matrix through tiles, so that both its reads and its writes are adjacent.
-#include <stdio.h>
-
-const int WIDTH = 64, N = WIDTH * WIDTH, TILE = 32, ROWS = 8;
-
 __global__ void transpose(const int *in, int *out) {
   __shared__ int tile[TILE][TILE];
   int x = threadIdx.x, left = blockIdx.x * TILE, top = blockIdx.y * TILE;
@@ -13,17 +15,15 @@ __global__ void transpose(const int *in, int *out) {
     out[(left + y) * WIDTH + top + x] = tile[x][y];
 }
 
-int main() {
-  static int numbers[N], results[N];
-  int *in, *out, wrong = 0;
-  for (int i = 0; i < N; i++) numbers[i] = i;
-  cudaMalloc(&in, sizeof numbers);
-  cudaMalloc(&out, sizeof results);
-  cudaMemcpy(in, numbers, sizeof numbers, cudaMemcpyHostToDevice);
-  cudaMemset(out, 0, sizeof results);
+void solve(const int *in, int *out) {
   transpose<<<dim3(WIDTH / TILE, WIDTH / TILE), dim3(TILE, ROWS)>>>(in, out);
-  cudaMemcpy(results, out, sizeof results, cudaMemcpyDeviceToHost);
-  for (int i = 0; i < N; i++) wrong += results[i] != i % WIDTH * WIDTH + i / WIDTH;
-  printf("%d of %d differ: %s\n", wrong, N, wrong == 0 ? "OK" : "Wrong");
-  return wrong != 0;
 }
+
+// The same on the CPU. solve must give its results, on this data:
+// gridfold: --against expected --buffer in=64x64:iota --buffer out=64x64
+void expected(const int *in, int *out) {
+  for (int i = 0; i < WIDTH * WIDTH; i++) out[i] = in[i % WIDTH * WIDTH + i / WIDTH];
+}
+
+// Hint: Words that are 32 apart share a bank.
+// Hint: Make each row of the tile one word longer than it need be.

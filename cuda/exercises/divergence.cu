@@ -1,8 +1,10 @@
-// One block adds up its values in a tree of neighbouring pairs.
-#include <stdio.h>
+// Exercise: Divergent warps
+// Task: Give the additions to consecutive threads.
+// Avoid: divergence
 
 const int N = 256;
 
+// One block adds up its values in a tree of neighbouring pairs.
 __global__ void sum(const int *values, int *total) {
   __shared__ int partial[N];
   int t = threadIdx.x;
@@ -15,15 +17,15 @@ __global__ void sum(const int *values, int *total) {
   if (t == 0) *total = partial[0];
 }
 
-int main() {
-  int numbers[N], want = 0, got = 0, *values, *total;
-  for (int i = 0; i < N; i++) want += numbers[i] = 1 + i % 9;
-  cudaMalloc(&values, sizeof numbers);
-  cudaMalloc(&total, sizeof got);
-  cudaMemcpy(values, numbers, sizeof numbers, cudaMemcpyHostToDevice);
-  cudaMemset(total, 0, sizeof got);
+void solve(const int *values, int *total) {
   sum<<<1, N>>>(values, total);
-  cudaMemcpy(&got, total, sizeof got, cudaMemcpyDeviceToHost);
-  printf("got %d, want %d: %s\n", got, want, got == want ? "OK" : "Wrong");
-  return got != want;
 }
+
+// The same on the CPU. solve must give its results, on this data:
+// gridfold: --against expected --buffer values=256:random(1,10) --buffer total=1
+void expected(const int *values, int *total) {
+  for (int i = 0; i < N; i++) *total += values[i];
+}
+
+// Hint: A warp takes as long for one working thread as for 32.
+// Hint: Fold the upper half onto the lower, so that the threads below the stride work.

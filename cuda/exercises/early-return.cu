@@ -1,8 +1,9 @@
+// Exercise: An early return
+// Task: Let the last block add only slots that were written.
+
+const int THREADS = 64;
+
 // Each block adds up its values in a tree. The last block has fewer values than threads.
-#include <stdio.h>
-
-const int N = 100, THREADS = 64;
-
 __global__ void sum(const int *values, int n, int *total) {
   __shared__ int partial[THREADS];
   int t = threadIdx.x, i = blockIdx.x * THREADS + t;
@@ -16,15 +17,15 @@ __global__ void sum(const int *values, int n, int *total) {
   if (t == 0) atomicAdd(total, partial[0]);
 }
 
-int main() {
-  int numbers[N], want = 0, got = 0, *values, *total;
-  for (int i = 0; i < N; i++) want += numbers[i] = 1 + i % 9;
-  cudaMalloc(&values, sizeof numbers);
-  cudaMalloc(&total, sizeof got);
-  cudaMemcpy(values, numbers, sizeof numbers, cudaMemcpyHostToDevice);
-  cudaMemset(total, 0, sizeof got);
-  sum<<<(N + THREADS - 1) / THREADS, THREADS>>>(values, N, total);
-  cudaMemcpy(&got, total, sizeof got, cudaMemcpyDeviceToHost);
-  printf("got %d, want %d: %s\n", got, want, got == want ? "OK" : "Wrong");
-  return got != want;
+void solve(const int *values, int *total, int n) {
+  sum<<<(n + THREADS - 1) / THREADS, THREADS>>>(values, n, total);
 }
+
+// The same on the CPU. solve must give its results, on this data:
+// gridfold: --against expected --set n=100 --buffer values=n:random(1,10) --buffer total=1
+void expected(const int *values, int *total, int n) {
+  for (int i = 0; i < n; i++) *total += values[i];
+}
+
+// Hint: The slot of a thread that returns is still added.
+// Hint: Keep every thread, and let those past the end store 0.

@@ -1,8 +1,9 @@
-// One block of twelve threads adds up its values in a tree.
-#include <stdio.h>
+// Exercise: A lost value
+// Task: Get all twelve values into the total.
 
 const int N = 12;
 
+// One block of twelve threads adds up its values in a tree.
 __global__ void sum(const int *values, int *total) {
   __shared__ int partial[N];
   int t = threadIdx.x;
@@ -15,15 +16,15 @@ __global__ void sum(const int *values, int *total) {
   if (t == 0) *total = partial[0];
 }
 
-int main() {
-  int numbers[N], want = 0, got = 0, *values, *total;
-  for (int i = 0; i < N; i++) want += numbers[i] = 1 + i % 9;
-  cudaMalloc(&values, sizeof numbers);
-  cudaMalloc(&total, sizeof got);
-  cudaMemcpy(values, numbers, sizeof numbers, cudaMemcpyHostToDevice);
-  cudaMemset(total, 0, sizeof got);
+void solve(const int *values, int *total) {
   sum<<<1, N>>>(values, total);
-  cudaMemcpy(&got, total, sizeof got, cudaMemcpyDeviceToHost);
-  printf("got %d, want %d: %s\n", got, want, got == want ? "OK" : "Wrong");
-  return got != want;
 }
+
+// The same on the CPU. solve must give its results, on this data:
+// gridfold: --against expected --buffer values=12:random(1,10) --buffer total=1
+void expected(const int *values, int *total) {
+  for (int i = 0; i < N; i++) *total += values[i];
+}
+
+// Hint: Follow the offsets: 6, 3, 1. Which slot is never added?
+// Hint: Start from a power of two, and add only the slots that exist.

@@ -1,8 +1,9 @@
+// Exercise: A plain total
+// Task: Keep one block's sum from replacing another's.
+
+const int THREADS = 32;
+
 // Each block adds up its values in a tree, and then adds its sum to the total.
-#include <stdio.h>
-
-const int N = 512, THREADS = 32;
-
 __global__ void sum(const int *values, int *total) {
   __shared__ int partial[THREADS];
   int t = threadIdx.x;
@@ -15,15 +16,15 @@ __global__ void sum(const int *values, int *total) {
   if (t == 0) *total += partial[0];
 }
 
-int main() {
-  int numbers[N], want = 0, got = 0, *values, *total;
-  for (int i = 0; i < N; i++) want += numbers[i] = 1 + i % 9;
-  cudaMalloc(&values, sizeof numbers);
-  cudaMalloc(&total, sizeof got);
-  cudaMemcpy(values, numbers, sizeof numbers, cudaMemcpyHostToDevice);
-  cudaMemset(total, 0, sizeof got);
-  sum<<<N / THREADS, THREADS>>>(values, total);
-  cudaMemcpy(&got, total, sizeof got, cudaMemcpyDeviceToHost);
-  printf("got %d, want %d: %s\n", got, want, got == want ? "OK" : "Wrong");
-  return got != want;
+void solve(const int *values, int *total, int n) {
+  sum<<<n / THREADS, THREADS>>>(values, total);
 }
+
+// The same on the CPU. solve must give its results, on this data:
+// gridfold: --against expected --set n=512 --buffer values=n:random(1,10) --buffer total=1
+void expected(const int *values, int *total, int n) {
+  for (int i = 0; i < n; i++) *total += values[i];
+}
+
+// Hint: A += reads and then writes, and blocks run at the same time.
+// Hint: atomicAdd does both as one step.

@@ -2,6 +2,7 @@
 import { CUDA_EXAMPLES } from '../../core/cuda/examples';
 import { EXERCISES } from '../../core/cuda/exercises';
 import { runRequestOf, type CommandLine } from '../../core/options';
+import { referenceTarget } from '../../core/options/comments';
 import { sourceOf, type BytesOf } from '../../core/options/requests';
 import { decodeSource } from '../../core/options/source-text';
 import { badInput, messageOf } from '../../core/profile/errors';
@@ -87,5 +88,9 @@ export async function readRequest(line: CommandLine, { asProfiled = false } = {}
   const request = runRequestOf(line, await readInputs(line));
   const { target, measure } = request;
   if (target.kind !== 'cuda') return request;
-  return { target: await withProject(target, { fileId: sourcePath }).catch(asBadInput), measure };
+  const file = line.launch!.parameters.kernel?.against?.name;
+  const other = file && { file, source: (await referenceTarget(target)).source };
+  const againstHeaders = other ? await window.gridfold.readHeaders(other).catch(asBadInput) : undefined;
+  const whole = await withProject(target, { fileId: sourcePath }).catch(asBadInput);
+  return { target: { ...whole, againstHeaders }, measure };
 }

@@ -4,7 +4,7 @@ import { EXIT, exitStatusOf } from '../../preload/exit-status';
 import { failureJson } from '../../preload/failure-json';
 import { listAdapters } from '../engine/adapters';
 import { serveNvcc } from '../engine/nvcc';
-import { Failure, messageOf } from '../../core/profile/errors';
+import { messageOf } from '../../core/profile/errors';
 import type { Subcommand } from './command';
 import { compareFiles } from './commands/compare';
 import { devices } from './commands/devices';
@@ -59,8 +59,6 @@ const status = await perform(job).catch(async (error) => {
   if (job.line.json)
     await print(failureJson(error, job.line.launch?.sourcePath?.split(/[\\/]|^example:/).at(-1)));
   await printError(`Error: ${messageOf(error)}`);
-  const fix = error instanceof Failure && error.diagnostics.find((diagnostic) => diagnostic.fix)?.fix;
-  if (fix) await printError(`\nTo begin with, add this at the end of the file:\n\n${fix.append.trim()}`);
   return exitStatusOf(error);
 });
 await window.gridfold.exit(status);

@@ -135,6 +135,7 @@ export function createEngine({ choice, restartGpu }: EngineHost): Engine {
   return {
     device: () => enqueue({ method: 'device' }),
     compile: (source, more) => enqueue({ method: 'compile', source, more }),
+    calls: (source, more) => enqueue({ method: 'calls', source, more }),
     run: (request, options) => enqueue({ method: 'run', request }, options),
     check: (request, options) => enqueue({ method: 'check', request }, options),
     trace: (request, blocks, options) => enqueue({ method: 'trace', request, blocks }, options),

@@ -8,7 +8,7 @@ import type { Source } from '../../core/profile/source';
 import type { Study, StudyRequest } from '../../core/profile/study';
 import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
 import type { CompileOptions, Engine, JobOptions } from './engine';
-import { diagnosticsOf } from './front-ends';
+import { callsOf, diagnosticsOf } from './front-ends';
 import type { Job } from './job';
 import { checkRequest } from './checking';
 import { OpenDevice } from './open-device';
@@ -59,6 +59,8 @@ export class DirectEngine implements Engine {
   async compile(source: Source, more?: CompileOptions): Promise<Diagnostic[]> {
     return diagnosticsOf(await this.job(), source, more);
   }
+
+  calls = callsOf;
 
   async run(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile> {
     const complete = completeRequest(request);

@@ -6,6 +6,7 @@ import type { CudaTarget, RunRequest, TunedShape } from '../../core/profile/requ
 import type { Source } from '../../core/profile/source';
 import type { Study, StudyRequest } from '../../core/profile/study';
 import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
+import type { CallsOnOffer } from '../../core/program/callable';
 
 export interface Progress {
   /** What is being done, such as `Timing`. */
@@ -16,7 +17,7 @@ export interface Progress {
   measuring: boolean;
 }
 
-export type CompileOptions = Pick<CudaTarget, 'headers' | 'units' | 'cuda'>;
+export type CompileOptions = Pick<CudaTarget, 'headers' | 'units' | 'cuda' | 'kernel'>;
 
 export interface JobOptions<Part = never> {
   /** Cancels the job, even in a kernel that never ends. */
@@ -39,6 +40,8 @@ export interface Engine {
   device(): Promise<DeviceReport>;
   /** The compiler's messages for a shader, or for a CUDA file with its headers. */
   compile(source: Source, more?: CompileOptions): Promise<Diagnostic[]>;
+  /** The functions of a CUDA file that can be called. Nothing where it is run by its `main`. */
+  calls(source: Source, more?: CompileOptions): Promise<CallsOnOffer | undefined>;
   run(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile>;
   /** Looks for errors in every block of every launch, or of `measure.launch`. The profile has no timing. */
   check(request: RunRequest, options?: JobOptions<Profile>): Promise<Profile>;

@@ -1,5 +1,6 @@
 /** Turns each kind of request into a plan. Nothing else in the engine knows where a program came from. */
-import { badInput, choices, type Diagnostic } from '../../core/profile/errors';
+import { completeRequest } from '../../core/options';
+import { badInput, choices, Failure, type Diagnostic } from '../../core/profile/errors';
 import type { Profile } from '../../core/profile/profile';
 import {
   isCuda,
@@ -12,14 +13,16 @@ import {
   type WorkloadTarget,
 } from '../../core/profile/request';
 import type { Source } from '../../core/profile/source';
+import type { CallsOnOffer } from '../../core/program/callable';
 import { withBlobs } from '../../core/program/contents';
 import { findLaunch, launchesIn, sourceOfLaunch } from '../../core/program/launches';
-import type { Plan } from '../../core/program/plan';
+import type { Inspection, Plan } from '../../core/program/plan';
 import type { Program } from '../../core/program/program';
 import { assemble } from '../../core/workloads/assemble';
 import { planBuiltIn } from '../../core/workloads/catalogue';
 import { planCustom } from '../../core/workloads/custom/plan';
 import type { ShaderPlan } from '../../core/workloads/plan';
+import type { Caller } from './cuda/call';
 import type { CompileOptions } from './engine';
 import { phase, type Job } from './job';
 import { refuseLongLaunch } from './pilot';
@@ -74,7 +77,11 @@ function cudaFrontEnd(): Promise<typeof import('./cuda/front-end')> {
   return import('./cuda/front-end');
 }
 
-async function cuda(job: Job<Profile>, { target, measure }: RunRequest<CudaTarget>): Promise<Plan> {
+async function hosted(
+  job: Job<Profile>,
+  { target, measure }: RunRequest<CudaTarget>,
+  caller?: Caller,
+): Promise<Plan> {
   const { source, headers = [] } = target;
   const { report, watch } = job.device.gpu;
   const live = await LiveRun.start(job.latest, 'cuda', [source, ...headers], {
@@ -83,10 +90,11 @@ async function cuda(job: Job<Profile>, { target, measure }: RunRequest<CudaTarge
   });
   const title = source.name;
   try {
-    const { output, notes, faults } = await (
+    const { output, notes, faults, callOutput } = await (
       await cudaFrontEnd()
     ).runCuda(target, live, {
       device: report,
+      caller,
       checks: measure.check ?? !measure.timingOnly,
       signal: watch.signal,
       deadlineMs: watch.deadlineMs,
@@ -108,11 +116,57 @@ async function cuda(job: Job<Profile>, { target, measure }: RunRequest<CudaTarge
       notes: [...notes, ...cut],
       faults: faults.length > 0 ? faults : undefined,
     });
-    return { title, program, survey, output, notes: [] };
+    return { title, program, survey, output, callOutput, notes: [] };
   } finally {
     // The next job must not begin among this one's commands.
     await live.close();
   }
+}
+
+/** What `--against` expects. The run that gives it is not shown. */
+async function referenceOutput(
+  job: Job<Profile>,
+  { force }: Measure,
+  reference: Caller & { name: string },
+): Promise<{ name: string; output: Uint8Array<ArrayBuffer> }> {
+  const { name, deviceUnit: target } = reference;
+  const quiet = { ...job, onPart: () => undefined };
+  const { callOutput, output, program } = await hosted(
+    quiet,
+    { target, measure: { force } },
+    reference,
+  ).catch((error) => {
+    throw error instanceof Failure && error.kind === 'input'
+      ? badInput(`--against: ${error.message}`)
+      : error;
+  });
+  const refused = program.faults?.find(({ id }) => id === 'failed-launch');
+  if (callOutput && !refused) return { name, output: callOutput };
+  const cause = refused
+    ? `A launch of ${refused.kernel} failed: ${refused.reason}.`
+    : (output!.stopped ?? output!.stderr.trim());
+  throw badInput(
+    `${name} gave no results to compare with. ${cause || `It ended with status ${output!.exitCode}.`}`,
+  );
+}
+
+async function cuda(job: Job<Profile>, request: RunRequest<CudaTarget>): Promise<Plan> {
+  const { target, measure } = request;
+  const { prepareCall, builder } = await cudaFrontEnd();
+  const { signal, deadlineMs } = job.device.gpu.watch;
+  phase(job, 'Compiling', 0, 0.1);
+  const call = await prepareCall(target, builder(signal, deadlineMs), job.device.capabilities);
+  if (!call) return { ...(await hosted(job, request)), printed: target.kernel?.print };
+  const expected = call.reference && (await referenceOutput(job, measure, call.reference));
+  const plan = await hosted(job, request, call);
+  const inspect = (): Promise<Inspection> => call.finish(plan.callOutput, expected, measure.timingOnly);
+  return { ...plan, n: target.n, notes: call.notes, inspect };
+}
+
+export async function callsOf(source: Source, more?: CompileOptions): Promise<CallsOnOffer | undefined> {
+  const { callsIn, builder } = await cudaFrontEnd();
+  const { target } = completeRequest({ target: { ...more, kind: 'cuda', source }, measure: {} });
+  return callsIn(target as CudaTarget, builder());
 }
 
 /** An edited source by the name of the one that it replaces: its own, the launch's, or the only one. None if unchanged. */

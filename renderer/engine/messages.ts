@@ -11,7 +11,7 @@ import type { CompileOptions, JobOptions, Progress } from './engine';
 
 export type EngineCall =
   | { method: 'device' }
-  | { method: 'compile'; source: Source; more?: CompileOptions }
+  | { method: 'compile' | 'calls'; source: Source; more?: CompileOptions }
   | { method: 'run' | 'check'; request: RunRequest }
   | { method: 'trace'; request: RunRequest; blocks: BlockRef[] }
   | { method: 'explain'; request: RunRequest; name: string }

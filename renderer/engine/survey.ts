@@ -149,6 +149,8 @@ export async function surveyRequest(job: Job<Profile>, request: RunRequest): Pro
     passes: [],
     traces: [],
     faults: program.faults,
+    check: inspection.check,
+    buffers: inspection.buffers,
     notes,
   } satisfies Profile;
   return { plan, loaded, profile, inspection };

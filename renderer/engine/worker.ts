@@ -15,7 +15,8 @@ function perform(engine: DirectEngine, call: EngineCall, options: JobOptions<unk
     case 'device':
       return engine.device();
     case 'compile':
-      return engine.compile(call.source, call.more);
+    case 'calls':
+      return engine[call.method](call.source, call.more);
     case 'run':
     case 'check':
       return engine[call.method](call.request, options);

@@ -112,7 +112,7 @@ test('a .cu file waits for Run, then shows its output, launches and errors on it
   expect(await questions()).toHaveLength(1);
 });
 
-test('a built-in kernel opens as CUDA, a snippet is offered a main, and an exercise is judged @long', async ({
+test('a built-in kernel opens as CUDA, a bare kernel is called on small sizes, and an exercise is judged @long', async ({
   launch,
   folder,
 }) => {
@@ -136,8 +136,6 @@ test('a built-in kernel opens as CUDA, a snippet is offered a main, and an exerc
     ),
   );
   await expect(region(page, 'Editor')).toContainText('snippet.cu');
-  await button(page, 'Run').click();
-  await problems(page).getByRole('button', { name: /main/ }).click();
   await run(page);
   await expect(region(page, 'Summary')).toContainText('twice');
 

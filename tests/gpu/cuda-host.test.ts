@@ -272,14 +272,6 @@ describe('the compiler', () => {
       /test.cu:2: f\(int\) is declared but never defined/,
     );
   });
-
-  test('offers a snippet a main that runs it', async () => {
-    const code =
-      '__global__ void add(const float *a, float *b, int n) {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) b[i] += a[i];\n}\n';
-    const [{ message, fix }] = await engine.compile(inline(code));
-    expect(message).toMatch(/no main/);
-    expect((await run(inline(code + fix.append))).stdout).toBe('no error\nd_a: 0 1 2 ...\nd_b: 0 2 4 ...\n');
-  });
 });
 
 test('the example that records itself under nvcc runs here too, with the C++ library', async () => {

@@ -1,41 +1,55 @@
-import { evaluateCount } from '../../options';
+import { evaluateShape, type Scope } from '../../options';
 import { badInput } from '../../profile/errors';
 import { countOf, formatBytes } from '../../profile/format';
+import { setNumber } from '../../profile/numbers';
 import type { Note } from '../../profile/profile';
 import type { BufferOption } from '../../profile/request';
 import { bytesOf } from '../../program/contents';
 import type { Contents } from '../../program/program';
 import { recipePieces } from '../../program/recipes';
 import type { Binding } from '../../wgsl/reflect';
-import { runtimeArrayOf, type DataType } from '../../wgsl/types';
+import { runtimeArrayOf, scalarCount, type BufferType } from '../../wgsl/types';
 import type { BufferPlan, Capabilities } from '../plan';
-import { readContents } from './files';
+import { readContents, type DeclaredBuffer } from './files';
 import { checkRange, filled } from './fills';
 import { type FieldValue, type KernelSettings } from './settings';
-import { firstFields, withLength, writeSlot } from '../../wgsl/slots';
+import { firstFields, withLength } from '../../wgsl/slots';
 
-/** A binding with its size and contents settled. */
-export interface KernelBuffer {
-  binding: Binding;
-  /** The binding's type, with its length. */
-  type: DataType;
-  plan: BufferPlan;
+/** A buffer with its size settled. */
+export interface SizedBuffer {
+  declared: DeclaredBuffer;
+  /** The declared type, with its length. */
+  type: BufferType;
+  /** Of its numbers, outermost first. */
+  shape?: number[];
 }
 
 const MOST_UNSET_NAMED = 8;
 
-function sizedType(
-  { name, type, typeText }: Binding,
-  count: string | undefined,
-  { scope }: KernelSettings,
-): DataType {
-  if (runtimeArrayOf(type)) return withLength(type, evaluateCount(count!, scope));
-  if (type.kind === 'array' && count?.trim() && evaluateCount(count, scope) !== type.count) {
+function sized(declared: DeclaredBuffer, text: string | undefined, scope: Scope): SizedBuffer {
+  const { name, type, typeText } = declared;
+  const array = runtimeArrayOf(type)?.array ?? (type.kind === 'array' && text?.trim() ? type : undefined);
+  if (!array) return { declared, type };
+  const sides = evaluateShape(text!, scope);
+  const count = sides.reduce((a, b) => a * b);
+  if (array.count > 0 && count !== array.count) {
     throw badInput(
-      `${name} is ${typeText}, so it has ${countOf(type.count, 'element')}, not ${count}. Change one of the two.`,
+      `${name} is ${typeText}, so it has ${countOf(array.count, 'element')}, not ${text}. Change one of the two.`,
     );
   }
-  return type;
+  const numbers = scalarCount(array.element);
+  const shape =
+    sides.length > 1 && type === array ? [...sides, ...(numbers > 1 ? [numbers] : [])] : undefined;
+  return { declared, type: withLength(type, count), shape };
+}
+
+export function contentBytes(contents: Contents | undefined, byteLength: number): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(byteLength);
+  if (contents?.kind === 'bytes') bytes.set(contents.bytes.subarray(0, byteLength));
+  if (contents?.kind === 'recipe') {
+    for (const whole of recipePieces(contents, contents.count)) bytes.set(new Uint8Array(whole.buffer));
+  }
+  return bytes;
 }
 
 /** The contents with the fields of `--set` written over them. */
@@ -45,50 +59,56 @@ function withFields(
   fields: FieldValue[] | undefined,
 ): Contents | undefined {
   if (!fields) return contents;
-  const bytes = new Uint8Array(byteLength);
-  if (contents?.kind === 'bytes') bytes.set(contents.bytes);
-  if (contents?.kind === 'recipe') {
-    for (const whole of recipePieces(contents, contents.count)) bytes.set(new Uint8Array(whole.buffer));
-  }
+  const bytes = contentBytes(contents, byteLength);
   const view = new DataView(bytes.buffer);
-  for (const { offset, scalar, value } of fields) writeSlot(view, offset, scalar, value);
+  for (const { offset, scalar, value } of fields) setNumber(view, offset, scalar, value);
   return bytesOf(bytes);
 }
 
-function startOf(
-  binding: Binding,
+/** What `--buffer` makes of a buffer. With no contents it holds zeros. */
+export function startOf(
+  declared: DeclaredBuffer,
   option: BufferOption | undefined,
-  settings: KernelSettings,
+  scope: Scope,
+  { maxBindingBytes }: Pick<Capabilities, 'maxBindingBytes'>,
   notes: Note[],
-): { type: DataType; contents?: Contents } {
-  if (option && 'file' in option) {
-    const { type, bytes } = readContents(binding, option.file, notes);
-    return { type, contents: bytesOf(bytes) };
+): SizedBuffer & { contents?: Contents } {
+  const read = option && 'file' in option ? readContents(declared, option.file, notes) : undefined;
+  const fill = option && 'fill' in option ? option : undefined;
+  const { type, shape } = read ?? sized(declared, fill?.count, scope);
+  if (type.size > maxBindingBytes) {
+    throw badInput(
+      `The buffer ${declared.name} would take ${formatBytes(type.size)}, but this device's limit for a binding ` +
+        `(maxStorageBufferBindingSize) is ${formatBytes(maxBindingBytes)}. Make it shorter.`,
+    );
   }
-  const type = sizedType(binding, option?.count, settings);
-  if (!option || option.fill === 'zeros') return { type };
-  checkRange(type, option);
-  return { type, contents: filled(type, option) };
+  if (!fill || fill.fill === 'zeros') return { declared, type, shape, contents: read && bytesOf(read.bytes) };
+  checkRange(type, fill);
+  return { declared, type, shape, contents: filled(type, fill) };
 }
 
 export function planBuffer(
   binding: Binding,
   option: BufferOption | undefined,
-  settings: KernelSettings,
+  { scope, fields }: KernelSettings,
   device: Capabilities,
   notes: Note[],
-): KernelBuffer {
+): SizedBuffer & { plan: BufferPlan } {
   const { name } = binding;
-  const { type, contents } = startOf(binding, option, settings, notes);
-  const byteLength = Math.ceil(Math.max(type.size, binding.minBytes) / 4) * 4;
-  if (byteLength > device.maxBindingBytes) {
+  refuseOwnType(binding, option);
+  const { contents, ...buffer } = startOf(binding, option, scope, device, notes);
+  const byteLength = Math.ceil(Math.max(buffer.type.size, binding.minBytes) / 4) * 4;
+  return {
+    ...buffer,
+    plan: { name, byteLength, contents: withFields(contents, byteLength, fields.get(name)) },
+  };
+}
+
+export function refuseOwnType({ name, typeText }: DeclaredBuffer, option: BufferOption | undefined): void {
+  if (option && 'type' in option && option.type)
     throw badInput(
-      `The buffer ${name} would take ${formatBytes(byteLength)}, but this device's limit for a binding ` +
-        `(maxStorageBufferBindingSize) is ${formatBytes(device.maxBindingBytes)}. Make it shorter.`,
+      `${name} is ${typeText}, and only a tensor can be given a type. Leave out :${option.type}.`,
     );
-  }
-  const plan = { name, byteLength, contents: withFields(contents, byteLength, settings.fields.get(name)) };
-  return { binding, type, plan };
 }
 
 /** The fields of uniforms that nothing gives a value, padding aside. */

@@ -1,32 +1,44 @@
-/** Checks a user's buffers against the files of `--expect`. */
+/** What a profile keeps of a user's buffers after a run, and whether they hold what is expected. */
 import { badInput } from '../../profile/errors';
 import { countOf, formatCount } from '../../profile/format';
-import type { Check, Note } from '../../profile/profile';
-import type { DataFile } from '../../profile/request';
-import type { ReadBuffer } from '../../program/plan';
-import { scalarCount } from '../../wgsl/types';
-import type { KernelBuffer } from './buffers';
+import { numberAt } from '../../profile/numbers';
+import type { BufferContents, Check, Note } from '../../profile/profile';
+import type { DataFile, KernelOptions } from '../../profile/request';
+import { isFloat, type SlotType } from '../../profile/sites';
+import type { Inspection, ReadBuffer } from '../../program/plan';
+import { contentsOf, KEPT_SLOTS } from '../../wgsl/buffer-contents';
+import { forEachSlot, formatSlot } from '../../wgsl/slots';
+import { describeLayout, scalarCount, type BufferType } from '../../wgsl/types';
+import type { SizedBuffer } from './buffers';
 import { readContents } from './files';
-import { forEachSlot, formatSlot, isFloat, readSlot } from '../../wgsl/slots';
 
 export const DEFAULT_TOLERANCE = 1e-5;
 
+export interface InspectedBuffer extends SizedBuffer {
+  /** Where it begins among the program's resources. The host's own memory has no such place. */
+  at?: { resource: number; offset: number };
+  /** Its pointer, in a CUDA program. */
+  address?: number;
+}
+
 export interface Expectation {
-  buffer: KernelBuffer;
-  fileName: string;
+  name: string;
+  /** The file or function that gives it. */
+  from: string;
+  type: BufferType;
   bytes: Uint8Array<ArrayBuffer>;
 }
 
-export function expectationOf(buffer: KernelBuffer, file: DataFile, notes: Note[]): Expectation {
-  const { type, bytes } = readContents(buffer.binding, file, notes);
-  const [found, wanted] = [scalarCount(type), scalarCount(buffer.type)];
+export function expectationOf({ declared, type }: SizedBuffer, file: DataFile, notes: Note[]): Expectation {
+  const read = readContents(declared, file, notes);
+  const [found, wanted] = [scalarCount(read.type), scalarCount(type)];
   if (found !== wanted) {
     throw badInput(
-      `${file.name} holds ${countOf(found, 'value')}, but the buffer ${buffer.binding.name} holds ` +
+      `${file.name} holds ${countOf(found, 'value')}, but the buffer ${declared.name} holds ` +
         `${formatCount(wanted)}. Expect one value for each.`,
     );
   }
-  return { buffer, fileName: file.name, bytes };
+  return { ...read, name: declared.name, from: file.name };
 }
 
 function isClose(actual: number, expected: number, tolerance: number): boolean {
@@ -35,36 +47,90 @@ function isClose(actual: number, expected: number, tolerance: number): boolean {
   return Math.abs(actual - expected) <= tolerance * (Math.abs(expected) || 1);
 }
 
-export async function checkExpectations(
+/** With every digit of a 64-bit integer. */
+function exactAt(view: DataView, offset: number, scalar: SlotType): number | bigint {
+  if (scalar === 'i64') return view.getBigInt64(offset, true);
+  return scalar === 'u64' ? view.getBigUint64(offset, true) : numberAt(view, offset, scalar);
+}
+
+const spelt = (value: number | bigint): string =>
+  typeof value === 'number' ? formatSlot(value) : `${value}`;
+
+export function matchingElements(matching: number, seen: number, more: Partial<Check>): Check {
+  const [result, reference] = [String(matching), String(seen)];
+  return { ok: !more.reason, quantity: 'matching elements', result, reference, ...more };
+}
+
+async function checkExpectations(
+  buffers: InspectedBuffer[],
   expectations: Expectation[],
   tolerance: number,
   read: ReadBuffer,
 ): Promise<Check> {
   let [seen, matching] = [0, 0];
-  let reason: string | undefined;
-  for (const { buffer, fileName, bytes } of expectations) {
-    const { name } = buffer.binding;
+  let first: Pick<Check, 'reason' | 'wrong'> | undefined;
+  for (const { name, from, type, bytes } of expectations) {
+    const buffer = buffers.find(({ declared }) => declared.name === name);
+    seen += scalarCount(type);
+    // What a function returns has the size and type that it chose.
+    if (!buffer || describeLayout(buffer.type) !== describeLayout(type)) {
+      const own = buffer ? describeLayout(buffer.type) : 'missing';
+      first ??= { reason: `${name} is ${own}, but ${from} has ${describeLayout(type)}.` };
+      continue;
+    }
     const gpu = new DataView(await read(name));
     const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     let slot = 0;
-    forEachSlot(buffer.type, buffer.type.size, (offset, scalar) => {
-      const actual = readSlot(gpu, offset, scalar);
-      const expected = readSlot(file, offset, scalar);
-      if (isFloat(scalar) ? isClose(actual, expected, tolerance) : actual === expected) matching++;
-      else {
-        reason ??=
-          `${name}[${slot}] is ${formatSlot(actual)}, but ${fileName} has ${formatSlot(expected)}` +
-          (isFloat(scalar) ? `, and the tolerance is ${tolerance}.` : '.');
+    forEachSlot(type, type.size, (offset, scalar) => {
+      const [actual, wanted] = [exactAt(gpu, offset, scalar), exactAt(file, offset, scalar)];
+      if (isFloat(scalar) ? isClose(Number(actual), Number(wanted), tolerance) : actual === wanted)
+        matching++;
+      else if (!first) {
+        const wrong = {
+          name: `${name}[${slot}]`,
+          type: scalar,
+          value: spelt(actual),
+          expected: spelt(wanted),
+        };
+        const { at } = buffer;
+        first = {
+          reason:
+            `${wrong.name} is ${wrong.value}, but ${from} has ${wrong.expected}` +
+            (isFloat(scalar) ? `, and the tolerance is ${tolerance}.` : '.'),
+          wrong: at && { ...wrong, resource: at.resource, offset: at.offset + offset },
+        };
       }
       slot++;
     });
-    seen += slot;
   }
-  return {
-    ok: matching === seen,
-    quantity: 'matching elements',
-    result: String(matching),
-    reference: String(seen),
-    reason,
-  };
+  return matchingElements(matching, seen, first ?? {});
+}
+
+export async function inspectBuffers(
+  buffers: InspectedBuffer[],
+  expectations: Expectation[],
+  { print = [], tolerance = DEFAULT_TOLERANCE, timingOnly }: KernelOptions & { timingOnly?: boolean },
+  read: ReadBuffer,
+): Promise<Inspection> {
+  const most = timingOnly ? KEPT_SLOTS.timingOnly : KEPT_SLOTS.full;
+  const kept: BufferContents[] = [];
+  for (const { declared, type, shape, address } of buffers) {
+    const { name } = declared;
+    const byteLength = Math.ceil(type.size / 4) * 4;
+    const contents = await contentsOf(name, type, most, (length) =>
+      read(name, 0, Math.min(length, byteLength)),
+    );
+    const wanted = expectations.find((each) => each.name === name && each.type.size === type.size);
+    const expected =
+      wanted && (await contentsOf(name, type, most, async (end) => wanted.bytes.slice(0, end).buffer));
+    kept.push({
+      ...contents,
+      printed: print.includes(name),
+      ...(shape && shape.length > 1 && { shape }),
+      ...(expected && { expected: expected.values }),
+      ...(address && { address }),
+    });
+  }
+  if (expectations.length === 0) return { buffers: kept };
+  return { buffers: kept, check: await checkExpectations(buffers, expectations, tolerance, read) };
 }

@@ -3,13 +3,11 @@ import { evaluateCount, optionsInComments } from '../../options';
 import { badInput, choices } from '../../profile/errors';
 import type { Note } from '../../profile/profile';
 import type { KernelOptions, RunRequest, WgslTarget } from '../../profile/request';
-import type { Inspection, ReadBuffer } from '../../program/plan';
-import { contentsOf, KEPT_SLOTS } from '../../wgsl/buffer-contents';
 import { findEntry, reflect, type Binding, type Shader } from '../../wgsl/reflect';
 import { nodesIn, usedBy } from '../../wgsl/syntax';
 import type { Capabilities, PassPlan, ShaderPlan } from '../plan';
-import { planBuffer, unsetFieldsNote, type KernelBuffer } from './buffers';
-import { checkExpectations, DEFAULT_TOLERANCE, expectationOf } from './inspect';
+import { planBuffer, unsetFieldsNote, type SizedBuffer } from './buffers';
+import { expectationOf, inspectBuffers } from './inspect';
 import { refuseMissingOptions } from './missing';
 import { dispatchesOf, planPass, threadsOverride, type RequestedPass } from './passes';
 import { resolveSettings, type Setting } from './settings';
@@ -48,34 +46,25 @@ function neededBindings(shader: Shader, dispatches: RequestedPass[], kernel: Ker
 }
 
 function inspector(
-  buffers: KernelBuffer[],
+  buffers: SizedBuffer[],
+  bindings: Binding[],
   { target: { kernel = {} }, measure: { timingOnly } }: RunRequest<WgslTarget>,
   notes: Note[],
 ): ShaderPlan['inspect'] {
-  const { print = [], expect = [], tolerance = DEFAULT_TOLERANCE } = kernel;
+  const { print = [], expect = [] } = kernel;
   const expectations = expect.map(({ name, file }) =>
     expectationOf(
-      buffers.find(({ binding }) => binding.name === name)!,
+      buffers.find(({ declared }) => declared.name === name)!,
       file,
       notes,
     ),
   );
-  const shown = buffers.filter(({ binding }) => print.includes(binding.name) || binding.space === 'storage');
-  const most = timingOnly ? KEPT_SLOTS.timingOnly : KEPT_SLOTS.full;
-  return async (read: ReadBuffer) => {
-    const outcome: Inspection = { buffers: [] };
-    for (const {
-      type,
-      plan: { name, byteLength },
-    } of shown) {
-      const contents = await contentsOf(name, type, most, (length) =>
-        read(name, 0, Math.min(length, byteLength)),
-      );
-      outcome.buffers!.push({ ...contents, printed: print.includes(name) });
-    }
-    if (expectations.length > 0) outcome.check = await checkExpectations(expectations, tolerance, read);
-    return outcome;
-  };
+  const asked = [...print, ...expect.map(({ name }) => name)];
+  // The buffers are the program's first resources, in this order.
+  const shown = buffers
+    .map((buffer, resource) => ({ ...buffer, at: { resource, offset: 0 } }))
+    .filter(({ declared }, at) => asked.includes(declared.name) || bindings[at]!.space === 'storage');
+  return (read) => inspectBuffers(shown, expectations, { ...kernel, timingOnly }, read);
 }
 
 /** A kernel that never asks for the size of its subgroups may have been written for one size. */
@@ -114,7 +103,7 @@ export function planCustom(request: RunRequest<WgslTarget>, device: Capabilities
       notes,
     ),
   );
-  const inspect = inspector(buffers, request, notes);
+  const inspect = inspector(buffers, bindings, request, notes);
   const { textures, notes: textureNotes } = planTextures(
     shader,
     passes,

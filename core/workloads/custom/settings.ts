@@ -1,13 +1,14 @@
 /** The values of `--set`: overrides, and fields of buffers. They may be arithmetic over `n` and each other. */
-import { fits } from '../../data/scalars';
 import { evaluate, type Scope } from '../../options';
 import { badInput, choices, Failure } from '../../profile/errors';
 import type { Formula } from '../../profile/request';
 import type { Scalar } from '../../profile/block-trace';
+import { isFloat, type SlotType } from '../../profile/sites';
 import { constantValues, isConstant } from '../../wgsl/constants';
 import type { Shader } from '../../wgsl/reflect';
 import { dependenciesFirst, dependenciesOf } from '../../wgsl/syntax';
-import { firstFields, isFloat, MOST_F16, type BufferField } from '../../wgsl/slots';
+import { firstFields, type BufferField } from '../../wgsl/slots';
+import { holds } from './fills';
 
 /** As many as a uniform buffer can hold. */
 const MOST_FIELDS = 16_384;
@@ -49,17 +50,17 @@ function targetOf(shader: Shader, name: string): Target {
   throw badInput(`The kernel has no override or field named ${name} to set. ${choices(settable)}`);
 }
 
-function checked({ name, value: written }: Setting, value: number, scalar: Scalar): number {
-  const fitting =
-    scalar === 'bool'
-      ? value === 0 || value === 1
-      : scalar === 'f16'
-        ? Math.abs(value) <= MOST_F16
-        : fits(value, scalar);
-  if (fitting) return value;
+export function checked<Value extends number | bigint>(
+  { name, value: written }: Setting,
+  value: Value,
+  scalar: SlotType,
+): Value {
+  if (scalar === 'bool' ? value === 0 || value === 1 : holds(scalar, value)) return value;
   const stated = String(value) === written ? written : `${written}, which is ${value}`;
   const advice =
-    isFloat(scalar) || Number.isInteger(value) ? 'Give a value in its range.' : 'Round it with ceil(…).';
+    isFloat(scalar) || Number.isInteger(Number(value))
+      ? 'Give a value in its range.'
+      : 'Round it with ceil(…).';
   throw badInput(
     `${name} is ${scalar}, and cannot hold ${stated}. ${scalar === 'bool' ? 'Give true or false.' : advice}`,
   );
@@ -80,7 +81,7 @@ function shaderScope({ module }: Shader, overrides: Record<string, number>, pend
 }
 
 /** The first setting that can be worked out; failing that, the first one's own failure. */
-function nextValue(pending: Setting[], scope: Scope): [Setting, number] {
+export function nextValue(pending: Setting[], scope: Scope): [Setting, number] {
   for (const setting of pending) {
     try {
       return [setting, evaluate(setting.value, scope)];

@@ -4,7 +4,7 @@
   import Dialog from '../ui/Dialog.svelte';
 
   let { onclose }: { onclose: () => void } = $props();
-  const { startup, files, examples } = getSession();
+  const { startup, files, examples, preferences } = getSession();
   /** The description of the example under the pointer, or the one with the keyboard. */
   let about = $state<string>();
 </script>
@@ -26,7 +26,8 @@
 
 {#snippet texts(group: ShippedText['group'])}
   {#each SHIPPED.filter((text) => text.group === group) as { id, label, description } (id)}
-    {@render item(label, () => examples.open(id), description)}
+    {const solved = $derived(group === 'CUDA Exercises' && preferences.settings.solved?.includes(label))}
+    {@render item(solved ? `${label} ✓` : label, () => examples.open(id), description)}
   {/each}
 {/snippet}
 

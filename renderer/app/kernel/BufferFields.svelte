@@ -1,18 +1,25 @@
 <!-- One buffer's length and starting contents, and what it should hold after the run. -->
 <script lang="ts">
   import type { Scope } from '../../../core/options';
-  import type { BufferOption, DataFile, FileName } from '../../../core/profile/request';
-  import type { Binding } from '../../../core/wgsl/reflect';
+  import {
+    TENSOR_TYPES,
+    type BufferOption,
+    type DataFile,
+    type FileName,
+    type TensorType,
+  } from '../../../core/profile/request';
   import { runtimeArrayOf } from '../../../core/wgsl/types';
+  import type { FormBuffer } from './form';
+  import Field from '../ui/Field.svelte';
   import { explainLength } from './explain';
   import ExpressionField from './ExpressionField.svelte';
   import FileField from './FileField.svelte';
   import FillFields, { type Filling } from './FillFields.svelte';
 
   interface Props {
-    binding: Binding;
+    binding: FormBuffer;
     option: BufferOption | undefined;
-    /** What the kernel's comments say of it. */
+    /** What holds where nothing is typed: the kernel's comments, or a call's small size. */
     commented: BufferOption<FileName> | undefined;
     expected: DataFile | undefined;
     scope: Scope;
@@ -30,16 +37,20 @@
     fill: (filled ?? fallback)?.fill ?? 'zeros',
     range: (filled ?? fallback)?.range,
   });
+  const tensorType = $derived((filled ?? fallback)?.type);
 
-  function setFilled(count: string, { fill, range }: Filling): void {
+  function setFilled(count: string, { fill, range }: Filling, type = tensorType): void {
     const isUsual =
-      !count && fill === (fallback?.fill ?? 'zeros') && String(range) === String(fallback?.range);
-    onchange(isUsual ? undefined : { name, count, fill, range });
+      !count &&
+      type === fallback?.type &&
+      fill === (fallback?.fill ?? 'zeros') &&
+      String(range) === String(fallback?.range);
+    onchange(isUsual ? undefined : { name, count, fill, range, type });
   }
 </script>
 
 <fieldset aria-label="Buffer {name}">
-  <p class="ellipsis" title="@group({binding.group}) @binding({binding.binding}) {name}: {binding.typeText}">
+  <p class="ellipsis" title="{name}: {binding.typeText}">
     <strong>{name}</strong> <code class="muted">{binding.typeText}</code>
   </p>
   {#if option && 'file' in option}
@@ -52,13 +63,28 @@
   {:else}
     {#if runtimeArrayOf(binding.type)}
       <ExpressionField
-        label="Length"
+        label={binding.isTensor ? 'Shape' : 'Length'}
         value={filled?.count || undefined}
         fallback={fallback?.count}
-        title="Its elements: 1024, 2^20 or n*n"
-        explain={(text) => explainLength(text, scope, binding)}
+        title="Its elements: 1024, 2^20, n*n, or a shape such as 4x64"
+        explain={(text) => explainLength(text, scope, binding.type)}
         onchange={(count = '') => setFilled(count, filling)}
       />
+    {/if}
+    {#if binding.isTensor}
+      <Field label="Type">
+        {#snippet children(control)}
+          <select
+            {...control}
+            bind:value={
+              () => tensorType ?? 'float32',
+              (type: TensorType) => setFilled(filled?.count ?? '', filling, type)
+            }
+          >
+            {#each TENSOR_TYPES as type (type)}<option>{type}</option>{/each}
+          </select>
+        {/snippet}
+      </Field>
     {/if}
     <FillFields
       {filling}

@@ -1,6 +1,6 @@
 <!-- A data file of the user's, and its column. -->
 <script lang="ts">
-  import type { DataFile } from '../../../core/profile/request';
+  import { isCuda, type DataFile } from '../../../core/profile/request';
   import Field from '../ui/Field.svelte';
   import IconButton from '../ui/IconButton.svelte';
 
@@ -33,7 +33,7 @@
     </div>
   {/snippet}
 </Field>
-{#if file && !/\.(bin|raw|png)$/i.test(file.name)}
+{#if file && !/\.(bin|raw|png)$/i.test(file.name) && !isCuda(file)}
   <Field label="Column">
     {#snippet children(control)}
       <input

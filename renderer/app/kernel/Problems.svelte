@@ -6,11 +6,9 @@
   interface Props {
     diagnostics: Diagnostic[];
     onpick: (place: TextRange) => void;
-    /** Takes the text that a message offers to add. */
-    onappend: (text: string) => void;
   }
 
-  let { diagnostics, onpick, onappend }: Props = $props();
+  let { diagnostics, onpick }: Props = $props();
 </script>
 
 <ul class="small" aria-label="Problems" aria-live="polite">
@@ -25,10 +23,6 @@
       {/if}
       <strong class={diagnostic.severity === 'error' ? 'bad' : 'warning'}>{diagnostic.severity}:</strong>
       <span>{diagnostic.message}</span>
-      {#if diagnostic.fix}
-        {const { label, append } = $derived(diagnostic.fix)}
-        <button class="primary" onclick={() => onappend(append)}>{label}</button>
-      {/if}
     </li>
   {/each}
 </ul>
@@ -46,10 +40,6 @@
   }
   ul:not(:has(li)) {
     display: none;
-  }
-  .primary {
-    display: flex;
-    margin-block: 4px 2px;
   }
   span {
     overflow-wrap: anywhere;

@@ -108,7 +108,7 @@
       {/if}
     </div>
   </div>
-  <Problems {diagnostics} onpick={(place) => view?.goTo(place)} onappend={(text) => view?.append(text)} />
+  <Problems {diagnostics} onpick={(place) => view?.goTo(place)} />
 {:else}
   <Empty title="No source" message="This profile does not hold its kernel’s text." />
 {/if}

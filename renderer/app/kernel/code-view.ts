@@ -157,14 +157,6 @@ export class CodeView {
     this.#view.dispatch({ effects: setHeat(this.#view.state.doc, lines) });
   }
 
-  /** Adds text at the end, as an edit that Undo takes back, and puts the caret at its start. */
-  append(insert: string): void {
-    const from = this.#view.state.doc.length;
-    const effects = EditorView.scrollIntoView(from, { y: 'start', yMargin: 40 });
-    this.#view.dispatch({ changes: { from, insert }, selection: { anchor: from }, effects });
-    this.#view.focus();
-  }
-
   showDiagnostics(diagnostics: Diagnostic[]): void {
     const { state, hasFocus } = this.#view;
     const placed = diagnostics.map((each) => ({ ...each, ...spanOf(state.doc, each) }));

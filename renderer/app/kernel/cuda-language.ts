@@ -2,6 +2,7 @@
 import { cpp } from '@codemirror/lang-cpp';
 import { Prec, type Extension } from '@codemirror/state';
 import { Decoration, MatchDecorator, ViewPlugin, type ViewUpdate } from '@codemirror/view';
+import { hiddenHints } from '../lessons/hidden-hints';
 
 const CUDA_WORDS =
   /\b(?:__(?:global|device|host|shared|constant|managed|restrict|forceinline)__|threadIdx|blockIdx|blockDim|gridDim|warpSize)\b|<<<|>>>/g;
@@ -21,4 +22,4 @@ const cudaWords = ViewPlugin.define(
   { decorations: ({ marks }) => marks },
 );
 
-export const cuda: Extension = [cpp(), Prec.highest(cudaWords)];
+export const cuda: Extension = [cpp(), Prec.highest(cudaWords), hiddenHints];

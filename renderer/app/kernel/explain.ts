@@ -1,10 +1,15 @@
 /** What the form's expressions come to. Each throws a `Failure` where its text cannot be used. */
-import { evaluate, evaluateCount, evaluateDimensions, type Scope } from '../../../core/options';
+import {
+  evaluate,
+  evaluateCount,
+  evaluateDimensions,
+  evaluateShape,
+  type Scope,
+} from '../../../core/options';
 import { Failure } from '../../../core/profile/errors';
 import { formatBytes, formatDim } from '../../../core/profile/format';
 import type { KernelOptions } from '../../../core/profile/request';
-import type { Binding } from '../../../core/wgsl/reflect';
-import { describeLayout } from '../../../core/wgsl/types';
+import { describeLayout, type BufferType } from '../../../core/wgsl/types';
 import { resolveSettings } from '../../../core/workloads/custom/settings';
 import { withLength } from '../../../core/wgsl/slots';
 import { named, type ReflectedKernel } from './form';
@@ -39,8 +44,13 @@ export function explainBlocks(text: string, scope: Scope): string | undefined {
   return /^[\dx× ]+$/.test(text) ? undefined : `= ${formatDim(blocks)}`;
 }
 
-export function explainLength(text: string, scope: Scope, { type }: Binding): string {
-  return describeLayout(withLength(type, evaluateCount(text, scope)));
+export function explainLength(text: string, scope: Scope, type: BufferType): string {
+  return describeLayout(
+    withLength(
+      type,
+      evaluateShape(text, scope).reduce((a, b) => a * b),
+    ),
+  );
 }
 
 export function explainBytes(text: string, scope: Scope): string {

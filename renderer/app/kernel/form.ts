@@ -9,8 +9,10 @@ import type {
   TextureOption,
 } from '../../../core/profile/request';
 import type { Language } from '../../../core/profile/source';
+import type { Callable } from '../../../core/program/callable';
 import { reflect, type Binding, type Shader, type Texture } from '../../../core/wgsl/reflect';
 import { firstFields } from '../../../core/wgsl/slots';
+import type { DeclaredBuffer } from '../../../core/workloads/custom/files';
 
 /** A longer run of fields is better filled from a file. */
 const MOST_FIELDS = 32;
@@ -21,6 +23,9 @@ export interface Settable {
   /** Its value when it is not set; absent where it must be. */
   fallback?: string;
 }
+
+/** A WGSL binding, or a CUDA function's pointer or tensor. */
+export type FormBuffer = DeclaredBuffer & { writable: boolean; isTensor?: boolean };
 
 export interface ReflectedKernel {
   shader: Shader;
@@ -153,5 +158,30 @@ export function optionsThatApply(code: string, options: KernelOptions): KernelOp
       .map((option) => withSize(option, named(comments.kernel.textures, option.name))),
     expect: options.expect?.filter(({ name }) => named(buffers, name)),
     print: options.print?.filter((name) => named(shader.bindings, name)),
+  };
+}
+
+/** The same for a call of a CUDA function, which gets small sizes for whatever is left empty. */
+export function callOptionsThatApply(
+  code: string,
+  options: KernelOptions,
+  callable?: Callable,
+): KernelOptions {
+  const commented = readComments(code, 'cuda').options.kernel;
+  const takes =
+    (...kinds: string[]) =>
+    ({ name }: { name: string }): boolean =>
+      !callable || kinds.includes(named(callable.arguments, name)?.kind ?? (callable.result ? 'result' : ''));
+  return {
+    ...options,
+    ...(callable &&
+      callable.role !== 'kernel' && { blocks: undefined, threads: undefined, shared: undefined }),
+    set: options.set?.filter(takes('value')),
+    buffers: options.buffers
+      ?.filter(takes('buffer', 'tensor'))
+      .map((option) => withCount(option, named(commented?.buffers, option.name))),
+    expect: options.expect?.filter(takes('buffer', 'tensor', 'result')),
+    print: undefined,
+    guess: true,
   };
 }

@@ -18,8 +18,9 @@ function pathsOf(type: DataType): string[] {
   return firstFields({ name: '', type }, MOST_FIELDS).map(({ path }) => path.replace(/^\./, ''));
 }
 
-/** A buffer of n × n values is taken for a matrix. */
-export function defaultWidth({ length }: BufferContents, n = 0): number {
+/** With no shape, a buffer of n × n values is taken for a matrix. */
+export function defaultWidth({ length, shape }: BufferContents, n = 0): number {
+  if (shape && shape.at(-1)! <= MOST_COLUMNS) return shape.at(-1)!;
   return length === n * n && n <= MOST_COLUMNS ? n : 8;
 }
 

@@ -1,13 +1,12 @@
 /** Every text that Gridfold can open in the editor, in the groups of the Examples menu. */
 import { CUDA_EXAMPLES, CUDA_STARTER } from '../../../core/cuda/examples';
-import { EXERCISES, type Exercise } from '../../../core/cuda/exercises';
+import { EXERCISES } from '../../../core/cuda/exercises';
 import { EXAMPLES, STARTER, type ExampleKernel } from '../../../core/workloads/custom/examples';
 
 export { cudaOfVariant } from '../../../core/cuda/examples';
 
 export interface ShippedText extends ExampleKernel {
   group: 'CUDA Programs' | 'CUDA Ladder' | 'CUDA Exercises' | 'WGSL Kernels';
-  exercise?: Exercise;
 }
 
 export const STARTERS = { wgsl: STARTER, cuda: CUDA_STARTER };
@@ -19,9 +18,8 @@ export const SHIPPED: ShippedText[] = [
     const group = LADDER_STEP.test(example.id) ? 'CUDA Ladder' : 'CUDA Programs';
     return { ...example, id: example.source.name, group };
   }),
-  ...EXERCISES.map((exercise): ShippedText => {
-    const { id, task } = exercise;
-    return { ...exercise, id: `exercise:${id}`, description: task, group: 'CUDA Exercises', exercise };
+  ...EXERCISES.map(({ id, label, task, source }): ShippedText => {
+    return { id: `exercise:${id}`, label, description: task, source, group: 'CUDA Exercises' };
   }),
   ...EXAMPLES.map((example): ShippedText => ({ ...example, group: 'WGSL Kernels' })),
 ];

@@ -14,12 +14,18 @@
 </script>
 
 <div>
-  <TextField
-    name="args"
-    label="Arguments"
-    placeholder={asTyped(commented?.args) || 'none'}
-    title="For main’s argv, as typed in a shell"
-  />
+  {#if draft.calls}
+    {#await import('../kernel/CallForm.svelte') then { default: CallForm }}
+      {#if draft.calls}<CallForm {draft} calls={draft.calls} />{/if}
+    {/await}
+  {:else}
+    <TextField
+      name="args"
+      label="Arguments"
+      placeholder={asTyped(commented?.args) || 'none'}
+      title="For main’s argv, as typed in a shell"
+    />
+  {/if}
   <TextField
     name="defines"
     label="Defines"

@@ -1,6 +1,6 @@
 import type { StoredDraft } from '../../../preload/contract';
-import type { Exercise } from '../../../core/cuda/exercises';
 import type { Diagnostic } from '../../../core/profile/errors';
+import { readExercise, type Exercise } from '../../../core/profile/exercise';
 import {
   isCuda,
   type FileName,
@@ -9,19 +9,27 @@ import {
   type Recorded,
 } from '../../../core/profile/request';
 import type { Language, Source } from '../../../core/profile/source';
-import { optionsThatApply } from '../kernel/form';
+import type { CallsOnOffer } from '../../../core/program/callable';
+import { callOptionsThatApply, optionsThatApply } from '../kernel/form';
 
 /** A program that exists already, and the launch of it that Run profiles. */
 export type Replayable = Recorded & Pick<Measure, 'launch'>;
 
 /** A stored launch names its data files but does not hold them, so the user must choose those again. */
-function withoutMissingFiles({ buffers, textures, expect, ...rest }: KernelOptions<FileName>): KernelOptions {
+function withoutMissingFiles({
+  buffers,
+  textures,
+  expect,
+  against,
+  ...rest
+}: KernelOptions<FileName>): KernelOptions {
   const isWhole = (option: object): boolean => !('file' in option) || 'bytes' in (option.file as FileName);
   return {
     ...rest,
     buffers: buffers?.filter(isWhole),
     textures: textures?.filter(isWhole),
     expect: expect?.filter(isWhole),
+    against: against && 'bytes' in against ? against : undefined,
   } as KernelOptions;
 }
 
@@ -44,8 +52,8 @@ export class Draft {
   replay?: Replayable;
   /** For a copy of a saved CUDA program: its headers, until it has a folder to read them from. */
   headers?: Source[];
-  /** The exercise that it began as. */
-  exercise = $state.raw<Exercise>();
+  /** For CUDA, once the compiler has been asked: what can be called, or null for a program that its `main` runs. */
+  calls = $state.raw<CallsOnOffer | null>();
   /** For a CUDA program with several kernels: the one that was last picked, which the next run profiles too. */
   kernelToProfile?: string;
 
@@ -67,14 +75,20 @@ export class Draft {
     return isCuda(this) ? 'cuda' : 'wgsl';
   }
 
+  get exercise(): Exercise | undefined {
+    return this.language === 'cuda' ? readExercise(this.code) : undefined;
+  }
+
   /** Whether its buffers and launch shape are the user's to give. */
   get hasKernelForm(): boolean {
     return this.language === 'wgsl' && !this.workload && !this.replay;
   }
 
   /** The form's options, as the text can use them. */
-  get usableOptions(): KernelOptions {
-    return optionsThatApply(this.code, this.options);
+  get usableOptions(): KernelOptions | undefined {
+    if (this.hasKernelForm) return optionsThatApply(this.code, this.options);
+    const isCall = this.language === 'cuda' && this.calls !== null;
+    return isCall ? callOptionsThatApply(this.code, this.options, this.calls?.chosen) : undefined;
   }
 
   /** The picked kernel, while the text still launches it. */
@@ -90,4 +104,4 @@ export class Draft {
   }
 }
 
-export type DraftOrigin = Partial<Pick<Draft, 'replay' | 'headers' | 'exercise' | 'kernelToProfile'>>;
+export type DraftOrigin = Partial<Pick<Draft, 'replay' | 'headers' | 'kernelToProfile'>>;

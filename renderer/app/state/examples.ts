@@ -1,9 +1,8 @@
-import type { Exercise } from '../../../core/cuda/exercises';
 import type { RunParameters } from '../../../core/profile/request';
 import type { Language, Source } from '../../../core/profile/source';
 import type * as Catalogue from '../lessons/catalogue';
 import { LESSON_VALUES } from '../parameters/fields';
-import type { Draft, DraftOrigin } from './draft.svelte';
+import type { DraftOrigin } from './draft.svelte';
 import type { Editor } from './editor.svelte';
 import type { Panes } from './panes.svelte';
 import type { Runner } from './runner.svelte';
@@ -40,19 +39,7 @@ export class Examples {
 
   async open(id: string): Promise<void> {
     const example = (await this.catalogue).SHIPPED.find((known) => known.id === id);
-    if (example) await this.#run(example.source, { exercise: example.exercise });
-  }
-
-  async openExercise(exercise: Exercise): Promise<void> {
-    await this.#run(exercise.source, { exercise });
-  }
-
-  /** A restored draft that has an exercise's name, and was never saved, is that exercise still. */
-  async recognise(draft: Draft): Promise<void> {
-    if (draft.fileId || draft.language !== 'cuda') return;
-    draft.exercise = (await this.catalogue).SHIPPED.find(
-      ({ source }) => source.name === draft.name,
-    )?.exercise;
+    if (example) await this.#run(example.source, {});
   }
 
   async openLesson(): Promise<void> {

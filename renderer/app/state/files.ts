@@ -66,7 +66,7 @@ export class Files {
     viewer.show(entry);
   }
 
-  pickData(kind: 'data' | 'picture' = 'data'): Promise<DataFile | undefined> {
+  pickData(kind: 'data' | 'picture' | 'kernel' = 'data'): Promise<DataFile | undefined> {
     return this.#parts.notices.attempt('open', async () => {
       const file = await window.gridfold.openFile(kind);
       return file && { name: file.name, bytes: await readBytes(file) };

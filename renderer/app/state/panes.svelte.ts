@@ -56,7 +56,8 @@ export class Panes {
 
   /** A kernel with no host cannot run without its form. */
   get showsForm(): boolean {
-    return this.showsMore || !!this.#parts.setup.editing?.hasKernelForm;
+    const { editing } = this.#parts.setup;
+    return this.showsMore || !!editing?.hasKernelForm || !!editing?.calls;
   }
 
   /** Errors need no asking. */

@@ -10,6 +10,7 @@ import { Tour } from '../tour/tour.svelte';
 import { Checks } from './checks';
 import { CrashBackup } from './crash-backup.svelte';
 import { Device } from './device.svelte';
+import { followCalls } from './calls.svelte';
 import { Editor } from './editor.svelte';
 import { Examples } from './examples';
 import { Files } from './files';
@@ -97,6 +98,7 @@ export class Session {
       preferences,
     }));
     const editor = (this.editor = new Editor({ setup, history, device, jobs, runner, notices, questions }));
+    followCalls({ setup, device, jobs });
     this.tracer = new Tracer({ history, focus, device, jobs, notices });
     this.files = new Files({ viewer, setup, editor, runner, device, jobs, notices });
     const launches = (this.launches = new Launches({ history, focus, setup, runner, device, jobs, notices }));
@@ -156,7 +158,6 @@ export class Session {
       settings.language ?? (settings.parameters ? 'wgsl' : 'cuda'),
     );
     if (draft) await this.editor.restore(draft);
-    if (this.setup.draft) await this.examples.recognise(this.setup.draft);
     if (file) return this.files.open(file);
     if (notices.some(({ id }) => id === 'window-restarted') && (await this.#backup.restore())) return;
     const { request } = this.setup;

@@ -56,7 +56,7 @@ export class Setup {
       workload: this.workload?.id,
       variant: this.variant?.id,
       source: this.editing?.source,
-      kernel: this.editing?.hasKernelForm ? this.editing.usableOptions : undefined,
+      kernel: this.editing?.usableOptions,
       cuda: this.#cuda?.options,
     };
   }

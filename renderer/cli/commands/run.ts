@@ -1,9 +1,11 @@
 /** The commands that run one program. */
 import type { CommandLine } from '../../../core/options';
+import { judgeExercise, readExercise } from '../../../core/profile/exercise';
 import { errorsOf } from '../../../core/profile/findings';
 import { countOf } from '../../../core/profile/format';
 import type { Profile } from '../../../core/profile/profile';
-import type { Recorded, RunRequest } from '../../../core/profile/request';
+import { measuring, type Recorded, type RunRequest } from '../../../core/profile/request';
+import { decodeText } from '../../../core/profile/text';
 import { surveyOf } from '../../../core/wgsl/program-survey';
 import type { CommandLineJob } from '../../../preload/contract';
 import { withEveryBlock } from '../../engine/every-block';
@@ -48,11 +50,33 @@ function hostFailure({ survey }: Profile): string | undefined {
   return exitCode ? `Wrong: the program ended with status ${exitCode}.` : undefined;
 }
 
+/** An exercise's report ends in its verdict. A teacher's file says what the exercise is. */
+function outcomeOf({ line }: CommandLineJob, { target }: RunRequest, profile: Profile): CommandResult {
+  const outcome = profileOutcome(profile, line, { echoed: target.kind === 'cuda' });
+  if (target.kind !== 'cuda') return outcome;
+  const failure = hostFailure(profile) ?? outcome.failure;
+  const { against } = target.kernel ?? {};
+  const exercise = (against && readExercise(decodeText(against.bytes))) ?? readExercise(target.source.code);
+  if (!exercise) return { ...outcome, failure };
+  const verdict = judgeExercise(exercise, profile);
+  return {
+    ...outcome,
+    failure,
+    json: { ...outcome.json, exercise: { title: exercise.label, ...verdict } },
+    write(page) {
+      outcome.write(page);
+      page.heading(`Exercise: ${exercise.label}`, exercise.task);
+      page.paragraph(verdict.message);
+    },
+  };
+}
+
 export const run: Subcommand = async (job): Promise<CommandResult> => {
   const request = await readRequest(job.line);
-  const profile = await profileOf(job, request);
-  const outcome = profileOutcome(profile, job.line, { echoed: request.target.kind === 'cuda' });
-  return request.target.kind === 'cuda' ? { ...outcome, failure: hostFailure(profile) } : outcome;
+  const isJudged =
+    request.target.kind === 'cuda' && readExercise(request.target.source.code) && !request.measure.timingOnly;
+  const { check = true } = request.measure;
+  return outcomeOf(job, request, await profileOf(job, isJudged ? measuring(request, { check }) : request));
 };
 
 export const check: Subcommand = async (job): Promise<CommandResult> => {
@@ -61,7 +85,7 @@ export const check: Subcommand = async (job): Promise<CommandResult> => {
     engineFor(job).check(request, { ...optionsFor(job), onPart }),
   );
   const errors = errorsOf(profile).length;
-  const outcome = profileOutcome(profile, job.line, { echoed: request.target.kind === 'cuda' });
+  const outcome = outcomeOf(job, request, profile);
   const found = errors > 0 ? `Wrong: the check found ${countOf(errors, 'error')}.` : undefined;
   return { ...outcome, failure: found ?? hostFailure(profile) ?? outcome.failure };
 };

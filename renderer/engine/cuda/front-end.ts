@@ -5,18 +5,21 @@ import { sourceNotes } from '../../../core/cuda/compiler/source-notes';
 import { sourcesOf, type CudaUnit } from '../../../core/cuda/compiler/unit';
 import { DeviceCode } from '../../../core/cuda/device-code';
 import { heapLimit } from '../../../core/cuda/runtime/properties';
-import { missingMain } from '../../../core/cuda/snippet';
 import type { DeviceReport } from '../../../core/profile/device';
 import { Failure, type Diagnostic } from '../../../core/profile/errors';
 import type { Fault } from '../../../core/profile/faults';
 import type { Note } from '../../../core/profile/profile';
 import type { HostOutput } from '../../../core/profile/survey';
 import type { LiveProgram } from '../../../core/program/live';
+import { joined } from '../../../core/workloads/call/streams';
+import type { Caller } from './call';
 import { builder } from './compilers';
 import { HostThread, type HostWatch } from './host-thread';
 import { serving } from './serving';
 
 export { relower } from '../../../core/cuda/device-code';
+export { callsIn, prepareCall } from './call';
+export { builder };
 
 /** Room for a small program's allocations, so that its heap never has to grow. */
 const FIRST_ROOM_BYTES = 1 << 20;
@@ -30,8 +33,6 @@ async function readDeviceHalf(unit: CudaUnit, build = builder()): Promise<Device
     source === unit.source.name ? rest : { source, ...rest },
   );
   if (refusals.length > 0) throw compileFailure(unit, [...refusals, ...warnings]);
-  const noMain = missingMain(unit, code.module.kernels);
-  if (noMain) throw new Failure('input', `${unit.source.name}: ${noMain.message}`, [noMain, ...warnings]);
   return { ...half, code };
 }
 
@@ -48,6 +49,8 @@ export async function cudaDiagnostics(unit: CudaUnit): Promise<Diagnostic[]> {
 export interface CudaRunOptions extends HostWatch {
   device: DeviceReport;
   checks: boolean;
+  /** It takes the place of the unit's own `main`. */
+  caller?: Caller;
   onProgress(label: string): void;
 }
 
@@ -56,16 +59,18 @@ export interface CudaRun {
   /** They hold for the whole program. */
   notes: Note[];
   faults: Fault[];
+  /** Absent where the call did not return. */
+  callOutput?: Uint8Array<ArrayBuffer>;
 }
 
 /** A host that crashes or does not end still gives a run, whose output says why it stopped. */
 export async function runCuda(unit: CudaUnit, live: LiveProgram, options: CudaRunOptions): Promise<CudaRun> {
-  const { device, onProgress, signal } = options;
+  const { device, onProgress, signal, caller } = options;
   const thread = new HostThread();
   try {
     onProgress('Compiling');
-    const deviceHalf = readDeviceHalf(unit, builder(signal, options.deadlineMs));
-    const hostHalf = compileHost(unit, builder(signal, options.deadlineMs));
+    const deviceHalf = readDeviceHalf(caller?.deviceUnit ?? unit, builder(signal, options.deadlineMs));
+    const hostHalf = compileHost(caller?.unit ?? unit, builder(signal, options.deadlineMs));
     // The device's half has the better messages, so it is heard first.
     hostHalf.catch(() => undefined);
     const { code } = await deviceHalf;
@@ -88,9 +93,10 @@ export async function runCuda(unit: CudaUnit, live: LiveProgram, options: CudaRu
       device,
       heapBytes,
       checks: options.checks,
+      callInput: caller?.input,
     };
     const run = { notes: sourceNotes(unit, await deviceHalf, await hostHalf), faults: [] };
-    const { refusedAt, ...output } = await thread.run(
+    const { refusedAt, callOutput, ...output } = await thread.run(
       program,
       serving(live, code, device, heapBytes, run, unit.files),
       options,
@@ -102,7 +108,9 @@ export async function runCuda(unit: CudaUnit, live: LiveProgram, options: CudaRu
         { severity: 'error', message, source, line: refusedAt.line, column: 1, length: 1 },
       ]);
     }
-    return { ...run, output };
+    // A function may end the program itself, and then gives nothing.
+    const returned = output.exitCode === 0 && callOutput?.length;
+    return { ...run, output, callOutput: returned ? joined(callOutput) : undefined };
   } finally {
     thread.end();
   }

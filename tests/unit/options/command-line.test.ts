@@ -123,7 +123,7 @@ test.each([
   ['sweep pi --n 1,024', /1,024 cannot be one number.*1024/],
   ['run pi --values 3,1,000', /1,000 cannot be one number/],
   ['run p.cu 5', /after --/],
-  ['run p.cu --n 5', /-D/],
+  ['run p.cu --variant tuned', /-D/],
   ['run p.cu -D 5', /NAME=VALUE/],
   ['run p.cu --launch -1', /not a launch/],
   ['run pi -- 5', /not expected/],
