@@ -81,6 +81,8 @@ export interface ProbedCode {
 
 /** Whether other threads may act on what this one does at a site, so that a probe must not put off its work. */
 function synchronizes({ kind, atomic, volatile }: Pick<Site, 'kind' | 'atomic' | 'volatile'>): boolean {
+  // An atomic's own site has just flushed, and its outcome only reports what the others can see already.
+  if (kind === 'outcome') return false;
   return ['barrier', 'fence', 'warp', 'loop', 'flush'].includes(kind) || atomic === true || volatile === true;
 }
 

@@ -8,7 +8,7 @@ import type { Slot } from '../../core/wgsl/detach';
 import { entryNamed } from '../../core/wgsl/reflect';
 import type { Encode } from '../gpu/batch';
 import { holdsSame } from '../gpu/compare';
-import type { BindingSlot, Dispatch } from '../gpu/pipelines';
+import type { BindingSlot, Dispatch, Pipeline } from '../gpu/pipelines';
 import { encodePass } from '../gpu/stopwatch';
 import { download, paddedToWords, storageBuffer, wholeWords } from '../gpu/transfer';
 import type { OpenDevice } from './open-device';
@@ -192,6 +192,16 @@ export class PreparedChain {
 
   /** Compiles another form of a kernel, and binds it to the launch's resources and to the extra buffers. */
   async instrumented(index: number, form: InstrumentedForm, extras: ExtraBuffer[]): Promise<Dispatch> {
+    const pipeline = await this.compile(index, form, extras);
+    return pipeline([...this.bound[index]!, ...extras.map(({ buffer }) => buffer)]);
+  }
+
+  /** The device keeps what it has compiled, so several forms can be compiled side by side, ahead of their runs. */
+  async compile(
+    index: number,
+    form: InstrumentedForm,
+    extras: Omit<ExtraBuffer, 'buffer'>[],
+  ): Promise<Pipeline> {
     const kernel = this.kernels[index]!;
     const slots = extras.map(({ group, binding, type = 'storage', window }): BindingSlot => ({
       group,
@@ -208,7 +218,6 @@ export class PreparedChain {
         `Recording needs ${needed === 1 ? 'a storage buffer' : `${needed} storage buffers`}, and the kernel uses ${used === most ? 'all' : `${used} of the`} ${most} that this device allows (maxStorageBuffersPerShaderStage).`,
       );
     }
-    const pipeline = await this.compiler.link(kernel, form, slots, form.ownGrid ? undefined : kernel.blocks);
-    return pipeline([...this.bound[index]!, ...extras.map(({ buffer }) => buffer)]);
+    return this.compiler.link(kernel, form, slots, form.ownGrid ? undefined : kernel.blocks);
   }
 }

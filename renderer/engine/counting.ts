@@ -2,11 +2,11 @@
 import { formatNs } from '../../core/profile/format';
 import { volume } from '../../core/profile/launch';
 import type { Counts } from '../../core/profile/line-figures';
-import type { Profile } from '../../core/profile/profile';
-import { instrumentCount, type CountedRun } from '../../core/observe/count';
+import type { Profile, Timing } from '../../core/profile/profile';
+import { instrumentCount, type CountedKernel, type CountedRun } from '../../core/observe/count';
 import { encodePass } from '../gpu/stopwatch';
 import { download, withBuffers } from '../gpu/transfer';
-import type { PreparedChain } from './chain';
+import type { BoundKernel, PreparedChain } from './chain';
 import { optional } from './job';
 import { probedKernel } from './recording';
 
@@ -14,11 +14,30 @@ import { probedKernel } from './recording';
 const MOST_NS = { hardware: 2e7, software: 3e8 };
 const MOST_PASSES = 16;
 
+function mostNsOn({ device }: PreparedChain): number {
+  return MOST_NS[device.gpu.report.software ? 'software' : 'hardware'];
+}
+
+function isCounted(chain: PreparedChain, { kernelNs }: Timing): boolean {
+  return kernelNs.median <= mostNsOn(chain) && chain.kernels.length <= MOST_PASSES;
+}
+
+function countedForm(kernel: BoundKernel): CountedKernel {
+  const probed = probedKernel(kernel);
+  return instrumentCount(probed, probed.memoryOf(kernel.command), volume(kernel.blocks));
+}
+
+/** Compiles the first pass's counted form ahead of its run, if there is to be one. */
+export async function compileCounted(chain: PreparedChain, timing: Timing): Promise<void> {
+  if (!isCounted(chain, timing)) return;
+  const counted = countedForm(chain.kernels[0]!);
+  await chain.compile(0, counted, [counted.slot]);
+}
+
 function countPass(chain: PreparedChain, index: number): Promise<Counts> {
   const { gpu } = chain.device;
   const kernel = chain.kernels[index]!;
-  const probed = probedKernel(kernel);
-  const counted = instrumentCount(probed, probed.memoryOf(kernel.command), volume(kernel.blocks));
+  const counted = countedForm(kernel);
   return gpu.checked('count the lines', () =>
     withBuffers(gpu, [counted.byteLength], async ([log]) => {
       const dispatch = await chain.instrumented(index, counted, [{ ...counted.slot, buffer: log! }]);
@@ -44,9 +63,8 @@ export async function countedRun(
 ): Promise<Profile> {
   const timing = profile.timing!;
   const notes = [...profile.notes];
-  const mostNs = MOST_NS[chain.device.gpu.report.software ? 'software' : 'hardware'];
-  if (timing.kernelNs.median > mostNs || chain.kernels.length > MOST_PASSES) {
-    const message = `There are no figures by line: they are counted for up to ${MOST_PASSES} passes that take up to ${formatNs(mostNs)} on this device.`;
+  if (!isCounted(chain, timing)) {
+    const message = `There are no figures by line: they are counted for up to ${MOST_PASSES} passes that take up to ${formatNs(mostNsOn(chain))} on this device.`;
     return { ...profile, notes: [...notes, { id: 'not-counted', level: 'info', message }] };
   }
   const counts = await optional('The lines could not be counted.', notes, async (): Promise<Counts> => {

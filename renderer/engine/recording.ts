@@ -24,6 +24,12 @@ export function probedKernel({ shaderModule, shader, entry, overrides, threads }
   );
 }
 
+/** Compiles the first pass's traced form ahead of its run. */
+export async function compileTraced(chain: PreparedChain): Promise<void> {
+  const probed = probedKernel(chain.kernels[0]!);
+  await chain.compile(0, { code: tracedCode(probed), entry: probed.entry }, [probed.slot]);
+}
+
 export interface Recording {
   /** Empty where they were asked for whole, and did not fit. */
   traces: BlockTrace[];

@@ -1,4 +1,4 @@
-/** Profiles one launch or chain of a program, by separate runs of it: plain, clocked, traced, counted and checked. */
+/** Profiles one launch or chain of a program, by separate runs of it: plain, traced, clocked, counted and checked. */
 import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
 import { badInput, messageOf } from '../../core/profile/errors';
 import { formatNs } from '../../core/profile/format';
@@ -10,10 +10,10 @@ import { PreparedChain } from './chain';
 import { checkProfiled } from './checking';
 import { recordTimeline } from './clocks';
 import { readContents } from './contents';
-import { countedRun } from './counting';
+import { compileCounted, countedRun } from './counting';
 import { explain } from './explaining';
 import { withLinkedLaunches } from './linking';
-import { record } from './recording';
+import { compileTraced, record } from './recording';
 import { optional, phase, type Job } from './job';
 import { checkExpected, rememberOutputs, type OutputCheck } from './outputs';
 import { surveyRequest, type SurveyedProgram } from './survey';
@@ -102,18 +102,22 @@ function instrumentedRuns(
     async (profile) => {
       // The plain run ends on one whole chain, whose output is still in memory.
       checkOutputs = await rememberOutputs(chain);
+      phase(job, 'Tracing', 0.6, 0.7);
+      // A form that does not compile fails again in its own run, which says so.
+      await Promise.allSettled([compileTraced(chain), compileCounted(chain, profile.timing!)]);
+      return tracedRun(chain, plan, profile, checkOutputs, measure);
+    },
+    async (profile) => {
       const { timeline, notes } = await recordTimeline(chain, {
         clock: measure.clock,
         plainNs: profile.timing!.kernelNs.median,
         checkOutputs,
-        onProgress: phase(job, 'Clocking the blocks', 0.6, 0.9, true),
+        onProgress: phase(job, 'Clocking the blocks', 0.7, 0.93, true),
       });
-      phase(job, 'Tracing', 0.9, 1);
+      phase(job, 'Counting each line', 0.93, 1);
       return { ...profile, timeline, notes: [...profile.notes, ...notes] };
     },
-    (profile) => tracedRun(chain, plan, profile, checkOutputs, measure),
     async (profile) => {
-      phase(job, 'Counting each line', 0.93, 1);
       const counted = await countedRun(chain, profile, !plan.bytesGiven);
       const linked = await optional('The next launch could not be traced.', counted.notes, () =>
         withLinkedLaunches(chain, counted),

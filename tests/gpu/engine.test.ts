@@ -16,7 +16,7 @@ test('the parts of a profile arrive in turn, and progress only rises', async () 
   });
   expect(parts).toEqual([
     [true, false, 0],
-    [true, true, 0],
+    [true, false, 1],
     [true, true, 1],
     [true, true, 1],
   ]);

@@ -48,10 +48,10 @@ describe('a device that stops answering', () => {
   });
 
   it('blames no loop for time spent compiling, and keeps what it has measured', async () => {
-    const profile = await stopped('Tracing', 'createComputePipelineAsync');
-    expect(profile.timeline.start).toHaveLength(2);
+    const profile = await stopped('Clocking the blocks', 'createComputePipelineAsync');
+    expect(profile.traces).toHaveLength(1);
     expect(noteOf(profile, 'not-instrumented')).toMatch(
-      /not checked.*still compiling a shader after 50\.0 ms while tracing/,
+      /not checked.*still compiling a shader after 50\.0 ms while clocking the blocks/,
     );
     expect(noteOf(profile, 'not-instrumented')).not.toContain('loop');
   });

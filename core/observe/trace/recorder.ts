@@ -37,6 +37,8 @@ struct probe_Log {
   words: array<u32>,
 }
 @group(${slot.group}) @binding(${slot.binding}) var<storage, read_write> probe_log: probe_Log;
+// A copy, as each read of a buffer costs a software adapter a branch to compile.
+var<private> probe_settings: probe_Settings;
 var<private> probe_block: u32;
 var<private> probe_invocation: u32;
 var<private> probe_id: u32;
@@ -52,12 +54,13 @@ var<private> probe_muted: u32;
 var<private> probe_loops: array<vec2<u32>, ${turns}>;
 
 fn probe_start(block: u32, invocation: u32) {
+  probe_settings = probe_log.settings;
   probe_block = block;
   probe_invocation = invocation;
-  let count = probe_log.settings.blockCount;
+  let count = probe_settings.blockCount;
   while probe_chosen < count && probe_log.blocks[probe_chosen] != block { probe_chosen++; }
   probe_recording = probe_chosen < count;
-  probe_writesFit = atomicLoad(&probe_log.writes) < probe_log.settings.writeRoom;
+  probe_writesFit = atomicLoad(&probe_log.writes) < probe_settings.writeRoom;
 }
 
 fn probe_thread(thread: u32, turn: u32) {
@@ -77,15 +80,15 @@ fn probe_tag(site: u32) -> u32 {
 // Where an entry goes; 0 once the log is full, which ends the recording.
 fn probe_reserve(length: u32) -> u32 {
   let at = atomicAdd(&probe_log.logged, length);
-  probe_recording = at + length <= probe_log.settings.logRoom;
-  if probe_recording { return probe_log.settings.logAt + at; }
+  probe_recording = at + length <= probe_settings.logRoom;
+  if probe_recording { return probe_settings.logAt + at; }
   atomicMax(&probe_log.complementOfEnd, ~at);
   return 0u;
 }
 
 fn probe_isWatched(variable: u32, offset: u32) -> bool {
-  var found = probe_log.settings.watchCount == 0u;
-  for (var each = 0u; each < probe_log.settings.watchCount; each++) {
+  var found = probe_settings.watchCount == 0u;
+  for (var each = 0u; each < probe_settings.watchCount; each++) {
     let range = probe_log.watched[each];
     found |= (range.variable == variable) & (offset - range.first < range.length);
   }
@@ -102,9 +105,9 @@ fn probe_event(head: u32, a: u32, b: u32, c: u32, d: u32, e: u32, f: u32, g: u32
     let inLoop = head >> ${HEAD.loopShift}u;
     let used = probe_loops[probe_turn].y * u32(inLoop != 0u && probe_loops[probe_turn].x == inLoop);
     probe_loops[probe_turn] = vec2<u32>(inLoop, used + 1u);
-    var quota = probe_log.settings.quota;
-    if (inLoop & 1u) != 0u { quota = probe_log.settings.quietQuota; }
-    if probe_id == probe_log.settings.focusThread { quota = probe_log.settings.focusQuota; }
+    var quota = probe_settings.quota;
+    if (inLoop & 1u) != 0u { quota = probe_settings.quietQuota; }
+    if probe_id == probe_settings.focusThread { quota = probe_settings.focusQuota; }
     length = (head >> ${HEAD.lengthShift}u) & 15u;
     if used == quota { words[0] = probe_tag(${MARKS.gap}u); words[1] = site; length = 2u; }
     probe_muted = inLoop * u32(used >= quota);
@@ -115,9 +118,9 @@ fn probe_event(head: u32, a: u32, b: u32, c: u32, d: u32, e: u32, f: u32, g: u32
   var to = 0u;
   if (head & ${HEAD.writes}u) != 0u && probe_writesFit && probe_isWatched(variable, a) {
     let entry = atomicAdd(&probe_log.writes, 1u);
-    probe_writesFit = entry < probe_log.settings.writeRoom;
+    probe_writesFit = entry < probe_settings.writeRoom;
     more = ${WRITE_WORDS}u * u32(probe_writesFit);
-    to = probe_log.settings.writesAt + ${WRITE_WORDS}u * entry;
+    to = probe_settings.writesAt + ${WRITE_WORDS}u * entry;
   }
   for (var each = 0u; each < length + more; each++) {
     let second = u32(each >= length);
@@ -130,7 +133,7 @@ function snapshots(kernel: ProbedKernel): string {
   // Without the barrier after the copy, the next stage could change memory that is still being copied.
   return `
 fn probe_snapshotAt(index: u32) -> u32 {
-  return ${HEADER_WORDS}u + (probe_chosen * (probe_log.settings.snapshots + 1u) + index) * ${words + 1}u;
+  return ${HEADER_WORDS}u + (probe_chosen * (probe_settings.snapshots + 1u) + index) * ${words + 1}u;
 }
 
 fn probe_snapshot(index: u32) {
@@ -139,20 +142,20 @@ fn probe_snapshot(index: u32) {
 }
 
 fn probe_arrive(site: u32) {
-  if probe_chosen < probe_log.settings.blockCount && probe_interval < probe_log.settings.snapshots {
+  if probe_chosen < probe_settings.blockCount && probe_interval < probe_settings.snapshots {
     ${word('probe_snapshotAt(probe_interval)')} = site;
   }
 }
 
 fn probe_barrier(ordersShared: bool, ordersGlobal: bool) {
   workgroupBarrier();
-  if probe_chosen < probe_log.settings.blockCount && probe_interval < probe_log.settings.snapshots { probe_snapshot(probe_interval); }
+  if probe_chosen < probe_settings.blockCount && probe_interval < probe_settings.snapshots { probe_snapshot(probe_interval); }
   if probe_recording && probe_invocation == 0u {
     let at = probe_reserve(1u);
     if at != 0u { ${word('at')} = probe_tag(${MARKS.barrier}u); }
   }
   probe_interval++;
-  probe_recording &= probe_interval <= probe_log.settings.intervals;
+  probe_recording &= probe_interval <= probe_settings.intervals;
   probe_muted = 0u;
   probe_loops = array<vec2<u32>, ${kernel.turns}>();
   workgroupBarrier();
@@ -160,8 +163,8 @@ fn probe_barrier(ordersShared: bool, ordersGlobal: bool) {
 
 fn probe_end() {
   ${words > 0 ? 'workgroupBarrier();' : ''}
-  if probe_chosen < probe_log.settings.blockCount {
-    probe_snapshot(probe_log.settings.snapshots);
+  if probe_chosen < probe_settings.blockCount {
+    probe_snapshot(probe_settings.snapshots);
     probe_log.barriers[probe_chosen] = probe_interval;
   }
 }`;

@@ -35,6 +35,7 @@ export class Computation {
   readonly sources = new Map<FlowNode, Source>();
   private readonly isLeaf: IsLeaf;
   private readonly top: Formula;
+  #sign?: string;
 
   constructor(readonly steps: Held[]) {
     const last = (this.last = steps.at(-1)!);
@@ -65,6 +66,10 @@ export class Computation {
 
   /** For its node in a figure. */
   get sign(): string {
+    return (this.#sign ??= this.findSign());
+  }
+
+  private findSign(): string {
     const { top, operator, isLeaf } = this;
     if (top.kind === 'text') return top.constant ? `=${top.text}` : '';
     if (top.kind === 'node' || !isData(top)) return '';

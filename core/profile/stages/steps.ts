@@ -2,7 +2,7 @@
 import { allAccessesOf, type Access } from '../accesses';
 import { cached } from '../analysis/cached';
 import type { BlockTrace } from '../block-trace';
-import { commonest, grouped } from '../collections';
+import { commonest, entryOf, grouped } from '../collections';
 import { elementOf, isOutside } from '../elements';
 import { isRead, isStore, slotOf, type MemoryNode } from '../flow/node';
 import { Computation } from './arithmetic';
@@ -12,6 +12,9 @@ import { ShownValues, threadsIn, type BlockEnds } from './shown-values';
 import type { Comparison, Move, StageFacts } from './stage';
 
 const MEDIA: Medium[] = ['lanes', 'shared', 'scratch', 'global'];
+
+/** Steps are built again for each part that a profile gains, from the same held values. */
+const computationsByEnd = new WeakMap<Held, Computation>();
 
 function accessOf(node: MemoryNode): Access {
   const {
@@ -75,8 +78,8 @@ class StepBuilder {
   ): void {
     const { traces, interval, nodes } = this.phase;
     const [trace] = traces as [BlockTrace];
-    const computations = grouped(held, ({ thread, spot }) => `${thread} ${spot.key}`).map(
-      (steps) => new Computation(steps),
+    const computations = grouped(held, ({ thread, spot }) => `${thread} ${spot.key}`).map((steps) =>
+      entryOf(computationsByEnd, steps.at(-1)!, () => new Computation(steps)),
     );
     const byThread = grouped(computations, ({ last: { thread } }) => thread).map((own) =>
       own.flatMap(({ sources }) => [...sources.values()]),
