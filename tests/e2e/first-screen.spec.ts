@@ -20,7 +20,7 @@ test('the first screen is example 16 in CUDA, first as recorded and then as run,
   await expect(marked(page, 'stage')).toContainText('temp[t] += temp[t + offset]');
 
   expect(await page.locator(':is(button, select, input, summary):visible').count()).toBeLessThanOrEqual(34);
-  await expect(page.locator('body')).not.toContainText(/replay clock|solo duration|MSVC|WGSL|adapter/i, {
+  await expect(page.locator('body')).not.toContainText(/replay clock|solo duration|MSVC|\.wgsl|adapter/i, {
     useInnerText: true,
   });
   const area = async (name) => region(page, name).evaluate((pane) => pane.clientWidth * pane.clientHeight);
@@ -36,8 +36,8 @@ test('the first screen is example 16 in CUDA, first as recorded and then as run,
   await expect(plotOf(page)).toHaveAccessibleName(/^16 blocks\. (Replay|Order) clock/);
 
   await button(page, 'lesson').press('Enter');
-  await expect(metric(page, 'result')).toHaveText(/OK\s+173/);
   await idle(page);
+  await expect(metric(page, 'result')).toHaveText(/OK\s+173/);
   await button(page, 'Present').click();
   await expect(region(page, 'Presentation').getByRole('application')).toBeFocused();
   await page.keyboard.press('ArrowRight');

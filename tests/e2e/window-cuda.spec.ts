@@ -120,8 +120,8 @@ test('a built-in kernel opens as CUDA, a bare kernel is called on small sizes, a
   await idle(page);
   const [sum] = /(?<=GPU )[\d,]+/.exec(await metric(page, 'result').innerText())!;
   await button(page, 'CUDA').click();
-  await expect(output(page)).toContainText(`GPU sum ${sum.replaceAll(',', '')},`);
   await idle(page);
+  await expect(output(page)).toContainText(`GPU sum ${sum.replaceAll(',', '')},`);
   await button(page, 'Edit a copy').click();
   await expect(editor(page)).toContainText('N = 4096, BLOCKS = 4, THREADS = 64;');
   await run(page);

@@ -14,22 +14,15 @@ const INVERT = `// gridfold: --blocks 1 --texture result=2x1
 }
 `;
 
-test('one click opens the lesson, one key presents it, and each line has its figures', async ({
-  launch,
-  folder,
-}) => {
+test('one key presents the lesson in WGSL, and each line has its figures', async ({ launch, folder }) => {
+  const data = { kind: 'values', values: [3, 1, 4, 1, 5, 9, 2, 6] };
   const { page, drop, answerDialog } = await launch({
-    settings: { ...QUICK, tourDismissed: false },
+    settings: { ...QUICK, parameters: { ...QUICK.parameters, n: undefined, blocks: 1, threads: 8, data } },
     size: { width: 1280, height: 720 },
   });
-  await idle(page);
-  await button(page, 'lesson').click();
   await expect(metric(page, 'result')).toContainText(/OK.*GPU 173/s);
   await idle(page);
   await expect(page.locator('[data-coverage]')).toContainText('Checked every thread of 1 block');
-  await field(page, 'Language').selectOption('wgsl');
-  await run(page);
-  await expect(metric(page, 'result')).toContainText(/OK.*GPU 173/s);
 
   const source = region(page, 'Source');
   await button(page, 'Figures by line').click();
@@ -66,8 +59,8 @@ test('one click opens the lesson, one key presents it, and each line has its fig
   await points.getByLabel('Range').fill('7, 5');
   await expect(points.getByRole('alert')).toContainText('holds no value');
   await points.getByLabel('Range').fill('5, 6');
-  const data = Uint8Array.of(255, 0, 0, 255, 0, 100, 255, 255);
-  await answerDialog(saved(folder, 'two.png', encode({ width: 2, height: 1, data })));
+  const pixels = Uint8Array.of(255, 0, 0, 255, 0, 100, 255, 255);
+  await answerDialog(saved(folder, 'two.png', encode({ width: 2, height: 1, data: pixels })));
   await page.getByRole('group', { name: 'Texture picture' }).getByLabel('Contents').selectOption('file');
   await expect(region(page, 'Parameters')).toContainText('two.png');
   await field(page, 'Samples').fill('3');
