@@ -28,7 +28,7 @@ const entrySchema = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.enum(['write', 'read', 'copy']), bytes: z.number(), ns: z.number() }),
   z.object({ kind: z.literal('sample'), form: z.enum(['plain', 'bars', 'stages']), ns: z.number() }),
-  z.object({ kind: z.literal('stop'), reason: z.string() }),
+  z.object({ kind: z.enum(['stop', 'unusable']), reason: z.string() }),
 ]);
 export type LogEntry = z.infer<typeof entrySchema>;
 export type LoggedLaunch = Extract<LogEntry, { kind: 'launch' }>;

@@ -133,6 +133,9 @@ export function joined(webGpu: Profile, native: Profile): Profile {
   const [[theirs], [own]] = [webGpu.passes, native.passes];
   const shapeOf = ({ name, blocks, threads }: Pass): string =>
     `${bareName(name)}<<<${formatDim(blocks)}, ${formatDim(threads!)}>>>`;
+  // A program that went on without the memory that it asked for has run on null pointers.
+  const noRoom = webGpu.notes.find(({ id, message }) => id === 'failed-call' && message.includes('cudaErrorMemoryAllocation'));
+  if (noRoom && !native.native!.agrees) return withoutTree(native, noRoom.message);
   if (!own || (theirs && shapeOf(own) === shapeOf(theirs))) {
     const timeline = native.timeline ?? webGpu.timeline;
     return { ...webGpu, timeline, native: native.native, notes: [...native.notes, ...webGpu.notes] };

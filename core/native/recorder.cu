@@ -82,6 +82,16 @@ template <class... Values> void write(const char *format, Values... values) {
   _exit(0);
 }
 
+// nvidia-smi may list a card that CUDA cannot use.
+const bool USABLE = !LOG || [] {
+  int version = 0;
+  const auto init = DRIVER(cuInit);
+  const bool found = init && !init(0) && !DRIVER(cuDriverGetVersion)(&version);
+  if (found && version / 1000 >= CUDART_VERSION / 1000) return true;
+  write(R"({"kind":"unusable","reason":"%s"})", found ? "its driver is older than this nvcc needs" : "its driver offers CUDA no device");
+  _exit(0);
+}();
+
 __global__ void hold() {
   for (long long start = clock64(); clock64() - start < HOLD_CYCLES;) {}
 }

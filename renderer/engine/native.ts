@@ -1,6 +1,7 @@
 /** The step that `--native` adds to a CUDA request: after WebGPU, the same program is built with nvcc and timed on the card. */
 import { compareOutputs } from '../../core/native/agreement';
 import type { NativeJob } from '../../core/native/job';
+import { entriesOf } from '../../core/native/log';
 import { joined, nativeProfile, sameLaunch, withoutTree } from '../../core/native/profile';
 import { buildFailure, projectOf } from '../../core/native/project';
 import { mapDataFiles } from '../../core/options/data-files';
@@ -76,6 +77,8 @@ export async function runNatively(
     signal,
   );
   if ('errors' in record) throw buildFailure(project, record.errors);
+  const [unusable] = entriesOf(record.log, 'unusable');
+  if (unusable) throw new Failure('device', `The ${toolkit.card} cannot be used: ${unusable.reason}.`);
 
   const parameters = mapDataFiles(parametersOf(request), ({ name, column }) => ({ name, column }));
   const profile = nativeProfile(record, toolkit, { title: source.name, source, parameters });
