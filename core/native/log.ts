@@ -27,7 +27,11 @@ const entrySchema = z.discriminatedUnion('kind', [
     blocksPerMultiprocessor: z.int(),
   }),
   z.object({ kind: z.enum(['write', 'read', 'copy']), bytes: z.number(), ns: z.number() }),
-  z.object({ kind: z.literal('sample'), form: z.enum(['plain', 'bars', 'stages']), ns: z.number() }),
+  z.object({
+    kind: z.literal('sample'),
+    form: z.enum(['plain', 'bars', 'stages', 'empty', 'submit']),
+    ns: z.number(),
+  }),
   z.object({ kind: z.enum(['stop', 'unusable']), reason: z.string() }),
 ]);
 export type LogEntry = z.infer<typeof entrySchema>;

@@ -1,13 +1,15 @@
 /** Makes a profile of a native run, and joins it to WebGPU's where that ran the same launch. */
 import { stepOf } from '../formats/import/assemble';
+import { entryOf } from '../profile/collections';
 import { errorsOf } from '../profile/findings';
 import { countOf, formatCount, formatDim } from '../profile/format';
-import { volume, type Pass } from '../profile/launch';
-import type { NativeRun } from '../profile/native';
-import type { Note, Profile } from '../profile/profile';
+import { emulatedBy, volume, type Pass } from '../profile/launch';
+import type { Note, Profile, Timing } from '../profile/profile';
 import { median, summarize } from '../profile/statistics';
-import { launchesOf } from '../profile/survey';
+import { launchesOf, transferNs, type Survey, type SurveyedCommand } from '../profile/survey';
 import type { Timeline } from '../profile/timeline';
+import { WARP } from '../profile/warp-model';
+import type { Agreement } from './agreement';
 import type { NativeJob, NativeRecord, Repeats } from './job';
 import { bareName, commandsOf, entriesOf, type LogEntry } from './log';
 import { BAR_BYTES, MOST_BLOCKS, splitStride } from './ptx';
@@ -67,51 +69,62 @@ function notesOf(
     : notes;
 }
 
+/** Where the launch could not be repeated, it has the one reading of `survey`. */
+function timingOf(survey: Survey, launch: number, log: LogEntry[] = []): Timing | undefined {
+  const repeated = samplesOf(log, 'plain');
+  const samplesNs = repeated.length > 0 ? repeated : [launchesOf(survey)[launch]!.ns ?? 0];
+  if (!samplesNs[0]) return undefined;
+  const samples = Float64Array.from(samplesNs);
+  return {
+    timer: 'events',
+    cache: 'warm',
+    kernelNs: summarize(samples),
+    samplesNs,
+    dropped: 0,
+    batch: 1,
+    stoppedBy: 'count',
+    timerStepNs: stepOf({ start: samples, end: samples }) ?? 1,
+    emptyPassNs: median(samplesOf(log, 'empty')) || 0,
+    submitNs: median(samplesOf(log, 'submit')) || 0,
+    uploadNs: transferNs(survey, 'write', launch),
+    readbackNs: transferNs(survey, 'read', launch + 1),
+  };
+}
+
 /** `described` has the title, the source and the parameters. */
 export function nativeProfile(
   record: NativeRecord,
   { compiler, card }: { compiler: string; card: string },
   described: Pick<Profile, 'title' | 'source' | 'parameters'>,
-): Profile & { native: NativeRun } {
-  const { output, log, repeats, launch } = record;
+): Profile {
+  const { output, log, repeats, launch = -1 } = record;
   const [device] = entriesOf(log, 'device');
-  const survey = { language: 'cuda' as const, commands: commandsOf(log), output };
-  const logged = entriesOf(log, 'launch')[launch ?? -1];
-  const passes: Pass[] = logged
-    ? [{ name: launchesOf(survey)[launch!]!.kernel, blocks: logged.blocks, threads: logged.threads }]
-    : [];
-  const samples = samplesOf(repeats?.log ?? [], 'plain');
-  if (samples.length === 0 && logged && logged.ns > 0) samples.push(logged.ns);
-  const timeline = repeats && timelineOf(repeats);
-  const native: NativeRun = {
-    compiler,
-    device: device?.name ?? card,
-    multiprocessors: device?.multiprocessors,
-    output,
-    commands: survey.commands,
-    kernelNs: samples.length > 0 ? summarize(samples) : undefined,
-    occupancy: logged &&
-      device && {
-        registers: logged.registers,
-        blocks: logged.blocksPerMultiprocessor,
-        share:
-          (logged.blocksPerMultiprocessor * 32 * Math.ceil(volume(logged.threads) / 32)) /
-          device.threadsPerMultiprocessor,
-      },
-  };
-  return {
+  const survey: Survey = { language: 'cuda', commands: commandsOf(log), output };
+  const logged = entriesOf(log, 'launch')[launch];
+  const profile: Profile = {
     ...described,
     kind: 'profile',
     origin: 'run',
     createdAt: new Date().toISOString(),
-    device: { name: native.device, software: false },
+    device: { name: device?.name ?? card, software: false },
+    native: { compiler, multiprocessors: device?.multiprocessors },
     survey,
-    launch,
-    passes,
-    timeline,
-    native,
+    passes: [],
     traces: [],
-    notes: notesOf(record, logged ? volume(logged.blocks) : 0, timeline),
+    notes: notesOf(record, 0),
+  };
+  if (!logged || !device) return profile;
+  const { blocks, threads, registers, blocksPerMultiprocessor: held } = logged;
+  const share = (held * WARP * Math.ceil(volume(threads) / WARP)) / device.threadsPerMultiprocessor;
+  const timeline = repeats && timelineOf(repeats);
+  return {
+    ...profile,
+    native: { ...profile.native!, occupancy: { registers, blocks: held, share } },
+    launch,
+    passes: [{ name: launchesOf(survey)[launch]!.kernel, blocks, threads }],
+    timing: timingOf(survey, launch, repeats?.log),
+    timeline,
+    notes: notesOf(record, volume(blocks), timeline),
   };
 }
 
@@ -128,25 +141,63 @@ export function withoutTree(profile: Profile, reason: string): Profile {
   return { ...profile, notes: [{ id: 'not-instrumented', level: 'warning', message }, ...profile.notes] };
 }
 
-/** WebGPU's profile with NVIDIA's times. Where the two are not of one launch, it is NVIDIA's alone. */
-export function joined(webGpu: Profile, native: Profile): Profile {
+/** WebGPU's commands, which know their lines, with the time that each took on NVIDIA. One that it did not see has none. */
+function withTimesOf(native: Survey, webGpu: Survey): Survey {
+  const keyOf = (command: SurveyedCommand): string =>
+    command.kind === 'launch' ? bareName(command.kernel) : `${command.kind} ${command.bytes}`;
+  const times = new Map<string, (number | undefined)[]>();
+  for (const command of native.commands.toReversed())
+    entryOf(times, keyOf(command), () => []).push(command.ns);
+  const commands = webGpu.commands.map((command) => ({ ...command, ns: times.get(keyOf(command))?.pop() }));
+  return { ...webGpu, commands, output: native.output };
+}
+
+function shapeOf({ name, blocks, threads }: Pass): string {
+  return `${bareName(name)}<<<${formatDim(blocks)}, ${formatDim(threads!)}>>>`;
+}
+
+/** Why WebGPU's traces are not of the launch that NVIDIA ran; nothing where they are. */
+function mismatch(webGpu: Profile, native: Profile, agrees: boolean): string | undefined {
   const [[theirs], [own]] = [webGpu.passes, native.passes];
-  const shapeOf = ({ name, blocks, threads }: Pass): string =>
-    `${bareName(name)}<<<${formatDim(blocks)}, ${formatDim(threads!)}>>>`;
   // A program that went on without the memory that it asked for has run on null pointers.
-  const noRoom = webGpu.notes.find(({ id, message }) => id === 'failed-call' && message.includes('cudaErrorMemoryAllocation'));
-  if (noRoom && !native.native!.agrees) return withoutTree(native, noRoom.message);
-  if (!own || (theirs && shapeOf(own) === shapeOf(theirs))) {
-    const timeline = native.timeline ?? webGpu.timeline;
-    return { ...webGpu, timeline, native: native.native, notes: [...native.notes, ...webGpu.notes] };
+  const noRoom = webGpu.notes.find(
+    ({ id, message }) => id === 'failed-call' && message.includes('cudaErrorMemoryAllocation'),
+  );
+  if (noRoom && !agrees) return noRoom.message;
+  if (!own) return theirs && `On NVIDIA the program does not get as far as ${shapeOf(theirs)}.`;
+  if (!theirs) return webGpu.survey!.output!.stopped ?? 'There the program launches nothing.';
+  return shapeOf(own) === shapeOf(theirs)
+    ? undefined
+    : `There the launch is ${shapeOf(theirs)}, and on NVIDIA ${shapeOf(own)}.`;
+}
+
+/** NVIDIA's output and times, with WebGPU's traces and checks where those are of the same launch. */
+export function joined(webGpu: Profile, own: Profile, { agrees, notes }: Agreement): Profile {
+  const { output } = webGpu.survey!;
+  const other = { device: webGpu.device!.name, output: { ...output!, files: undefined }, agrees };
+  const reason = mismatch(webGpu, own, agrees);
+  if (reason) {
+    const errors = errorsOf(webGpu).length;
+    const found = errors > 0 ? ` A run on WebGPU alone shows ${countOf(errors, 'error')}.` : '';
+    return withoutTree(
+      { ...own, native: { ...own.native!, webGpu: other }, notes: [...notes, ...own.notes] },
+      reason + found,
+    );
   }
-  const errors = errorsOf(webGpu).length;
-  const reasons = [
-    theirs
-      ? `There the launch is ${shapeOf(theirs)}, and on NVIDIA ${shapeOf(own)}.`
-      : (webGpu.survey?.output?.stopped ?? 'There the program launches nothing.'),
-    ...webGpu.notes.filter(({ level }) => level === 'warning').map(({ message }) => message),
-    ...(errors > 0 ? [`A run on WebGPU alone shows ${countOf(errors, 'error')}.`] : []),
-  ];
-  return withoutTree(native, reasons.join(' '));
+  const timed = { kernelNs: webGpu.timing?.kernelNs, emulated: emulatedBy(webGpu.passes) || undefined };
+  return {
+    ...webGpu,
+    // Its subgroups are those of the traces.
+    device: { ...own.device!, subgroupSize: webGpu.device!.subgroupSize },
+    native: { ...own.native!, webGpu: { ...other, ...timed } },
+    survey: withTimesOf(own.survey!, webGpu.survey!),
+    passes: webGpu.passes.map((pass) => ({ ...pass, emulated: undefined })),
+    timing: own.timing && { ...own.timing, bytes: webGpu.timing?.bytes },
+    timeline: own.timeline,
+    ...(own.buffers && {
+      check: own.check && { ...own.check, wrong: agrees ? webGpu.check?.wrong : undefined },
+      buffers: own.buffers.map((buffer, at) => ({ ...buffer, address: webGpu.buffers?.[at]?.address })),
+    }),
+    notes: [...notes, ...own.notes, ...webGpu.notes],
+  };
 }

@@ -1,9 +1,11 @@
 /** A user's files as nvcc is given them, and its messages put back at their lines. */
-import { includesOf, resolveInclude } from '../cuda/headers';
+import { includesOf, languageOf, resolveInclude } from '../cuda/headers';
 import { Failure, type Diagnostic } from '../profile/errors';
 import type { CudaOptions } from '../profile/request';
 import type { Source } from '../profile/source';
 import type { Project } from './job';
+
+const ENDINGS = { cuda: 'cu', cpp: 'cpp', c: 'c' };
 
 function defineLine(define: string): string {
   const [, name, value = '1'] = /^([^=]*)(?:=([^]*))?$/.exec(define)!;
@@ -24,7 +26,7 @@ export function projectOf(
   const macros = `${randMax}#line 1 "-D"\n${defines.map(defineLine).join('')}`;
   const files = [...units, ...headers].map((file, index) => {
     const compiled = index < units.length;
-    const path = `${index}.${compiled ? 'cu' : 'h'}`;
+    const path = `${index}.${compiled ? ENDINGS[languageOf(file)] : 'h'}`;
     let code = file.code.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
     for (const include of includesOf(code).reverse()) {
       const header = resolveInclude(file.name, include, headers);

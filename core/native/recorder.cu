@@ -96,6 +96,8 @@ __global__ void hold() {
   for (long long start = clock64(); clock64() - start < HOLD_CYCLES;) {}
 }
 
+__global__ void empty() {}
+
 __global__ void compare(const char *a, const char *b, size_t bytes, int *differ) {
   for (size_t at = blockIdx.x * blockDim.x + threadIdx.x; at < bytes; at += gridDim.x * blockDim.x)
     if (a[at] != b[at]) *differ = 1;
@@ -194,6 +196,8 @@ public:
   }
 };
 
+void sample(const char *form, double ns) { write(R"({"kind":"sample","form":"%s","ns":%.0f})", form, ns); }
+
 [[noreturn]] void repeat(const Launch &plain) {
   struct Form { std::string name; size_t bytes; Launch launch; std::vector<double> samples; };
   cudaDeviceSynchronize();
@@ -209,9 +213,15 @@ public:
     for (Form &form : forms) form.samples.push_back(memory.time(form.launch));
   } while (seconds() - start < (forms[0].samples.size() < FEWEST_SAMPLES ? MOST_SECONDS : WARM_SECONDS));
 
+  for (size_t run = 0; run < FEWEST_SAMPLES; run++) {
+    double submitted;
+    const cudaStream_t stream = plain.config.hStream;
+    const double ns = timeNs(stream, [&] { return submitted = seconds(), empty<<<1, 1, 0, stream>>>(), submitted = seconds() - submitted, true; });
+    sample("empty", ns), sample("submit", submitted * 1e9);
+  }
   for (auto &[name, bytes, launch, samples] : forms) {
     samples.erase(samples.begin(), samples.end() - std::min(samples.size(), MOST_SAMPLES));
-    for (double ns : samples) write(R"({"kind":"sample","form":"%s","ns":%.0f})", name.c_str(), ns);
+    for (double ns : samples) sample(name.c_str(), ns);
     if (!bytes) continue;
     // Of a few more runs, the stamps of the one nearest the median are kept.
     std::sort(samples.begin(), samples.end());

@@ -76,7 +76,7 @@ export function withStages(
     const own = stretchesOf(words.subarray((block / stride) * STAGE_SLOTS * 2));
     const total = own.reduce((sum, { cycles }) => sum + cycles, 0);
     const [start, length] = [timeline.start[bar]!, timeline.end[bar]! - timeline.start[bar]!];
-    const timeAt = (cycles: number): number => start + length * (cycles / (total || 1));
+    const timeAt = (cycles: number): number => start + Math.round(length * (cycles / (total || 1)));
     let before = 0;
     for (const stretch of own) {
       parts.push({ ...stretch, bar, start: timeAt(before), end: timeAt((before += stretch.cycles)) });

@@ -115,7 +115,7 @@ export const OPTION_GROUPS = {
     { flag: '-D', alias: '--define-macro', value: 'NAME[=VALUE]', repeatable: true, joins: true, ...CUDA, help: 'A macro. A sweep takes a list of values, as TILE=8,16,32' },
     { flag: '--rand', value: RANDS.join('|'), ...CUDA, help: 'Whose rand() and RAND_MAX the program gets; glibc by default' },
     { flag: '--output-dir', value: 'DIR', ...CUDA, places: ['run', 'check'], help: 'Where the files that the program writes are kept' },
-    { flag: '--native', ...CUDA, places: ['run', 'sweep'], help: "Also build the program with nvcc, and time it by the card's own clocks" },
+    { flag: '--native', only: ['cuda', 'built-in'], places: ['run', 'sweep', 'ladder'], help: "Also build the program with nvcc, and time it by the card's own clocks" },
   ],
   'A capture, which by default ends when the page has gone quiet': [
     { flag: '--launches', value: 'K', places: ['capture'], help: 'End after this many launches' },

@@ -1,19 +1,13 @@
 import type { Summary } from './statistics';
-import type { HostOutput, SurveyedCommand } from './survey';
+import type { HostOutput } from './survey';
 
-/** How a program ran when nvcc built it. The profile's timeline is from this run too. */
+/** Marks a profile whose output and times are those of a build by nvcc. Its traces and checks are still WebGPU's. */
 export interface NativeRun {
   /** Such as `nvcc 13.0.88`. */
   compiler: string;
-  device: string;
   multiprocessors?: number;
-  output: HostOutput;
-  /** Each was timed by itself, once. */
-  commands: SurveyedCommand[];
-  /** The profiled launch, with no stamps. */
-  kernelNs?: Summary;
-  /** Of the profiled launch: what a multiprocessor can hold, and the share of its threads that makes. */
+  /** Of the profiled launch: the blocks that a multiprocessor can hold, and the share of its threads that they make. */
   occupancy?: { registers: number; blocks: number; share: number };
-  /** Whether WebGPU's run gave the same output. Absent where it did not run. */
-  agrees?: boolean;
+  /** Where WebGPU ran the program too. Its time is of the same launch. */
+  webGpu?: { device: string; output: HostOutput; kernelNs?: Summary; emulated?: string; agrees: boolean };
 }

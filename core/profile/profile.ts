@@ -32,10 +32,12 @@ export interface Check {
   wrong?: { name: string; resource: number; offset: number; type: SlotType; value: string; expected: string };
 }
 
+/** Wall time includes submitting the work and waiting for it. */
+export const TIMERS = { timestamps: 'timestamp queries', wall: 'wall time', events: 'CUDA events' };
+
 /** The plain run's measurements. */
 export interface Timing {
-  /** `wall` includes submitting the work and waiting for it. */
-  timer: 'timestamps' | 'wall';
+  timer: keyof typeof TIMERS;
   cache: CacheMode;
   /** One launch: all of its passes. */
   kernelNs: Summary;

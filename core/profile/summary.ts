@@ -29,7 +29,7 @@ export interface SummaryFigure extends SummaryRow {
     | 'exit'
     | 'launches'
     | 'kernel'
-    | 'native'
+    | 'webgpu'
     | 'agreement'
     | 'occupancy'
     | 'bandwidth'
@@ -43,8 +43,10 @@ export interface SummaryFigure extends SummaryRow {
   details: string[];
 }
 
-/** The heading of `overheadsOf`. They are not the costs of `cudaMemcpy` or of a CUDA launch. */
-export const OVERHEADS_LABEL = 'WebGPU’s overheads';
+/** The heading of `overheadsOf`. WebGPU's are not the costs of `cudaMemcpy` or of a CUDA launch. */
+export function overheadsLabel({ timer }: Timing): string {
+  return timer === 'events' ? 'CUDA’s overheads' : 'WebGPU’s overheads';
+}
 
 const MATCHING = /^matching (.+)/;
 
@@ -86,18 +88,20 @@ function launchesFigure(survey: Survey): SummaryFigure {
 
 function kernelFigure(
   { kernelNs, timer, cache, batch, dropped }: Timing,
-  { survey, passes }: Profile,
+  { survey, passes, native }: Profile,
 ): SummaryFigure {
   const [cuda, emulated] = [survey?.language === 'cuda', emulatedBy(passes)];
   const samples = countOf(kernelNs.samples, 'sample') + (batch > 1 ? ` of ${formatCount(batch)}` : '');
   return {
     id: 'kernel',
-    label: (timer === 'wall' ? 'Kernel, by wall time' : 'Kernel time') + (cuda ? ' on WebGPU' : ''),
+    label:
+      (timer === 'wall' ? 'Kernel, by wall time' : 'Kernel time') +
+      (native ? ' on NVIDIA' : cuda ? ' on WebGPU' : ''),
     value: formatNs(kernelNs.median),
     suffix: `± ${formatShare(kernelNs.noise)}${emulated && ', emulated'}`,
     details: [
       `${samples}${dropped > 0 ? `, ${formatCount(dropped)} dropped` : ''},`,
-      `${cache} cache, ${timer === 'wall' ? 'wall time' : 'timestamps'}${emulated && ';'}`,
+      `${cache} cache, ${timer === 'wall' ? 'wall time' : timer}${emulated && ';'}`,
       ...(emulated ? [`emulates ${emulated},`, 'so no guide to NVIDIA’s time'] : []),
     ],
   };
@@ -125,27 +129,21 @@ function cpuFigure({ cpuNs, kernelNs }: Timing): SummaryFigure | undefined {
   };
 }
 
-function nativeFigures({
-  compiler,
-  kernelNs,
-  agrees,
-  occupancy,
-  multiprocessors,
-}: NativeRun): (SummaryFigure | false | undefined)[] {
+function nativeFigures({ webGpu, occupancy, multiprocessors }: NativeRun): (SummaryFigure | undefined)[] {
   return [
-    kernelNs && {
-      id: 'native',
-      label: 'Kernel time on NVIDIA',
-      value: formatNs(kernelNs.median),
-      suffix: `± ${formatShare(kernelNs.noise)}`,
-      details: [`${countOf(kernelNs.samples, 'sample')} by events,`, compiler],
+    webGpu?.kernelNs && {
+      id: 'webgpu',
+      label: 'Kernel time on WebGPU',
+      value: formatNs(webGpu.kernelNs.median),
+      suffix: `± ${formatShare(webGpu.kernelNs.noise)}`,
+      details: [webGpu.device, ...(webGpu.emulated ? [`emulates ${webGpu.emulated}`] : [])],
     },
-    agrees !== undefined && {
+    webGpu && {
       id: 'agreement',
       label: 'The two outputs',
-      value: agrees ? 'Agree' : 'Differ',
-      tone: agrees ? 'good' : 'warning',
-      details: ['WebGPU’s and NVIDIA’s'],
+      value: webGpu.agrees ? 'Agree' : 'Differ',
+      tone: webGpu.agrees ? 'good' : 'warning',
+      details: ['NVIDIA’s and WebGPU’s'],
     },
     occupancy && {
       id: 'occupancy',
@@ -234,5 +232,5 @@ export function summaryRows(profile: Profile): SummaryRow[] {
   });
   if (!timing) return rows;
   const overheads = overheadsOf(timing).map(({ label, value }) => `${label.toLowerCase()} ${value}`);
-  return [...rows, { label: OVERHEADS_LABEL, value: overheads.join(', ') }];
+  return [...rows, { label: overheadsLabel(timing), value: overheads.join(', ') }];
 }

@@ -66,6 +66,20 @@ export function launchesOf({ commands }: Survey): SurveyedLaunch[] {
   return commands.filter((command) => command.kind === 'launch');
 }
 
+/** The commands that lie between a launch and the one before it. */
+export function commandsBefore<Item extends { kind: string }>(commands: Item[], launch: number): Item[] {
+  let launches = 0;
+  return commands.filter(({ kind }) => (kind === 'launch' ? void launches++ : launches === launch));
+}
+
+/** The time of the writes or reads among them. */
+export function transferNs({ commands }: Survey, kind: 'write' | 'read', launch: number): number {
+  return commandsBefore(commands, launch).reduce(
+    (sum, each) => sum + (each.kind === kind ? (each.ns ?? 0) : 0),
+    0,
+  );
+}
+
 export interface KernelTotal {
   kernel: string;
   launches: number;

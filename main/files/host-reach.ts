@@ -83,6 +83,10 @@ export function offerReach(sourcePath: string, reach: Reach): string {
   return address;
 }
 
+export function reachAt(address: string): Reach | undefined {
+  return reaches.get(address);
+}
+
 export async function answerHost({
   pathname,
   searchParams,

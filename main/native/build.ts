@@ -66,6 +66,8 @@ export class Build {
     const { cwd } = this.options;
     for (const { path, code } of this.project.files) await writeFile(join(cwd, path), code);
     await writeFile(join(cwd, 'recorder.cu'), RECORDER);
+    // An online judge's header, which Gridfold's own compiler takes as empty too.
+    await writeFile(join(cwd, 'solve.h'), '');
     const macros = {
       BAR_BYTES,
       MOST_BLOCKS,

@@ -1,6 +1,7 @@
 /** The bridge's calls for nvcc. A native program runs as the user, so this process decides whether one may start. */
 import { dialog, type BrowserWindow } from 'electron';
 import type { Nvcc, NativeFile } from '../../core/native/job';
+import { reachAt } from '../files/host-reach';
 import { runNative } from './run';
 import { findToolkit } from './toolkit';
 
@@ -18,7 +19,12 @@ export function nativeHandlers(parent: string, allows: (file: NativeFile) => Pro
     async runNative(job) {
       if (!(await allows(job.file))) throw new Error(`${job.file.name} was not allowed to run.`);
       const controller = new AbortController();
-      const reply = stopNative().then(() => runNative(job, parent, controller.signal));
+      const reach = job.file.address === undefined ? undefined : reachAt(job.file.address);
+      const surroundings = reach && {
+        folders: [...reach.folders, reach.from],
+        input: reach.input?.().then(([, bytes]) => bytes),
+      };
+      const reply = stopNative().then(() => runNative(job, parent, controller.signal, surroundings));
       running = { controller, ended: reply.catch(() => undefined) };
       return reply;
     },

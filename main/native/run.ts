@@ -2,16 +2,17 @@
  * Builds a program and runs it three times: undisturbed, for its output; with each command timed; and up to the profiled
  * launch, which recorder.cu then repeats. All of it happens in one folder, which is removed.
  */
-import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { NativeJob, NativeRecord, NativeReply } from '../../core/native/job';
 import { chooseLaunch, entriesOf, readLog, type LogEntry } from '../../core/native/log';
 import type { BarrierPlaces } from '../../core/native/ptx';
-import type { HostOutput } from '../../core/profile/survey';
+import type { HostOutput, WrittenFile } from '../../core/profile/survey';
 import { Build, BuildError } from './build';
 import { runProcess } from './process';
 
 const CALL_FILES = { input: 'gridfold-call.in', output: 'gridfold-call.out' };
+const MOST_KEPT_BYTES = 256 << 20;
 const BUILD_DEADLINE_MS = 300_000;
 /** The repeats of the profiled launch get this long, and this many times its own time, on top of the program's deadline. */
 const REPEATS = { ms: 10_000, launches: 10 };
@@ -21,6 +22,19 @@ function readIfThere(path: string): Promise<Uint8Array<ArrayBuffer> | undefined>
     (bytes) => new Uint8Array(bytes),
     () => undefined,
   );
+}
+
+/** What a run left in its working folder. Past a limit, a file is only named. */
+async function filesIn(folder: string): Promise<WrittenFile[]> {
+  const files: WrittenFile[] = [];
+  let room = MOST_KEPT_BYTES;
+  for (const name of (await readdir(folder, { recursive: true })).sort()) {
+    const stats = await stat(join(folder, name)).catch(() => undefined);
+    if (!stats?.isFile() || Object.values(CALL_FILES).includes(name)) continue;
+    const bytes = (room -= stats.size) >= 0 ? await readIfThere(join(folder, name)) : undefined;
+    files.push({ name, byteLength: stats.size, bytes });
+  }
+  return files;
 }
 
 /** What a program may want to read: the folders in which its relative paths are sought, and its standard input. */
@@ -75,8 +89,11 @@ export class NativeProgram {
     const { job, folder } = this;
     await this.build.plain();
     const { output, cut } = await this.run('plain');
+    const files = await filesIn(join(folder, 'work'));
+    if (files.length > 0) output.files = files;
     if (cut) return { output, log: [] };
-    const callOutput = job.callInput && (await readIfThere(join(folder, 'work', CALL_FILES.output)));
+    const callOutput =
+      output.exitCode === 0 ? await readIfThere(join(folder, 'work', CALL_FILES.output)) : undefined;
     const { output: timedOutput, log } = await this.run('plain', {});
     const launch = chooseLaunch(log, job.launch);
     const record = { output, callOutput, timedOutput, log, launch };

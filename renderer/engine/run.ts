@@ -108,6 +108,7 @@ function instrumentedRuns(
       return tracedRun(chain, plan, profile, checkOutputs, measure);
     },
     async (profile) => {
+      if (measure.native) return profile;
       const { timeline, notes } = await recordTimeline(chain, {
         clock: measure.clock,
         plainNs: profile.timing!.kernelNs.median,

@@ -33,7 +33,8 @@ export async function runStudy(job: Job<Study>, request: StudyRequest): Promise<
   }
   // A sweep is whole runs. The other studies are about times or results, unless a clock or stages are asked for.
   const { measure } = base;
-  const timingOnly = measure.timingOnly ?? !(request.kind === 'sweep' || measure.clock || measure.stages);
+  const timingOnly =
+    measure.timingOnly ?? !(request.kind === 'sweep' || measure.clock || measure.stages || measure.native);
   const places = pointsOf(axes).map((at) => ({ at, request: requestAt(base, axes, at) }));
   for (const place of places) checkNames(place.request.target);
 

@@ -6,7 +6,7 @@ import { formatCount, formatNs } from '../../core/profile/format';
 import type { Note, Timing } from '../../core/profile/profile';
 import type { Measure } from '../../core/profile/request';
 import { median, summarize } from '../../core/profile/statistics';
-import type { Survey } from '../../core/profile/survey';
+import { commandsBefore, transferNs, type Survey } from '../../core/profile/survey';
 import { checkCount } from '../../core/workloads/shape';
 import { SMALL_TRANSFER_BYTES } from './program/resources';
 import type { PreparedChain } from './chain';
@@ -76,12 +76,6 @@ async function wallNs(repeats: number, work: () => unknown, before: () => Promis
   return median(times);
 }
 
-/** The commands that lie between a launch and the one before it. */
-function commandsBefore<Item extends { kind: string }>(commands: Item[], launch: number): Item[] {
-  let launches = 0;
-  return commands.filter(({ kind }) => (kind === 'launch' ? void launches++ : launches === launch));
-}
-
 /** A chain's upload is the writes since the launch before it, and its read-back the reads until the launch after. */
 async function timeHostSide(
   chain: PreparedChain,
@@ -98,11 +92,6 @@ async function timeHostSide(
   );
 
   const next = chain.first + chain.kernels.length;
-  const surveyedNs = (kind: 'write' | 'read', launch: number): number =>
-    commandsBefore(survey.commands, launch).reduce(
-      (sum, command) => sum + (command.kind === kind ? (command.ns ?? 0) : 0),
-      0,
-    );
   const reads = commandsBefore(program.commands, next).flatMap((command) =>
     command.kind === 'read' ? [command.from] : [],
   );
@@ -116,8 +105,8 @@ async function timeHostSide(
     reads.reduce((sum, { byteLength }) => sum + byteLength, 0) < SMALL_TRANSFER_BYTES;
   return {
     submitNs,
-    uploadNs: surveyedNs('write', chain.first),
-    readbackNs: small ? await wallNs(3, readAll, idle) : surveyedNs('read', next),
+    uploadNs: transferNs(survey, 'write', chain.first),
+    readbackNs: small ? await wallNs(3, readAll, idle) : transferNs(survey, 'read', next),
   };
 }
 

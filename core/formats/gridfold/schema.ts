@@ -35,7 +35,7 @@ const kernelNs = z.object({
 });
 
 const timing: z.ZodType<Timing> = z.object({
-  timer: z.enum(['timestamps', 'wall']),
+  timer: z.enum(['timestamps', 'wall', 'events']),
   cache: z.enum(['warm', 'cold']),
   kernelNs,
   samplesNs: timeList,
@@ -85,13 +85,17 @@ const timeline: z.ZodType<Timeline> = z.object({
 
 const native: z.ZodType<NativeRun> = z.object({
   compiler: text,
-  device: text,
   multiprocessors: count.optional(),
-  output: surveySchema.shape.output.unwrap(),
-  commands: surveySchema.shape.commands,
-  kernelNs: kernelNs.optional(),
   occupancy: z.object({ registers: index, blocks: index, share: amount }).optional(),
-  agrees: z.boolean().optional(),
+  webGpu: z
+    .object({
+      device: text,
+      output: surveySchema.shape.output.unwrap(),
+      kernelNs: kernelNs.optional(),
+      emulated: text.optional(),
+      agrees: z.boolean(),
+    })
+    .optional(),
 });
 
 const texture: z.ZodType<TexturePicture> = z.object({

@@ -44,8 +44,7 @@ function reported(profile: Profile, advice: Advice): Finding {
 export const findings = cached((profile: Profile): Finding[] => {
   // Where nothing says that a trace's tracks are blocks, advice about blocks would be a guess.
   const rules = profile.timeline?.assumedBlocks ? [] : RULES;
-  const misled = profile.timeline?.clock === 'hardware' ? [transferBound] : MISLED_BY_EMULATION;
-  const leftOut = emulatedBy(profile.passes) ? misled : [];
+  const leftOut = emulatedBy(profile.passes) ? MISLED_BY_EMULATION : [];
   const advice = rules.flatMap((rule) => (leftOut.includes(rule) ? [] : (rule(profile) ?? [])));
   return [...faultFindings(profile), ...advice.map((each) => reported(profile, each))];
 });

@@ -3,7 +3,7 @@ import { badInput } from '../../profile/errors';
 import type { Note } from '../../profile/profile';
 import type { KernelOptions } from '../../profile/request';
 import type { Argument, Callable } from '../../program/callable';
-import type { Inspection } from '../../program/plan';
+import type { Inspection, ReadBuffer } from '../../program/plan';
 import { readContents } from '../custom/files';
 import { expectationOf, inspectBuffers, matchingElements, type Expectation } from '../custom/inspect';
 import type { Capabilities } from '../plan';
@@ -82,6 +82,16 @@ export class PlannedCall {
   }
 
   /** Each buffer that either function may write, and each result. */
+  /** Holds one build's output against another's, whatever else is expected of it. Nothing where the call writes nothing. */
+  async compare(output: Bytes, precedent: Precedent): Promise<Inspection['check']> {
+    const buffers = readOutput(this.callable, this.bound.buffers, output);
+    const read: ReadBuffer = async (name, offset = 0, length = Infinity) =>
+      buffers.find(({ declared }) => declared.name === name)!.bytes.slice(offset, offset + length).buffer;
+    return (
+      await inspectBuffers(buffers, this.expectedBy(precedent), { ...this.options, timingOnly: true }, read)
+    ).check;
+  }
+
   private expectedBy({ name: from, callable, output }: Precedent): Expectation[] {
     const isWritten = (at: number): boolean =>
       [callable, this.callable].some((each) => {

@@ -7,7 +7,7 @@
     formatRate,
     formatShare,
   } from '../../../core/profile/format';
-  import { withTransfersNs, type Timing } from '../../../core/profile/profile';
+  import { TIMERS, withTransfersNs, type Timing } from '../../../core/profile/profile';
   import Distribution from '../study/Distribution.svelte';
   import Dialog from '../ui/Dialog.svelte';
 
@@ -38,7 +38,7 @@
       [
         'Timer step',
         formatNs(timing.timerStepNs),
-        timing.timer === 'wall' ? 'wall time, which includes submitting and waiting' : 'timestamp queries',
+        timing.timer === 'wall' ? 'wall time, which includes submitting and waiting' : TIMERS[timing.timer],
       ],
       [
         isCuda ? 'Empty launch' : 'Empty pass',

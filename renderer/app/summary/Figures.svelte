@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Profile } from '../../../core/profile/profile';
-  import { OVERHEADS_LABEL, overheadsOf, summaryOf } from '../../../core/profile/summary';
+  import { overheadsLabel, overheadsOf, summaryOf } from '../../../core/profile/summary';
   import { getSession } from '../state/session.svelte';
   import Distribution from '../study/Distribution.svelte';
 
@@ -30,9 +30,9 @@
     </div>
   {/each}
   {#if timing}
-    <div class="cell" role="group" aria-label={OVERHEADS_LABEL} data-metric="host">
+    <div class="cell" role="group" aria-label={overheadsLabel(timing)} data-metric="host">
       <div>
-        <p class="muted">{OVERHEADS_LABEL}</p>
+        <p class="muted">{overheadsLabel(timing)}</p>
         <dl>
           {#each overheadsOf(timing) as { label, value } (label)}
             <dt class="muted">{label}</dt>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { commandsOf } from '../state/commands.svelte';
   import { getSession } from '../state/session.svelte';
+  import TimeOnNvidia from '../timeline/TimeOnNvidia.svelte';
   import Icon from '../ui/Icon.svelte';
   import IconButton from '../ui/IconButton.svelte';
   import type { IconName } from '../ui/icons';
@@ -26,6 +27,7 @@
   <button class="primary" title="Run (Ctrl+Enter)" onclick={commands.run.run}>
     <Icon name="play" size={13} />Run
   </button>
+  <TimeOnNvidia />
   <div class="progress">
     {#if session.working}
       <button onclick={commands.cancel.run}>Cancel</button>

@@ -4,7 +4,7 @@ import { findings, type Finding } from '../../../core/profile/findings';
 import { volume } from '../../../core/profile/launch';
 import type { NativeRun } from '../../../core/profile/native';
 import { bytesPerSecond, type Profile, type Timing } from '../../../core/profile/profile';
-import { kernelTotals, launchesOf, listed, type Survey } from '../../../core/profile/survey';
+import { kernelTotals, launchesOf, listed, type HostOutput, type Survey } from '../../../core/profile/survey';
 import type { Timeline } from '../../../core/profile/timeline';
 import type { BlockTrace } from '../../../core/profile/block-trace';
 import { flowsOf } from './flow';
@@ -94,8 +94,21 @@ function programJson(survey: Survey): object {
   return { ...survey.output, files, launches, kernels: kernelTotals(survey) };
 }
 
-export function nativeJson({ output, commands, ...rest }: NativeRun): object {
-  return { ...rest, ...programJson({ output, commands }) };
+function nativeJson({ webGpu, ...rest }: NativeRun, { device, survey, timing }: Profile): object {
+  const printed = ({ stdout, stderr, exitCode, stopped }: Partial<HostOutput> = {}): object => ({
+    stdout,
+    stderr,
+    exitCode,
+    stopped,
+  });
+  return {
+    ...rest,
+    device: device?.name,
+    ...printed(survey?.output),
+    kernelNs: timing?.kernelNs,
+    agrees: webGpu?.agrees,
+    webGpu: webGpu && { device: webGpu.device, ...printed(webGpu.output), kernelNs: webGpu.kernelNs },
+  };
 }
 
 /** Its `source` is left out only for the file that was run, which need not be the profiled kernel's. */
@@ -128,7 +141,7 @@ export function profileJson(profile: Profile, trace?: BlockTrace): object {
     error: check?.error,
     reason: check?.reason,
     ...(timing && timingJson(timing)),
-    native: profile.native && nativeJson(profile.native),
+    native: profile.native && nativeJson(profile.native, profile),
     timeline: timeline && timelineJson(timeline),
     stages: trace && stagesJson(trace),
     flows: trace && flowsOf(profile, trace),

@@ -54,16 +54,6 @@ function writeTimedStages(page: TerminalReport, { stages, phases }: Timeline): v
   page.table(['Stage', 'Median cycles', 'Share'], rows);
 }
 
-/** Where WebGPU ran the program too. Its output has been printed already. */
-function writeNative(page: TerminalReport, { native, survey }: Profile): void {
-  if (!native || !survey?.program) return;
-  const { stdout, stderr } = native.output;
-  writeKernels(page, native, ` on the ${native.device}`);
-  if (stdout === survey.output?.stdout && stderr === survey.output.stderr) return;
-  page.heading('Output on NVIDIA');
-  page.verbatim(stdout + stderr);
-}
-
 function idleTerms({ counts }: Profile): Term[] {
   const [blocks, threads] = (['idleBlocks', 'idleThreads'] as const).map((field) =>
     (counts?.passes ?? []).reduce((sum, pass) => sum + pass[field], 0),
@@ -71,7 +61,7 @@ function idleTerms({ counts }: Profile): Term[] {
   return threads ? [['With no work', `${countOf(blocks!, 'block')}, ${countOf(threads, 'thread')}`]] : [];
 }
 
-function writeKernels(page: TerminalReport, survey: Survey, where = ''): void {
+function writeKernels(page: TerminalReport, survey: Survey): void {
   const totals = kernelTotals(survey);
   if (totals.length === 0) return;
   const whole = totals.reduce((sum, { ns }) => sum + ns, 0);
@@ -83,7 +73,7 @@ function writeKernels(page: TerminalReport, survey: Survey, where = ''): void {
       formatCount(launches),
       ...(whole > 0 ? [formatNs(ns), formatShare(ns / whole)] : []),
     ]);
-  page.heading(`Kernels by total time${where}`);
+  page.heading('Kernels by total time');
   page.table(['Kernel', 'First launch', 'Launches', ...(whole > 0 ? ['Time', 'Share'] : [])], rows);
   const more = totals.length - rows.length;
   if (more > 0)
@@ -117,13 +107,11 @@ export function writeProfile(page: TerminalReport, profile: Profile, trace?: Blo
   writeErrors(page, profile);
   page.gap();
   const terms = summaryRows(profile).map(({ label, value, tone }): Term => [label, { text: value, tone }]);
-  if (program && (timing ?? profile.native?.kernelNs))
-    terms.unshift(['Profiled', `launch ${launch ?? 0}, ${passes[0]!.name}`]);
+  if (program && timing) terms.unshift(['Profiled', `launch ${launch ?? 0}, ${passes[0]!.name}`]);
   terms.push(...idleTerms(profile));
   if (checked || origin !== 'import') terms.push(['Checks', describeCoverage(profile)]);
   page.terms(terms);
   if (program) writeKernels(page, survey!);
-  writeNative(page, profile);
   if (timeline) writeTimeline(page, profile, timeline);
   if (timeline) writeTimedStages(page, timeline);
   if (trace) writeStages(page, profile, trace);

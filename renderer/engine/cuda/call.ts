@@ -42,8 +42,9 @@ export interface PreparedCall extends Caller {
   notes: Note[];
   /** The call whose results are expected. It is to be run first. */
   reference?: Caller & { name: string };
-  /** `other` is the output of `reference`, or of another build of this call. */
+  /** `other` is the output of `reference`. */
   finish(output?: Bytes, other?: Omit<Precedent, 'callable'>, timingOnly?: boolean): Promise<Inspection>;
+  compare(output: Bytes, other: Omit<Precedent, 'callable'>): Promise<Inspection['check']>;
 }
 
 interface Chosen extends Omit<Caller, 'input'> {
@@ -179,6 +180,7 @@ export async function prepareCall(
     input: planned.input(),
     notes: planned.notes,
     reference: other && { ...other, input: planned.input(other.callable, other.launch) },
+    compare: (output, precedent) => planned.compare(output, { ...precedent, callable }),
     finish: (output, precedent, timingOnly) =>
       planned.inspect(
         output,

@@ -2,7 +2,7 @@
 import { least } from 'd3';
 import { formatCount, formatFigure } from '../../../core/profile/format';
 import { volume } from '../../../core/profile/launch';
-import type { Timing } from '../../../core/profile/profile';
+import { TIMERS, type Timing } from '../../../core/profile/profile';
 import type { Study, StudyPoint } from '../../../core/profile/study';
 import type { Frame } from '../chart';
 import type { Box } from '../common/painter';
@@ -45,7 +45,7 @@ export function timingsOf({ points }: Study): Timing[] {
 
 /** How these times were taken: `timestamp queries, warm cache`. */
 export function methodOf(timings: Timing[]): string {
-  const timers = timings.map(({ timer }) => (timer === 'wall' ? 'wall time' : 'timestamp queries'));
+  const timers = timings.map(({ timer }) => TIMERS[timer]);
   return [...new Set([...timers, ...timings.map(({ cache }) => `${cache} cache`)])].join(', ');
 }
 

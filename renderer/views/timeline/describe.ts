@@ -47,12 +47,11 @@ export function formatMoment(time: number, apart: number, unit: TimeUnit): strin
 
 /** What the stretch from the first bar to the last stands for, from the fullest wording to the shortest. */
 export function extentWordings(profile: Profile): string[] {
-  const { timeline, passes } = profile;
+  const { timeline, timing, passes } = profile;
   const { clock, unit, unaligned, joined, runs = 1 } = timeline!;
-  const kernelNs = (clock === 'hardware' ? profile.native : profile.timing)?.kernelNs;
   const length = formatTime(extentOf(timeline!)[1], unit);
-  const beside = kernelNs
-    ? `; ${passes.length > 1 || languageOf(profile) === 'cuda' ? 'whole launch' : 'whole pass'} ${formatNs(kernelNs.median)}`
+  const beside = timing
+    ? `; ${passes.length > 1 || languageOf(profile) === 'cuda' ? 'whole launch' : 'whole pass'} ${formatNs(timing.kernelNs.median)}`
     : '';
   const [full, brief] =
     clock === 'replay'

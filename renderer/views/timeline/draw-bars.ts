@@ -5,14 +5,13 @@ import { inkOn } from '../common/ramp';
 import { textWidth } from '../common/text';
 import type { Theme } from '../theme';
 import { barsInView, rasterise } from './cells';
-import { drawStages } from './draw-stages';
+import { drawStages, isSplitWhole } from './draw-stages';
 import type { Track } from './model';
 import { boxIn, type PlacedBand, type TimelineScene } from './scene';
 import type { TimelineSurface } from './surface';
 
 const LEAST_LABELLED_HEIGHT = 10;
 const LEAST_PHASED_ROW = 4;
-const MOST_SPLIT_HAIRLINES = 1024;
 const LEAST_APART_ROW = 1;
 const LEAST_SEAMED_BAR = 12;
 
@@ -115,9 +114,9 @@ function drawSeams(
 
 /** Whether a band's rows are thick enough for its bars to show their phases. */
 export function showsPhases({ timeline, colours }: Track, { rowHeight }: PlacedBand): boolean {
-  const { phases, stages, block } = timeline;
+  const { phases, stages } = timeline;
   // Where every bar is split into stages, even hairlines add up to a picture.
-  const least = stages && block.length <= MOST_SPLIT_HAIRLINES ? 0 : LEAST_PHASED_ROW;
+  const least = stages && isSplitWhole(timeline) ? 0 : LEAST_PHASED_ROW;
   return phases !== undefined && colours !== undefined && rowHeight >= least;
 }
 

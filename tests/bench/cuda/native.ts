@@ -61,11 +61,11 @@ async function* timelines({ program, folder, kernels }) {
   for (const kernel of kernels) {
     const { output, log } = await program.run('stamped', { RECORDER_REPEAT: kernel.id });
     const repeats = { log, bars: new Uint8Array(readFileSync(join(folder, 'log.bars'))), barriers: [] };
-    const { timeline, native } = nativeProfile({ output, log: [kernel], launch: 0, repeats }, {}, {});
+    const { timeline, timing } = nativeProfile({ output, log: [kernel], launch: 0, repeats }, {}, {});
     const staged = median(
       entriesOf(log, 'sample').flatMap(({ form, ns }) => (form === 'stages' ? [ns] : [])),
     );
-    const ns = native.kernelNs.median;
+    const ns = timing.kernelNs.median;
     yield { name: commandsOf([kernel])[0].kernel, timeline, ns, stagesCost: staged / ns - 1 };
   }
 }
