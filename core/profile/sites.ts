@@ -84,8 +84,11 @@ export interface StatementPlace extends SourcePlace {
 
 export interface Site extends SourcePlace {
   kind: (typeof SITE_KINDS)[number];
-  /** The numbers in the probe's value, each at its byte offset in the access. One of 64 bits takes two words. */
-  numbers: { type: SlotType; offset: number; part?: string }[];
+  /**
+   * The numbers in the probe's value, each at its byte offset in the access. One of 64 bits takes two words.
+   * Where a `copy` moves two 16-bit floats as one word, `upperPart` names the second.
+   */
+  numbers: { type: SlotType; offset: number; part?: string; upperPart?: string }[];
   /** A term for each number, or one `bytes` or `constant` for all. Absent where the value is too wide to follow. */
   terms?: Term[];
   /** What its place was computed from. */

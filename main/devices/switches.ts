@@ -47,7 +47,12 @@ export function softwareSet(platform: NodeJS.Platform): SwitchSet {
 
 export const SOFTWARE = softwareSet(process.platform);
 
-const VULKAN = ['--ignore-gpu-blocklist', '--use-angle=vulkan'];
+/** Unless it is told, Dawn withholds WGSL's `f16` on NVIDIA's Vulkan driver. */
+const VULKAN = [
+  '--ignore-gpu-blocklist',
+  '--use-angle=vulkan',
+  '--enable-dawn-features=vulkan_enable_f16_on_nvidia',
+];
 const VULKAN_OFFSCREEN: SwitchSet = {
   id: 'vulkan-offscreen',
   switches: [...VULKAN, '--enable-features=Vulkan', '--disable-vulkan-surface', '--disable-gpu-compositing'],

@@ -6,7 +6,7 @@ const UNSUPPORTED: [feature: string, sign: RegExp][] = [
   ['CUB', /^cub\b/],
   ['libcu++', /^cuda\//],
   ['CUTLASS', /^cut(?:lass|e)\//],
-  ['cuBLAS beyond its matrix products', /^(?:cublas|CUBLAS)(?!_v2\.h|Lt\.h|Xt\.h)/],
+  ['cuBLAS beyond its matrix products', /^(?:cublas|CUBLAS)/],
   ['cuFFT', /^cufft/],
   ['cuRAND', /^curand/],
   ['cuSPARSE', /^cusparse/],

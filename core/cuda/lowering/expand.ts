@@ -4,7 +4,7 @@
  */
 import type { Dim3 } from '../../profile/launch';
 import { DEVICE_FAULTS, WRAPPED } from '../abi';
-import { isHalf } from '../../profile/sites';
+import { isHalf, SLOT_BYTES, type HalfType } from '../../profile/sites';
 import type { CodePlace } from '../ir/debug';
 import {
   memberOf,
@@ -24,6 +24,7 @@ import { addressSteps, type ModuleGlobals } from './globals';
 import { argument, constant, word, type Region, type SsaBlock, type SsaValue } from './graph';
 import { NamedMemory } from './named-memory';
 import { callPrimitive, print } from './primitives';
+import { slotOf } from './promote';
 import { indicesOf, slotTypeOf } from './terms';
 
 /** CUDA's own limit. */
@@ -86,12 +87,15 @@ export class KernelExpander {
       );
       const { byValue, name } = kernel.parameters[index]!;
       const term: DraftTerm = { kind: 'given', name: name.replace(/\.coerce\d*$/, '') };
-      for (let at = 0; at < type.size; at += 4)
-        this.code.store(
-          this.code.at(slot, at),
-          argument((offset + at) / 4),
-          byValue && { number: 'u32', term },
-        );
+      const numbers = new Map(scalarsOf(type).map((each) => [each.offset, slotTypeOf(each.name)]));
+      for (let at = 0; at < type.size; at += 4) {
+        const [own, first] = [argument((offset + at) / 4), numbers.get(at)];
+        const number = isHalf(first) || first === 'f32' ? first : 'u32';
+        this.code.split(own, SLOT_BYTES[number]).forEach((part, nth) => {
+          const options = { number: nth ? numbers.get(at + 2) : number, term };
+          this.code.store(this.code.at(slot, at + 2 * nth), part, byValue && options);
+        });
+      }
       return byValue ? [slot] : load(this.code, slot, type);
     });
     const given = kernel.parameters.map(({ name, type }) => [
@@ -322,18 +326,26 @@ export class KernelExpander {
     const defined = this.globals.module.functions.get(callee!.name);
     if (defined) return this.inline(defined, args, terms);
     if (callee!.name === 'vprintf') return this.printf(args[0]![0]!, operands[1]!);
-    const align = Math.min(
-      16,
-      ...operands.flatMap((each) => (scalarsOf(each.type)[0]?.name === 'ptr' ? (each.align ?? 1) : [])),
-    );
+    const pointers = operands.filter((each) => scalarsOf(each.type)[0]?.name === 'ptr');
+    // NVIDIA keeps a thread's own array in registers, so a vector is moved into it whole, however it is aligned.
+    const inMemory = pointers.filter((each) => (slotOf(this.scalar(each))?.offset ?? 1) % 4 !== 0);
+    const align = Math.min(16, ...(inMemory.length > 0 ? inMemory : pointers).map((each) => each.align ?? 1));
     const result = type.kind === 'scalar' ? typeOf(this.code, type.name) : 'void';
     const value = callPrimitive(code, callee!.name, {
       type: result,
       args: args.flat(),
       terms: terms.flat(),
       align,
+      half: pointers.map((each) => this.halfAt(each)).find(Boolean),
     });
     return value && [value];
+  }
+
+  /** The type of the variable that a pointer names, where that is one 16-bit float. */
+  private halfAt(pointer: IrOperand): HalfType | undefined {
+    const type = pointer.kind === 'local' ? this.frame.allocated.get(pointer.name) : undefined;
+    const number = type?.size === 2 ? slotTypeOf(scalarsOf(type)[0]!.name) : undefined;
+    return isHalf(number) ? number : undefined;
   }
 
   /** Clang packs the values into a struct. */

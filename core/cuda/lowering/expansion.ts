@@ -228,8 +228,8 @@ export class Expansion extends CodeBuilder {
   }
 
   /** The facts of a run of bytes that is moved as words. */
-  private runOf(byteLength: number): Partial<DraftSite> {
-    const type = byteLength >= 4 ? 'u32' : byteLength === 2 ? 'u16' : 'u8';
+  private runOf(byteLength: number, { number = 'u16' }: AccessOptions): Partial<DraftSite> {
+    const type = byteLength >= 4 ? 'u32' : byteLength === 2 ? number : 'u8';
     const numbers = Array.from(
       { length: Math.ceil(byteLength / 4) },
       (_, at) => ({ type, offset: 4 * at }) as const,
@@ -243,7 +243,7 @@ export class Expansion extends CodeBuilder {
     term: DraftTerm | undefined,
     options: AccessOptions,
   ): void {
-    const facts = { ...this.runOf(parts.length * sizeOf(parts[0]!.type)), terms: term && [term] };
+    const facts = { ...this.runOf(parts.length * sizeOf(parts[0]!.type), options), terms: term && [term] };
     const site = this.accessSite('write', to, facts, options);
     this.probe(site, parts);
     this.storeParts(to, parts, { volatile: options.volatile, site });
@@ -252,7 +252,7 @@ export class Expansion extends CodeBuilder {
   copy(to: SsaValue, from: SsaValue, length: SsaValue, options: AccessOptions): void {
     this.eachRun(length, options.align ?? 1, (offset, bytes) => {
       const source = this.at(from, offset);
-      const site = this.accessSite('read', source, this.runOf(bytes), options);
+      const site = this.accessSite('read', source, this.runOf(bytes, options), options);
       const parts = this.loadParts(source, bytes, Math.min(4, bytes), { volatile: options.volatile, site });
       this.probe(site, parts);
       this.storeRun(this.at(to, offset), parts, site && { kind: 'bytes', of: site }, options);

@@ -1,4 +1,5 @@
 /** Calls of functions that have no body: LLVM's intrinsics, and the labels of core/cuda/include/device. */
+import type { HalfType } from '../../profile/sites';
 import type { NumberType } from '../../program/probes';
 import { DEVICE_FAULTS } from '../abi';
 import { inLibrary } from '../library';
@@ -24,6 +25,8 @@ export interface PrimitiveCall {
   terms?: (DraftTerm | undefined)[];
   /** The least that its pointers are known to have. */
   align: number;
+  /** What one of them points to. A half is a struct, and so is assigned by a copy of its bytes. */
+  half?: HalfType;
 }
 
 /** Gives the result, or nothing where there is none. */
@@ -95,9 +98,10 @@ function choose(comparison: 'slt' | 'ult', least: boolean): Primitive {
     code.pure('select', type, [code.pure(comparison, 'i1', args), ...(least ? args : args.toReversed())]);
 }
 
-const copy: Primitive = (code, { args: [to, from, length, volatile], terms = [], align }) =>
+const copy: Primitive = (code, { args: [to, from, length, volatile], terms = [], align, half }) =>
   void code.copy(to!, from!, code.convert(length!, 'i32'), {
     align,
+    number: half,
     volatile: volatile!.bits === 1n,
     indices: terms.flatMap(indicesOf),
   });

@@ -3,8 +3,8 @@ import { entryOf } from '../../profile/collections';
 import { indicesIn } from '../../profile/elements';
 import { badInput } from '../../profile/errors';
 import { formatCount } from '../../profile/format';
-import { isFloat, SLOT_BYTES, type Site, type Term } from '../../profile/sites';
-import { MOST_SITES, SlotCounter, type LocalVariable } from '../../program/probes';
+import { isFloat, isHalf, SLOT_BYTES, type Site, type Term } from '../../profile/sites';
+import { MOST_SITES, SlotCounter, type LocalVariable, type ValueType } from '../../program/probes';
 import type { CodeBuilder } from './builder';
 import { draftsWithin, type DraftSite, type DraftTerm } from './draft-sites';
 import {
@@ -40,25 +40,32 @@ function describeLocal(
 ): Partial<DraftSite> {
   if (!variable) return {};
   const { name, element, shape } = variable;
-  const indices = indicesIn(shape, Math.floor((offset ?? 0) / (element.byteLength || 1)));
-  const subscripts = shape.map((_, at) => `[${offset === undefined ? '…' : indices[at]}]`).join('');
-  const numbers = site.numbers.map((number) => {
+  const subscripts = (within: number): string => {
+    const indices = indicesIn(shape, Math.floor(((offset ?? 0) + within) / (element.byteLength || 1)));
+    return shape.map((_, at) => `[${offset === undefined ? '…' : indices[at]}]`).join('');
+  };
+  // Where a vector fills several elements, each number has its own subscripts.
+  const spans = site.byteLength! > element.byteLength;
+  const declaredAt = (within: number): ValueType['numbers'][number] | undefined => {
     const known = offset !== undefined || element.numbers.length === 1;
-    const declared =
-      known &&
-      element.numbers.find((each) => each.offset === ((offset ?? 0) + number.offset) % element.byteLength);
+    const found =
+      known && element.numbers.find((each) => each.offset === ((offset ?? 0) + within) % element.byteLength);
+    return found ? { ...found, part: (spans ? subscripts(within) : '') + (found.part ?? '') } : undefined;
+  };
+  const numbers = site.numbers.map((number) => {
+    const declared = declaredAt(number.offset);
+    const named = { ...number, ...(declared?.part && { part: declared.part }) };
+    if (site.copy && number.type === 'u32' && isHalf(declared?.type))
+      return { ...named, upperPart: declaredAt(number.offset + 2)?.part };
     if (!declared || declared.type === 'bool' || SLOT_BYTES[declared.type] !== SLOT_BYTES[number.type])
-      return number;
+      return spans ? named : number;
     const retypes = site.copy || !(isFloat(declared.type) || isFloat(number.type));
-    return {
-      ...number,
-      type: retypes ? declared.type : number.type,
-      ...(declared.part && { part: declared.part }),
-    };
+    return { ...named, type: retypes ? declared.type : number.type };
   });
   return {
     numbers,
-    ...(name && site.kind === 'write' && { name: name + subscripts, typeName: element.name }),
+    ...(name &&
+      site.kind === 'write' && { name: name + (spans ? '' : subscripts(0)), typeName: element.name }),
   };
 }
 
