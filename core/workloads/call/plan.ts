@@ -81,7 +81,6 @@ export class PlannedCall {
     );
   }
 
-  /** Each buffer that either function may write, and each result. */
   /** Holds one build's output against another's, whatever else is expected of it. Nothing where the call writes nothing. */
   async compare(output: Bytes, precedent: Precedent): Promise<Inspection['check']> {
     const buffers = readOutput(this.callable, this.bound.buffers, output);
@@ -92,6 +91,7 @@ export class PlannedCall {
     ).check;
   }
 
+  /** Each buffer that either function may write, and each result. */
   private expectedBy({ name: from, callable, output }: Precedent): Expectation[] {
     const isWritten = (at: number): boolean =>
       [callable, this.callable].some((each) => {
