@@ -14,7 +14,7 @@ const place = { source: text.optional(), line: index };
 
 const flag = z.boolean().optional();
 const type = z.enum(Object.keys(SLOT_BYTES) as SlotType[]);
-const numbers = z.array(z.object({ type, offset: index, part: text.optional() }));
+const numbers = z.array(z.object({ type, offset: index, part: text.optional(), upperPart: text.optional() }));
 
 const variables = z.array(
   z.object({

@@ -41,13 +41,7 @@ interface ThreadState {
 }
 
 /** A number of an entry. It lies `shift` bits into its word of the log. */
-interface LoggedNumber {
-  type: SlotType;
-  offset: number;
-  word: number;
-  shift?: number;
-  part?: string;
-}
+type LoggedNumber = Site['numbers'][number] & { word: number; shift?: number };
 
 function byteOf({ low, high }: FlowNode, at: number): number {
   return ((at & 4 ? high : low) >>> (8 * (at & 3))) & 0xff;
@@ -154,7 +148,7 @@ class Decoder {
     const own = numbers.map((number) => {
       const type = variable && !copy ? typeAt(variable, offset + number.offset, number.type) : number.type;
       word += SLOT_BYTES[type] > 4 ? 2 : 1;
-      return { type, offset: number.offset, part: number.part, word: word - (SLOT_BYTES[type] > 4 ? 2 : 1) };
+      return { ...number, type, word: word - (SLOT_BYTES[type] > 4 ? 2 : 1) };
     });
     if (!copy || !variable) return own;
     return own.flatMap((number, at) => {
@@ -172,10 +166,16 @@ class Decoder {
 
   /** A word that is only moved is two numbers, where `typeOf` says that 16-bit floats lie in it. */
   private asHalves(number: LoggedNumber, typeOf: (offset: number) => SlotType | undefined): LoggedNumber[] {
-    const { offset, word } = number;
+    const { offset, word, part, upperPart } = number;
     const types = this.site.copy && number.type === 'u32' ? [offset, offset + 2].map(typeOf) : [];
     if (types.length === 0 || !types.every(isHalf)) return [number];
-    return types.map((type, at) => ({ type, offset: offset + 2 * at, word, shift: 16 * at }));
+    return types.map((type, at) => ({
+      type,
+      offset: offset + 2 * at,
+      word,
+      shift: 16 * at,
+      part: at ? upperPart : part,
+    }));
   }
 
   /** A node for each number of the entry, computed as its site's terms say. A value with no numbers gets one node. */
