@@ -1,6 +1,6 @@
 import { badInput } from '../profile/errors';
 import { volume, type Dim3 } from '../profile/launch';
-import { bytesPerSecond, type Profile } from '../profile/profile';
+import { bytesPerSecond, flopsPerSecond, type Profile } from '../profile/profile';
 import { isProfile, type GridfoldDocument, type Study, type StudyPoint } from '../profile/study';
 import { launchesOf, type Survey, type SurveyedLaunch } from '../profile/survey';
 
@@ -110,6 +110,9 @@ function pointTable({ axes, points }: Study): string {
     cache: ({ profile }) => profile?.timing?.cache,
     device: ({ profile }) => profile?.device?.name,
     refusal: ({ refusal }) => refusal,
+    flops_per_second: points.some(({ profile }) => profile && flopsPerSecond(profile))
+      ? ({ profile }) => profile && flopsPerSecond(profile)
+      : undefined,
   });
 }
 

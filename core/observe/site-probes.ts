@@ -14,7 +14,7 @@ export interface SiteProbe {
   when?: string;
   /** The event must not be put off. */
   urgent?: boolean;
-  /** Statements that run after every event so far. Only a site that flushes, or its outcome, may have them. */
+  /** Statements. At a site that flushes, or its outcome, they run after every event so far. */
   then?: string;
   /** For a `replaceable` read: WGSL over `bits` for what the thread goes on with. */
   loaded?: string;

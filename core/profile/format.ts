@@ -17,6 +17,8 @@ const BYTE_SCALES: Scale[] = [
   [1, 'B'],
 ];
 
+const FLOP_SCALES = ['T', 'G', 'M', 'k', ''].map((prefix, at): Scale => [1e3 ** (4 - at), `${prefix}FLOP/s`]);
+
 const BINARY_SCALES: Scale[] = [
   [2 ** 30, 'GiB'],
   [2 ** 20, 'MiB'],
@@ -82,6 +84,10 @@ export function formatCapacity(bytes: number): string {
 
 export function formatRate(bytesPerSecond: number): string {
   return `${formatBytes(bytesPerSecond)}/s`;
+}
+
+export function formatFlops(perSecond: number): string {
+  return scaled(perSecond, FLOP_SCALES);
 }
 
 /** A share from 0 to 1: `0.002%`, `4.2%`, `87%`. */

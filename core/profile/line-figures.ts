@@ -29,6 +29,8 @@ export interface PassFigures {
   /** Of global memory. A byte that is touched again counts once. */
   bytesRead: number;
   bytesWritten: number;
+  /** Additions, subtractions, multiplications and divisions of floats. An older file has no count. */
+  flops?: number;
   /** Where the model saw only part of the pass and its figures are scaled up from that, a sentence that says so. */
   sampled?: string;
 }

@@ -147,6 +147,16 @@ export function bytesPerSecond({ bytes, kernelNs }: Timing): number | undefined 
   return bytes === undefined ? undefined : (bytes / kernelNs.median) * 1e9;
 }
 
+/** The counted run's operations on floats. Nothing for a kernel that has none. */
+export function flopsOf({ counts }: Profile): number | undefined {
+  return counts?.passes.reduce((sum, { flops = 0 }) => sum + flops, 0) || undefined;
+}
+
+export function flopsPerSecond(profile: Profile): number | undefined {
+  const [flops, ns] = [flopsOf(profile), profile.timing?.kernelNs.median];
+  return flops && ns ? (flops / ns) * 1e9 : undefined;
+}
+
 /** The kernel with its upload and read-back: derived, as the sum of three measurements. */
 export function withTransfersNs({ kernelNs, uploadNs, readbackNs }: Timing): number {
   return uploadNs + kernelNs.median + readbackNs;

@@ -6,6 +6,11 @@ export type AxisName =
   'n' | 'blocks' | 'threads' | 'variant' | 'precision' | `set:${string}` | `define:${string}`;
 export type AxisValue = number | string;
 
+/** The user's own name for an axis: `TILE` for `define:TILE`. */
+export function bareName(name: AxisName): string {
+  return name.replace(/^\w+:/, '');
+}
+
 export interface Axis {
   name: AxisName;
   values: AxisValue[];
@@ -30,6 +35,8 @@ export interface StudyPoint {
   /** Absent where the point was refused. */
   profile?: Profile;
   refusal?: string;
+  /** In CUDA with no expected values: whether it copied back what the first point with the same input did. */
+  agrees?: boolean;
   /** In a ladder: the step's name, and what it changes from the step before. */
   step?: { label: string; change: string };
   /** In a precision study: the error of the CPU's single-precision loop at this n. */

@@ -6,6 +6,7 @@ import {
   formatCount,
   formatDecimal,
   formatFigure,
+  formatFlops,
   formatNs,
   formatRate,
   formatShare,
@@ -13,7 +14,7 @@ import {
 } from './format';
 import { emulatedBy } from './launch';
 import type { NativeRun } from './native';
-import { bytesPerSecond, type Check, type Profile, type Timing } from './profile';
+import { bytesPerSecond, flopsOf, flopsPerSecond, type Check, type Profile, type Timing } from './profile';
 import { kernelTotals, launchesOf, type HostOutput, type Survey } from './survey';
 import type { Timeline } from './timeline';
 
@@ -33,6 +34,7 @@ export interface SummaryFigure extends SummaryRow {
     | 'agreement'
     | 'occupancy'
     | 'bandwidth'
+    | 'flops'
     | 'cpu'
     | 'span'
     | 'blocks'
@@ -117,6 +119,17 @@ function bandwidthFigure(timing: Timing): SummaryFigure | undefined {
   return { id: 'bandwidth', label: 'Bandwidth', value: formatRate(rate), details };
 }
 
+function flopsFigure(profile: Profile): SummaryFigure | undefined {
+  const rate = flopsPerSecond(profile);
+  if (rate === undefined) return undefined;
+  return {
+    id: 'flops',
+    label: 'Arithmetic',
+    value: formatFlops(rate),
+    details: [`${countOf(flopsOf(profile)!, 'operation')},`, 'counted'],
+  };
+}
+
 function cpuFigure({ cpuNs, kernelNs }: Timing): SummaryFigure | undefined {
   if (!cpuNs) return undefined;
   const ratio = cpuNs / kernelNs.median;
@@ -196,7 +209,7 @@ export function summaryOf(profile: Profile): SummaryFigure[] {
   const { check, timing, timeline, survey, native } = profile;
   const errors = errorsOf(profile).length;
   const measured = timing
-    ? [kernelFigure(timing, profile), bandwidthFigure(timing), cpuFigure(timing)]
+    ? [kernelFigure(timing, profile), bandwidthFigure(timing), flopsFigure(profile), cpuFigure(timing)]
     : timeline && clockFigures(timeline);
   return [
     check && resultFigure(check, errors),

@@ -197,7 +197,7 @@ const profileOfAccesses: z.ZodType<Profile> = profileParts
     };
   });
 
-const axisName = text.regex(/^(n|blocks|threads|variant|precision|set:.+)$/) as z.ZodType<AxisName>;
+const axisName = text.regex(/^(n|blocks|threads|variant|precision|(set|define):.+)$/) as z.ZodType<AxisName>;
 const axisValues = z.array(z.union([z.number(), text]));
 
 const studyOf = (profileSchema: z.ZodType<Profile>): z.ZodType<Study> =>
@@ -211,6 +211,7 @@ const studyOf = (profileSchema: z.ZodType<Profile>): z.ZodType<Study> =>
         at: axisValues,
         profile: profileSchema.optional(),
         refusal: text.optional(),
+        agrees: z.boolean().optional(),
         step: z.object({ label: text, change: text }).optional(),
         cpuF32Error: anyNumber.optional(),
       }),

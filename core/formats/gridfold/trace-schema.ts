@@ -204,6 +204,7 @@ export const countsSchema: z.ZodType<Counts> = z.object({
       idleRuns: z.array(z.tuple([index, index])).optional(),
       bytesRead: amount,
       bytesWritten: amount,
+      flops: amount.optional(),
       sampled: text.optional(),
     }),
   ),

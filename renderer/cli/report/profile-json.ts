@@ -3,7 +3,13 @@ import { imbalance, peakInFlight, spanOf, totalOf } from '../../../core/profile/
 import { findings, type Finding } from '../../../core/profile/findings';
 import { volume } from '../../../core/profile/launch';
 import type { NativeRun } from '../../../core/profile/native';
-import { bytesPerSecond, type Profile, type Timing } from '../../../core/profile/profile';
+import {
+  bytesPerSecond,
+  flopsOf,
+  flopsPerSecond,
+  type Profile,
+  type Timing,
+} from '../../../core/profile/profile';
 import { kernelTotals, launchesOf, listed, type HostOutput, type Survey } from '../../../core/profile/survey';
 import type { Timeline } from '../../../core/profile/timeline';
 import type { BlockTrace } from '../../../core/profile/block-trace';
@@ -141,6 +147,8 @@ export function profileJson(profile: Profile, trace?: BlockTrace): object {
     error: check?.error,
     reason: check?.reason,
     ...(timing && timingJson(timing)),
+    flops: flopsOf(profile),
+    flopsPerSecond: flopsPerSecond(profile),
     native: profile.native && nativeJson(profile.native, profile),
     timeline: timeline && timelineJson(timeline),
     stages: trace && stagesJson(trace),
