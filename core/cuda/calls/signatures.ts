@@ -10,6 +10,12 @@ const MOST_MEMBERS = 64;
 
 const BYTE = { name: 'void', byteLength: 1, numbers: [{ type: 'u8' as const, offset: 0 }] };
 
+/** WebAssembly has no 16-bit floats, so on the host these names stand for `unsigned short`. */
+const HALVES: Record<string, DebugNode> = {
+  __gridfold_f16: { name: '_Float16', encoding: 'DW_ATE_float', size: '16' },
+  __gridfold_bf16: { name: '__bf16', encoding: 'DW_ATE_float', size: '16' },
+};
+
 type Member = Passed & Pick<Argument, 'member' | 'typeText'>;
 
 export class Signatures extends DebugInfo {
@@ -45,6 +51,10 @@ export class Signatures extends DebugInfo {
     const symbol = new RegExp(`^@${variable} = .* ptr @([\\w.$]+)`, 'm').exec(this.ir)?.[1];
     const held = this.code.functions.get(symbol ?? '');
     return held?.debug ? this.describe(held, name, false) : undefined;
+  }
+
+  protected override unwrapped(type: DebugNode): DebugNode {
+    return Object.hasOwn(HALVES, type.name ?? '') ? HALVES[type.name!]! : super.unwrapped(type);
   }
 
   private own(): HostFunction[] {
