@@ -1,7 +1,12 @@
 /** Records what one element of a launch's output rests on: in each launch, the blocks that wrote what is wanted. */
 import type { LaunchMemory } from '../../core/observe/kernel';
 import { ANY_VARIABLE, MOST_BLOCKS, MOST_WATCHED, type TraceRequest } from '../../core/observe/trace';
-import type { BlockTrace, ExplainedElement, RecordedLaunch } from '../../core/profile/block-trace';
+import type {
+  AskedElement,
+  BlockTrace,
+  ExplainedElement,
+  RecordedLaunch,
+} from '../../core/profile/block-trace';
 import { grouped } from '../../core/profile/collections';
 import { elementNamed } from '../../core/profile/elements';
 import { followBack, handsOver, type Question, type WantedBytes } from '../../core/profile/flow/ancestry';
@@ -82,10 +87,10 @@ class Explainer {
   constructor(private readonly last: PreparedChain) {}
 
   async answer({ launch, wanted }: Question): Promise<RecordedLaunch | undefined> {
-    const { loaded, first, edited } = this.last;
+    const { loaded, first, kernels, edited } = this.last;
     const chain = await PreparedChain.prepare(loaded, {
       first: launch,
-      edited: launch >= first ? edited : undefined,
+      edited: launch >= first && launch < first + kernels.length ? edited : undefined,
     });
     const pass = chain.passes[0]!;
     const count = volume(pass.blocks);
@@ -116,8 +121,8 @@ class Explainer {
   }
 }
 
-/** The element as this chain leaves it. It prepares other chains, and so ends this one. */
-export async function explain(chain: PreparedChain, name: string): Promise<ExplainedElement> {
+/** An element's place, and its numbers as this chain leaves them. */
+async function readElement(chain: PreparedChain, name: string): Promise<ExplainedElement> {
   const kernel = chain.kernels.at(-1)!;
   const { variable, numbers } = elementNamed(probedKernel(kernel).memoryOf(kernel.command).variables, name);
   const { resource, offset: start } = variable.storage!;
@@ -132,6 +137,13 @@ export async function explain(chain: PreparedChain, name: string): Promise<Expla
     });
     element.numbers.push({ type, offset: at, value: numberAt(new DataView(bytes), skew, type) });
   }
+  return element;
+}
+
+/** It prepares other chains, and so ends this one. */
+export async function explain(chain: PreparedChain, asked: AskedElement): Promise<ExplainedElement> {
+  const element: ExplainedElement =
+    typeof asked === 'string' ? await readElement(chain, asked) : { ...asked, launches: [] };
   const explainer = new Explainer(chain);
   const walk = followBack(chain.loaded.program, chain.first + chain.kernels.length - 1, element);
   for (let step = walk.next(); !step.done;) {

@@ -40,12 +40,10 @@ export async function withLinkedLaunches(chain: PreparedChain, profile: Profile)
   const last = kernels.length - 1;
   const sample = profile.traces.find(({ pass }) => pass === last);
   const linked: RecordedLaunch[] = [];
-  let before = { pass: profile.passes[last]!, writes: profile.writes?.find(({ pass }) => pass === last) };
-  for (
-    let launch = first + last + 1;
-    sample && before.writes?.complete && linked.length < MOST_LAUNCHES;
-    launch++
-  ) {
+  const own = { pass: profile.passes[last]!, writes: profile.writes?.find(({ pass }) => pass === last) };
+  for (let launch = first + last + 1; sample && linked.length < MOST_LAUNCHES; launch++) {
+    const before = linked.at(-1) ?? own;
+    if (!before.writes?.complete) break;
     const [from, position = Infinity] = positions.slice(launch - 1);
     if (
       position >= cutAt ||
@@ -70,7 +68,7 @@ export async function withLinkedLaunches(chain: PreparedChain, profile: Profile)
       count < volume(before.pass.blocks) ||
       (writes!.complete && writes!.site.length < before.writes.site.length);
     if (!shrinks || !readsFrom(traces, before.writes)) break;
-    linked.push((before = { launch, pass, traces, writes } as RecordedLaunch & typeof before));
+    linked.push({ launch, pass, traces, writes });
   }
   if (linked.length === 0) return profile;
   const blocks = blocksToRecord(profile.passes[last]!, sample!).filter(

@@ -8,6 +8,7 @@ import { samplesChart } from '../views/charts/samples';
 import { picturesFor, STUDY_CHARTS } from '../views/charts/study-charts';
 import { faultChart } from '../views/fault/chart';
 import { gridChart } from '../views/grid/chart';
+import { matrixChart } from '../views/matrix/chart';
 import { programChart } from '../views/program/chart';
 import { sourceChart } from '../views/source/chart';
 import { busyChart } from '../views/timeline/busy';
@@ -22,6 +23,7 @@ export const CHARTS: Chart[] = [
   timelineChart,
   treeChart,
   stageWithCodeChart,
+  matrixChart,
   gridChart,
   programChart,
   faultChart,

@@ -1,6 +1,8 @@
 import type { Fault } from '../../core/profile/faults';
+import type { Ancestry } from '../../core/profile/flow/ancestry';
 import type { BlockRef } from '../../core/profile/launch';
 import type { Profile } from '../../core/profile/profile';
+import type { Widths } from '../../core/profile/stages/matrices';
 import type { GridfoldDocument } from '../../core/profile/study';
 import type { Theme } from './theme';
 
@@ -13,6 +15,8 @@ export interface Selection extends BlockRef {
 export type TimeRange = readonly [from: number, to: number];
 
 export type ColourBy = 'duration' | 'start' | 'partial' | 'sm' | 'work';
+
+export type TreeMode = 'stages' | 'matrices' | 'accesses' | 'banks';
 
 export interface TimelineLayout {
   rows: 'blocks' | 'lanes' | 'sm';
@@ -30,6 +34,11 @@ export interface Subject {
   selection?: Selection;
   /** The tree is that of the profile's explained element, and not the selected block's. */
   explains?: boolean;
+  /** A value of the record whose making is lit. */
+  picked?: Ancestry;
+  /** How the block is drawn; by default as suits its kernel. */
+  treeMode?: TreeMode;
+  widths?: Widths;
   /** The stage of the tree; the last by default. */
   stage?: number;
   /** How far the values have moved into that stage, from 0 to 1, in a frame of an animation. */

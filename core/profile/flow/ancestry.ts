@@ -4,13 +4,23 @@
  * view plays the same walk back from what was recorded.
  */
 import type { Command, LaunchCommand, Program } from '../../program/program';
-import { cached } from '../analysis/cached';
-import type { BlockTrace, ExplainedElement, RecordedLaunch } from '../block-trace';
+import type { AskedElement, BlockTrace, ExplainedElement, RecordedLaunch } from '../block-trace';
 import { entryOf } from '../collections';
+import { numberName } from '../elements';
 import type { Profile } from '../profile';
 import { SLOT_BYTES, type Site } from '../sites';
 import { flowOf } from './block-flow';
-import { inAtomicOrder, inputsOf, isRead, isStore, sameBits, type FlowNode, type MemoryNode } from './node';
+import {
+  inAtomicOrder,
+  inputsOf,
+  isRead,
+  isStore,
+  reachedFrom,
+  sameBits,
+  slotOf,
+  type FlowNode,
+  type MemoryNode,
+} from './node';
 
 /** Some bytes of a resource. */
 export interface WantedBytes {
@@ -50,6 +60,8 @@ const MISSING: Partial<Record<NonNullable<FlowNode['origin']>, string>> = {
   unrecorded: 'Some of it was computed where the record is cut.',
   race: 'Some of it was read in a race, and the record does not settle which write was seen.',
 };
+
+const OTHER_BLOCKS = 'Other blocks may have a part in it.';
 
 function bytesOf({ variable, offset, size }: MemoryNode): WantedBytes {
   return { resource: variable.storage!.resource, offset: variable.storage!.offset + offset, size };
@@ -232,7 +244,7 @@ function reaches({ allocations, bindings }: LaunchCommand, wanted: WantedBytes[]
 export function* followBack(
   { commands }: Pick<Program, 'commands'>,
   last: number,
-  { resource, numbers }: Pick<ExplainedElement, 'resource' | 'numbers'>,
+  { resource, numbers, before }: Omit<ExplainedElement, 'launches'>,
 ): Generator<Question, Ancestry, RecordedLaunch | undefined> {
   const walk = new Walk();
   walk.wanted = numbers.map((number) => ({
@@ -242,11 +254,9 @@ export function* followBack(
     value: number.value,
   }));
   const positions = commands.flatMap(({ kind }, position) => (kind === 'launch' ? position : []));
-  for (
-    let [position, launch] = [positions[last]!, last];
-    position >= 0 && walk.wanted.length > 0;
-    position--
-  ) {
+  let launch = before === undefined ? last : Math.min(before, positions.length) - 1;
+  const start = before === undefined ? positions[last]! : (positions[before] ?? commands.length) - 1;
+  for (let position = start; position >= 0 && walk.wanted.length > 0; position--) {
     const command = commands[position]!;
     if (command.kind !== 'launch') walk.command(command);
     else {
@@ -260,12 +270,49 @@ export function* followBack(
   return walk.ancestry;
 }
 
+const walked = new WeakMap<ExplainedElement, Ancestry>();
+
 /** The same walk, through what was recorded for it. */
-export const ancestryOf = cached(({ survey, explained, launch = 0, passes }: Profile): Ancestry => {
-  const walk = followBack(survey!.program!, launch + passes.length - 1, explained!);
-  for (let step = walk.next(); ;) {
-    if (step.done) return step.value;
-    const { launch: asked } = step.value;
-    step = walk.next(explained!.launches.find((each) => each.launch === asked));
-  }
-});
+export function ancestryOf({ survey, explained, launch = 0, passes }: Profile): Ancestry {
+  return entryOf(walked, explained!, () => {
+    const walk = followBack(survey!.program!, launch + passes.length - 1, explained!);
+    for (let step = walk.next(); ;) {
+      if (step.done) return step.value;
+      const { launch: asked } = step.value;
+      step = walk.next(explained!.launches.find((each) => each.launch === asked));
+    }
+  });
+}
+
+/** What some values came from, as far as their own block's record goes. `launch` is that block's. */
+export function ancestryInBlock(roots: FlowNode[], launch: number): Ancestry {
+  const { trace } = roots[0]!;
+  const nodes = reachedFrom(roots);
+  const missing = new Set([...nodes].flatMap(({ origin }) => (origin && MISSING[origin]) ?? []));
+  const reads = [...nodes].filter(isRead).filter(({ origin }) => origin === 'outside');
+  const shares = reads.length > 0 && (handsOver(trace) || reads.some(({ site }) => site.atomic));
+  if (shares) missing.add(OTHER_BLOCKS);
+  const inputs = launch === 0 && !shares ? reads : [];
+  return { roots, nodes, links: new Map(), inputs, launches: new Map([[trace, launch]]), missing };
+}
+
+/** What to explain so that a read can be followed into earlier launches. Nothing where its own launch may have written it. */
+export function asFoundBy({ launches, missing }: Ancestry, read: MemoryNode): AskedElement | undefined {
+  if (!read.variable.storage || missing.has(OTHER_BLOCKS)) return undefined;
+  const { resource, offset } = bytesOf(read);
+  const numbers = [{ type: read.type, offset, value: read.value }];
+  return { name: numberName(slotOf(read)), resource, numbers, before: launches.get(read.trace) };
+}
+
+/** An ancestry with that of one of its reads. */
+export function extended(own: Ancestry, read: MemoryNode, earlier: Ancestry): Ancestry {
+  const isInput = earlier.roots.length === 0 && earlier.missing.size === 0;
+  return {
+    roots: own.roots,
+    nodes: new Set([...own.nodes, ...earlier.nodes]),
+    links: new Map([...own.links, ...earlier.links, [read, earlier.roots]]),
+    inputs: [...own.inputs, ...(isInput ? [read] : earlier.inputs)],
+    launches: new Map([...own.launches, ...earlier.launches]),
+    missing: new Set([...own.missing, ...earlier.missing]),
+  };
+}

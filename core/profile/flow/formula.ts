@@ -24,7 +24,7 @@ export type IsLeaf = (node: FlowNode) => boolean;
 const SILENT = ['convert', 'bitcast'];
 
 /** Operators for which `(a op b) op c` reads as one list of terms. */
-const ASSOCIATIVE = ['+', '*', 'max', 'min', '&', '|', '^'];
+export const ASSOCIATIVE = ['+', '*', 'max', 'min', '&', '|', '^'];
 
 /** Loosest first. */
 const PRECEDENCE = ['|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'].map((level) =>

@@ -1,13 +1,12 @@
 /** The data flow as lists, for a terminal or a script: where a write came from, an element's steps, and a thread's. */
 import type { BlockTrace } from '../block-trace';
 import { grouped } from '../collections';
-import { numberName } from '../elements';
 import type { Profile } from '../profile';
 import type { SourcePlace } from '../source';
 import { ancestryOf, type Ancestry } from './ancestry';
-import { flowOf } from './block-flow';
 import { copiedFrom, formulaOf, numberOf, operationsIn, winnerOf, written, type Formula } from './formula';
-import { inputsOf, isRead, isStore, reachedFrom, slotOf, type FlowNode, type MemoryNode } from './node';
+import { inputsOf, isRead, isStore, reachedFrom, type FlowNode, type MemoryNode } from './node';
+import { isCutShort, isStep, nameOf, statementsOfThread } from './thread-steps';
 
 /** An explanation lists at most this many steps: those nearest to the element. */
 const MOST_STEPS = 200_000;
@@ -50,10 +49,6 @@ function placeOf({ site: { source, line } }: FlowNode): SourcePlace {
   return { ...(source && { source }), line };
 }
 
-export function nameOf(node: FlowNode): string | undefined {
-  return node.variable ? numberName(slotOf(node as MemoryNode)) : node.name;
-}
-
 /** The lanes of a subgroup all get one result of `subgroupAdd`, and it counts once. */
 function executed(nodes: Iterable<FlowNode>): FlowNode[] {
   const keyOf = (node: FlowNode): unknown =>
@@ -70,11 +65,6 @@ export function sourcesOf(write: FlowNode): { from: string[]; ops: string[] } {
     .toSorted((a, b) => a.id - b.id)
     .flatMap((node) => operationsIn(node, write.data).map(({ operator }) => operator));
   return { from: [...new Set(nodes.filter(isRead).map((read) => nameOf(read)!))], ops: [...new Set(ops)] };
-}
-
-/** A step sets a variable of the user's or an element of memory. Temporaries are written into the step that uses them. */
-function isStep(node: FlowNode): boolean {
-  return isStore(node) || node.name !== undefined;
 }
 
 /** A leaf as the source has it. */
@@ -113,18 +103,17 @@ function operandsFirst(roots: FlowNode[], next: (node: FlowNode) => FlowNode[]):
 }
 
 /** Goes back from the element for as long as its value was only copied, or was the one that `max` or `min` picked. */
-function originOf({ roots, links }: Ancestry): Explanation['origin'] {
+export function originOf({ roots, links }: Ancestry): { node: FlowNode; text: string } | undefined {
   const seen = new Set<FlowNode>();
   for (let node = roots.length === 1 ? roots[0] : undefined; node && !seen.has(node);) {
     seen.add(node);
     const own: Formula =
       links.get(node)?.length === 1 ? { kind: 'node', node: links.get(node)![0]! } : formulaOf(node);
     const from: Formula = winnerOf(node, own) ?? own;
-    if (from.kind === 'text')
-      return { ...placeOf(node), text: from.constant ? `the constant ${from.text}` : from.text };
+    if (from.kind === 'text') return { node, text: from.constant ? `the constant ${from.text}` : from.text };
     if (from.kind === 'operation') return undefined;
     if (from.node === node)
-      return node.origin === 'outside' ? { ...placeOf(node), text: `the input ${nameOf(node)}` } : undefined;
+      return node.origin === 'outside' ? { node, text: `the input ${nameOf(node)}` } : undefined;
     node = from.node;
   }
   return undefined;
@@ -162,6 +151,7 @@ export function explanationOf(profile: Profile): Explanation {
     ...missing,
     ...(all.length > kept.size ? ['Only the steps nearest to it are listed.'] : []),
   ];
+  const origin = originOf(ancestry);
   const inputs = new Set(ancestry.inputs);
   const names = nodes.filter((node) => inputs.has(node as MemoryNode)).map((read) => nameOf(read)!);
   return {
@@ -172,34 +162,16 @@ export function explanationOf(profile: Profile): Explanation {
     inputs: roots.length === 0 && reasons.length === 0 ? [name] : [...new Set(names)],
     ops,
     steps,
-    origin: originOf(ancestry),
+    origin: origin && { ...placeOf(origin.node), text: origin.text },
   };
 }
 
 /** One thread's statements in order, with what each set. */
 export function stepsOfThread(trace: BlockTrace, thread: number): { complete: boolean; steps: ThreadStep[] } {
-  const { log, sites } = trace;
-  const steps: ThreadStep[] = [];
-  let last: FlowNode | undefined;
-  for (const node of flowOf(trace).nodes) {
-    if (node.thread !== thread || !(isStep(node) || node.kind === 'branch')) continue;
-    const name = nameOf(node);
-    const step = steps.at(-1);
-    // The numbers of a vector or a struct are set together.
-    const goesOn =
-      name &&
-      step &&
-      last?.kind === node.kind &&
-      (node.site.continues || (last.site === node.site && !(name in step.sets)));
-    if (goesOn) step.sets[name] = node.value;
-    else
-      steps.push({
-        ...placeOf(node),
-        sets: name ? { [name]: node.value } : {},
-        ...(!name && { taken: node.low !== 0 }),
-      });
-    last = node;
-  }
-  const cut = log.site.some((site, entry) => log.thread[entry] === thread && sites[site]!.kind === 'loop');
-  return { complete: !cut && trace.endsAt === undefined && !trace.accessesOnly, steps };
+  const steps = statementsOfThread(trace, thread).map(([first, ...rest]): ThreadStep => {
+    if (first!.kind === 'branch') return { ...placeOf(first!), sets: {}, taken: first!.low !== 0 };
+    const sets = Object.fromEntries([first!, ...rest].map((node) => [nameOf(node)!, node.value]));
+    return { ...placeOf(first!), sets };
+  });
+  return { complete: !isCutShort(trace, thread) && trace.endsAt === undefined && !trace.accessesOnly, steps };
 }

@@ -151,6 +151,7 @@ export function stageAcrossBlocks(
   return {
     ...parts,
     kind: 'combine',
+    inOneElement: results.meeting !== 'apart',
     block: { pass: trace.pass, block: trace.block },
     caption: caption[0]!.toUpperCase() + caption.slice(1),
     source: results.row,

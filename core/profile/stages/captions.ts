@@ -117,92 +117,85 @@ function warpClause(active: Uint8Array): string | undefined {
   return `${idle} of ${warps} warps ${be(idle)} idle${partial > 1 ? `, and ${partial} partly` : ''}`;
 }
 
-/** Some threads and what they do. With `each`, the phrases count what one of them does, and not what all do together. */
-function clause(threads: number[], all: number, phrases: VerbPhrase[], each: boolean): string {
+/** Some threads, and what each of them does. */
+function clause(threads: number[], all: number, phrases: VerbPhrase[]): string {
   const some = threads.length === all ? 'all' : `${formatCount(threads.length)} of`;
   const alone = threads.length === 1;
-  const who = alone ? `thread ${threads[0]}` : `${some} ${countOf(all, 'thread')}${each ? ' each' : ''}`;
+  const who = alone ? `thread ${threads[0]}` : `${some} ${countOf(all, 'thread')} each`;
   const conjugated = (verb: string): string => (alone ? `${verb.replace(/y$/, 'ie')}s` : verb);
   return `${who} ${phrases.map(([verb, rest]) => `${conjugated(verb)} ${rest}`).join(' and ')}`;
 }
 
-/** A statement is worth more than a count of reads and writes, where one holds for all the threads. */
-function mainSentence(step: StageFacts, distance: number | undefined): string {
-  const { active, comparisons, atomic, exchange, moves, cut } = step;
-  const working = [...active.keys()].filter((thread) => active[thread]);
-  const loading = [...(step.loads?.counts.keys() ?? [])];
+/** The statements that hold for all the threads, where they are short and say more than a count of reads and writes. */
+function statedPhrase(step: StageFacts, each: string[] | undefined, threads: number): VerbPhrase | undefined {
+  const { moves, atomic, exchange, source, target } = step;
+  if (!each || loadsMany(step) || each.some((text) => text.includes('…]'))) return undefined;
+  if (!atomic && moves.every(({ from, sign }) => from.length === 0 && !sign)) return undefined;
+  const doesAll = moves.flatMap(({ parts }) => parts).length >= each.length * threads;
+  const joined = (deeds: string[], remark = ''): string =>
+    `${deeds.join(doesAll ? ' and ' : ' or ')}${remark}${atomic ? ' atomically' : ''}${exchange ? `, by ${exchange.operation}` : ''}`;
+  if (moves.every(({ parts }) => parts!.every((part) => part.copies)))
+    return ['copy', joined(each.map((text) => text.split(' = ').reverse().join(' to ')))];
+  if (moves.every(({ sign }) => sign[0] === '=' && sign !== '=='))
+    return ['set', joined(each.map((text) => text.replace(' = ', ' to ')))];
+  const crossed = doesAll && each.length > 1 && moves.length > threads && source.axis === target.axis;
+  return ['compute', joined(each, crossed ? ', both from the old values' : '')];
+}
+
+function loadsMany({ loads }: StageFacts): boolean {
+  return !!loads && Math.max(...loads.counts.values()) > 2;
+}
+
+function callPhrases({ exchange, moves }: StageFacts): VerbPhrase[] {
+  if (!exchange) return [];
+  const lanes = exchange.shuffles ? 0 : Math.max(...moves.map(({ from }) => from.length));
+  return [['call', `${exchange.operation}${lanes > 1 ? ` on the values of ${lanes} lanes,` : ''}`]];
+}
+
+function workingIn({ active }: StageFacts): number[] {
+  return [...active.keys()].filter((thread) => active[thread]);
+}
+
+/** Who does what, and which warps that leaves idle. With `loadsApart`, the threads that read get a clause of their own. */
+function deedSentence(step: StageFacts, phrases: VerbPhrase[], loadsApart?: string): string {
+  const { active, exchange, loads, blockThreads } = step;
+  const working = workingIn(step);
+  const reading =
+    loadsApart && `${clause([...loads!.counts.keys()], active.length, [['read', loadsApart]])}, and `;
+  const idle = (exchange?.threads ?? 0) <= working.length && !blockThreads && warpClause(active);
+  const text = `${reading ?? ''}${clause(working, active.length, phrases)}${idle ? `; ${idle}` : ''}`;
+  return `${text[0]!.toUpperCase()}${text.slice(1)}.`;
+}
+
+/** Comparisons; or else a statement that holds for every thread; or else counts of reads and writes, with an example. */
+function mainSentences(step: StageFacts, distance: number | undefined): (string | undefined)[] {
+  const { comparisons, exchange, moves, cut } = step;
+  const working = workingIn(step).length;
   const loads = loadsPhrase(step, cut);
-  const lanes = exchange && !exchange.shuffles ? Math.max(...moves.map(({ from }) => from.length)) : 0;
-  const compares = comparisons.length > 0 && moves.every(({ sign }) => !sign);
-  const loadsMany = step.loads && Math.max(...step.loads.counts.values()) > 2;
-  const silent = compares || exchange?.shuffles === false;
-  const { each, example } = silent
-    ? {}
-    : statementsOf(loadsMany ? { ...step, moves: moves.slice(0, 1) } : step);
-  const long = loadsMany || each?.some((text) => text.includes('…]'));
-  const stated = each && !long && (atomic || moves.some(({ from, sign }) => from.length > 0 || sign));
-  // Where only some of the threads that work have read anything, they get a clause of their own.
-  const apart = !stated && loads !== undefined && loading.length !== working.length;
-  const both = each && moves.flatMap(({ parts }) => parts).length >= each.length * working.length;
-  const verb = moves.every(({ parts }) => parts!.every((part) => part.copies))
-    ? 'copy'
-    : moves.every(({ sign }) => sign[0] === '=' && sign !== '==')
-      ? 'set'
-      : 'compute';
-  const deeds = each?.map((text) =>
-    verb === 'copy'
-      ? text.split(' = ').reverse().join(' to ')
-      : verb === 'set'
-        ? text.replace(' = ', ' to ')
-        : text,
-  );
-  const crossed =
-    both &&
-    each.length > 1 &&
-    verb === 'compute' &&
-    moves.length > working.length &&
-    step.source.axis === step.target.axis;
-  const phrases: VerbPhrase[] = compares
-    ? comparisonPhrases(step, distance)
-    : stated
-      ? [
-          [
-            verb,
-            `${deeds!.join(both ? ' and ' : ' or ')}${crossed ? ', both from the old values' : ''}${atomic ? ' atomically' : ''}${exchange ? `, by ${exchange.operation}` : ''}`,
-          ],
-        ]
-      : [
-          ...(exchange
-            ? [
-                [
-                  'call',
-                  `${exchange.operation}${lanes > 1 ? ` on the values of ${lanes} lanes,` : ''}`,
-                ] as VerbPhrase,
-              ]
-            : []),
-          ...accessPhrases(step, apart ? undefined : loads),
-        ];
-  const clauses = [
-    apart && clause(loading, active.length, [['read', loads]], true),
-    clause(working, active.length, phrases, true),
-  ].filter(Boolean);
-  const unused = exchange && exchange.threads > working.length;
-  const text = [clauses.join(', and '), !unused && !step.blockThreads && warpClause(active)]
-    .filter(Boolean)
-    .join('; ');
-  const sample =
-    !stated &&
-    /^[^=]/.test(moves[0]?.sign ?? '') &&
-    (example ?? (each && statementsOf({ ...step, moves: moves.slice(0, 1) }).each?.[0]));
+  const loadsApart = step.loads?.counts.size === working ? undefined : loads;
+  if (comparisons.length > 0 && moves.every(({ sign }) => !sign))
+    return [deedSentence(step, comparisonPhrases(step, distance), loadsApart), outcomeSentence(step)];
+
+  const firstAlone = { ...step, moves: moves.slice(0, 1) };
+  const { each, example } =
+    exchange?.shuffles === false ? {} : statementsOf(loadsMany(step) ? firstAlone : step);
+  const stated = statedPhrase(step, each, working);
+  if (stated) return [deedSentence(step, [stated])];
+
+  const counted = [...callPhrases(step), ...accessPhrases(step, loadsApart ? undefined : loads)];
+  const computes = /^[^=]/.test(moves[0]?.sign ?? '');
+  const sample = computes ? (example ?? (each && statementsOf(firstAlone).each?.[0])) : undefined;
   return [
-    `${text[0]!.toUpperCase()}${text.slice(1)}.`,
-    compares && outcomeSentence(step),
+    deedSentence(step, counted, loadsApart),
     sample && `Thread ${moves[0]!.thread} computes ${sample}.`,
-    unused &&
-      `${formatCount(exchange.threads)} threads make the call; those whose results go unused are not drawn.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  ];
+}
+
+function unusedSentence(step: StageFacts): string | undefined {
+  const { threads = 0 } = step.exchange ?? {};
+  return threads > workingIn(step).length
+    ? `${formatCount(threads)} threads make the call; those whose results go unused are not drawn.`
+    : undefined;
 }
 
 /** `Thread 0 reads 2 elements, one past the end: values[8], of 8.` */
@@ -256,6 +249,11 @@ function labelOf(step: StageFacts, distance: number | undefined): string {
 
 export function wordsFor(step: StageFacts): Pick<Stage, 'label' | 'caption'> {
   const distance = distanceOf(step);
-  const sentences = [mainSentence(step, distance), outsideSentence(step), asideSentence(step.asides)];
+  const sentences = [
+    ...mainSentences(step, distance),
+    unusedSentence(step),
+    outsideSentence(step),
+    asideSentence(step.asides),
+  ];
   return { label: labelOf(step, distance), caption: sentences.filter(Boolean).join(' ') };
 }

@@ -257,8 +257,12 @@ class Collapser {
     const slots = [...deed.sources].filter(
       ([read, { medium }]) => medium === 'shared' && read.interval === node.interval,
     );
+    // A phase of a product of 2 × 2 tiles reads only four slots, of two arrays.
+    const arrays = new Set(slots.map(([read]) => read.variable)).size;
     const band =
-      slots.length > MOST_KEPT ? entryOf(this.keptBands, node.offset, () => this.keptBands.size) : Infinity;
+      slots.length + arrays - 1 > MOST_KEPT
+        ? entryOf(this.keptBands, node.offset, () => this.keptBands.size)
+        : Infinity;
     if (band < MOST_LANE_BANDS) this.holdLane(deed, band, 0, node);
   }
 

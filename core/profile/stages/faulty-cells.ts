@@ -1,6 +1,11 @@
 /** Where errors lie among a block's stages. */
+import { accessesOf, type Access } from '../accesses';
+import type { BlockTrace } from '../block-trace';
+import { grouped } from '../collections';
+import { elementOf } from '../elements';
 import type { Fault } from '../faults';
 import type { Profile } from '../profile';
+import { WARP } from '../warp-model';
 import { indexOf, type CellAxis, type Stage, type StageFacts } from './stage';
 
 /** The axis whose cells a stage's `raced` and `lost` count. */
@@ -31,13 +36,46 @@ function faultsIn({ faults = [], launch = 0 }: Profile, { block }: StageFacts): 
   );
 }
 
-/** The slot of each race's first case, as the checked run found it. */
-export function racedCells(profile: Profile, step: StageFacts): Set<number> {
+/**
+ * The elements at which the record has a race's two lines in two threads, between the same barriers. A warp's own
+ * barriers are not followed here, so where the kernel has any, only threads of different warps count.
+ */
+function racedElements(trace: BlockTrace, { places, target }: Fault, interval: number | undefined): number[] {
+  const size = trace.sites.some(({ kind }) => kind === 'warp') ? WARP : 1;
+  const accesses = accessesOf(trace).filter(
+    (access) => access.interval === interval && access.variable.name === target!.variable,
+  );
+  const [writing, other = writing] = places.map(({ line }) => line);
+  const meet = (write: Access, access: Access): boolean =>
+    access.site.line === other &&
+    Math.floor(access.thread / size) !== Math.floor(write.thread / size) &&
+    !(access.site.atomic && write.site.atomic);
+  return grouped(accesses, ({ slot }) => slot)
+    .filter((own) =>
+      own.some(
+        (write) =>
+          write.site.kind !== 'read' &&
+          write.site.line === writing &&
+          own.some((access) => meet(write, access)),
+      ),
+    )
+    .map(([first]) => elementOf(first!));
+}
+
+/** The slot of each race's first case, as the checked run found it, and the others that the same lines race for then. */
+export function racedCells(profile: Profile, trace: BlockTrace, step: StageFacts): Set<number> {
   const races = faultsIn(profile, step).filter(
     ({ id, harmless, accesses }) =>
       /^(?:global-)?race$/.test(id) && !harmless && accesses?.[0]?.interval === step.interval,
   );
-  return new Set(races.flatMap(({ target }) => cellsNamed(step, target!.variable, [target!.index])));
+  return new Set(
+    races.flatMap((race) =>
+      cellsNamed(step, race.target!.variable, [
+        race.target!.index,
+        ...racedElements(trace, race, step.interval),
+      ]),
+    ),
+  );
 }
 
 /** A slot is marked as lost from the stage that last writes it. */

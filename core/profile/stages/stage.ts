@@ -70,6 +70,10 @@ export interface Stage {
   block: BlockRef;
   /** Where all the blocks of a launch are drawn as one, the threads of each. Its threads are then numbered through them all. */
   blockThreads?: number;
+  /** Where blocks are drawn one after another: which it is of, such as `launch 0, block 2`. */
+  part?: string;
+  /** Of `combine`: the results meet in one element of global memory. */
+  inOneElement?: boolean;
   /** The barrier interval of the block's trace; absent for `combine`. */
   interval?: number;
   /** The source line that does the work. */

@@ -23,6 +23,8 @@ import type { BlockEnds } from './shown-values';
 import { stepsOf } from './steps';
 
 const VALUES_LISTED = 8;
+/** The picture of an explained element has this many of the blocks that made it: the nearest to it. */
+const MOST_BLOCKS_EXPLAINED = 8;
 
 export function languageOf({ survey, source }: Profile): Language {
   return survey?.language ?? (source && isCuda(source) ? 'cuda' : 'wgsl');
@@ -41,7 +43,10 @@ const withLinked = cached((profile: Profile): Profile => {
 });
 
 export function traceOf(profile: Profile, ref: BlockRef): BlockTrace | undefined {
-  return withLinked(profile).traces.find((trace) => sameBlock(trace, ref));
+  const explained = profile.passes[ref.pass] ? (profile.explained?.launches ?? []) : [];
+  return [withLinked(profile), ...explained]
+    .flatMap(({ traces }) => traces)
+    .find((trace) => sameBlock(trace, ref));
 }
 
 /** Whether a kernel's threads share nothing within a launch, so that its blocks can be drawn as one. */
@@ -59,7 +64,11 @@ function worded(profile: Profile, launches: BlockTrace[][], ends: BlockEnds): St
   return steps.map((step, index) => ({
     ...step,
     ...wordsFor(step),
-    raced: racedCells(profile, step),
+    raced: racedCells(
+      profile,
+      launches.flat().find((trace) => sameBlock(trace, step.block))!,
+      step,
+    ),
     lost: lostCells(profile, step, index >= last),
   }));
 }
@@ -103,12 +112,16 @@ function finalTotal(profile: Profile, trace: BlockTrace): AccessedRow | undefine
   return row ? { row, cellOf: () => 0 } : undefined;
 }
 
+function within(place: string, stage: Stage): Stage {
+  return { ...stage, caption: `In ${place}, ${stage.caption[0]!.toLowerCase()}${stage.caption.slice(1)}` };
+}
+
 /** The stages of a kernel that takes up an earlier one's results say so. */
 function asLaterKernel(stage: Stage): Stage {
   const { block, caption, target } = stage;
   const kernel = block.pass === 1 ? 'the second kernel' : `kernel ${block.pass + 1}`;
   const ending = target.axis.kind === 'total' ? ` The total is ${formatDecimal(target.exact!(0))}.` : '';
-  return { ...stage, caption: `In ${kernel}, ${caption[0]!.toLowerCase()}${caption.slice(1)}${ending}` };
+  return within(kernel, { ...stage, caption: caption + ending });
 }
 
 function endingWith(stages: Stage[], sentence: string): Stage[] {
@@ -153,13 +166,9 @@ function stagesFrom(profile: Profile, trace: BlockTrace, input: AccessedRow | un
 
 /** Several launches as one tree, each a row. */
 function overLaunches(profile: Profile, launches: BlockTrace[][], ends: BlockEnds): Stage[] {
-  return worded(profile, launches, ends).map(({ caption, ...stage }) => {
+  return worded(profile, launches, ends).map((stage) => {
     const title = `launch ${(profile.launch ?? 0) + stage.block.pass}`;
-    return {
-      ...stage,
-      target: { ...stage.target, title },
-      caption: `In ${title}, ${caption[0]!.toLowerCase()}${caption.slice(1)}`,
-    };
+    return within(title, { ...stage, target: { ...stage.target, title } });
   });
 }
 
@@ -189,7 +198,7 @@ export function stagesOf(profile: Profile, ref: BlockRef): Stage[] {
   return trace ? entryOf(built(profile), trace, () => buildStages(withLinked(profile), trace)) : [];
 }
 
-/** What went into the explained element: in the block that wrote it, or in all launches where their threads work alone. */
+/** What went into the explained element: each launch a row where its threads work alone, or else block after block. */
 export const explainedStages = cached((profile: Profile): Stage[] => {
   const { roots, nodes } = ancestryOf(profile);
   const launches = profile
@@ -198,7 +207,14 @@ export const explainedStages = cached((profile: Profile): Stage[] => {
   if (roots.length === 0) return [];
   if (launches.flat().length > 1 && launches.flat().every(worksAlone))
     return overLaunches(profile, launches, { only: nodes, left: roots });
-  return worded(profile, [[roots.at(-1)!.trace]], { only: nodes, left: roots });
+  const { trace: last } = roots.at(-1)!;
+  const used = new Set(Array.from(nodes, ({ trace }) => trace));
+  const blocks = [...launches.flat().filter((trace) => trace !== last && used.has(trace)), last];
+  return blocks.slice(-MOST_BLOCKS_EXPLAINED).flatMap((trace) => {
+    const stages = worded(profile, [[trace]], { only: nodes, left: roots });
+    const title = `${launches.length > 1 ? `launch ${(profile.launch ?? 0) + trace.pass}, ` : ''}block ${trace.block}`;
+    return blocks.length > 1 ? stages.map((stage) => ({ ...within(title, stage), part: title })) : stages;
+  });
 });
 
 /** Whether the block's threads work together, through memory or as the lanes of a warp. */

@@ -3,6 +3,8 @@ import { unflatten, type BlockRef, type Dim3, type Pass } from '../launch';
 import type { BlockTrace } from '../block-trace';
 import { allAccessesOf, elementsOf } from '../accesses';
 import { entryOf } from '../collections';
+import type { FlowNode } from '../flow/node';
+import { stepOf, type LineStep } from '../flow/thread-steps';
 import { WARP } from '../warp-model';
 import type { CellAxis, Move, CellRow, Stage } from './stage';
 
@@ -96,4 +98,50 @@ export function edgesOf(stages: Stage[], thread: number): Hop[] {
       stage,
     );
   return pathOf(stages, thread) ?? stages.flatMap(own);
+}
+
+/** The edges by which some nodes were made. */
+export function edgesInto(stages: Stage[], nodes: Set<FlowNode>): Hop[] {
+  const made = ({ parts = [] }: Move): boolean => parts.some(({ last }) => nodes.has(last.node));
+  return stages.flatMap(({ moves }, stage) => hopsOf(moves.filter(made), stage));
+}
+
+/** What a stage's row has of a thread's work. */
+function resultIn(
+  { moves, blockThreads = 0 }: Stage,
+  trace: BlockTrace,
+  thread: number,
+): FlowNode | undefined {
+  const own = moves.findLast((move) => move.thread === trace.block * blockThreads + thread)?.parts?.at(-1)
+    ?.last.node;
+  return own?.trace === trace ? own : undefined;
+}
+
+/** The stage that a thread's step works towards, or else the nearest between the same barriers. */
+export function stageOfStep(stages: Stage[], trace: BlockTrace, thread: number, step: LineStep): number {
+  const own = [...stages.keys()].filter(
+    (at) => stages[at]!.block.pass === trace.pass && stages[at]!.interval! <= step.interval,
+  );
+  const between = own.filter((at) => stages[at]!.interval === step.interval);
+  const first = step.nodes[0]?.id ?? Infinity;
+  return (
+    between.find((at) => (resultIn(stages[at]!, trace, thread)?.id ?? -1) >= first) ??
+    between.findLast((at) => stages[at]!.line === step.line) ??
+    own.at(-1) ??
+    0
+  );
+}
+
+/** The step that ends a thread's work at a stage; where it has none, its last before the barrier. */
+export function stepOfStage(
+  steps: LineStep[],
+  stage: Stage | undefined,
+  trace: BlockTrace,
+  thread: number,
+): number {
+  const result = stage && resultIn(stage, trace, thread);
+  const interval = stage?.block.pass === trace.pass ? (stage.interval ?? Infinity) : Infinity;
+  return result
+    ? stepOf(steps, result)
+    : steps.findLastIndex((step) => step.interval <= interval && !step.barrier);
 }

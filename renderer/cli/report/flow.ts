@@ -1,8 +1,9 @@
 /** The data flow on the command line: a block's writes, an element's explanation, and a thread's statements. */
 import type { BlockTrace } from '../../../core/profile/block-trace';
 import { flowOf } from '../../../core/profile/flow/block-flow';
-import { nameOf, sourcesOf, type Explanation, type ThreadStep } from '../../../core/profile/flow/listing';
+import { sourcesOf, type Explanation, type ThreadStep } from '../../../core/profile/flow/listing';
 import { isStore } from '../../../core/profile/flow/node';
+import { nameOf } from '../../../core/profile/flow/thread-steps';
 import { countOf, formatCount } from '../../../core/profile/format';
 import { shortDecimal } from '../../../core/profile/numbers';
 import type { Profile } from '../../../core/profile/profile';

@@ -1,9 +1,10 @@
 /** A block's stages as one figure. A step draws again only the lines that it changes. */
 import { interpolateRgb } from 'd3';
+import type { FlowNode } from '../../../core/profile/flow/node';
 import { sameBlock } from '../../../core/profile/launch';
 import type { Stage } from '../../../core/profile/stages';
 import { bandOf } from '../../../core/profile/stages/stage';
-import { edgesOf, type Hop } from '../../../core/profile/stages/thread';
+import { edgesInto, edgesOf, type Hop } from '../../../core/profile/stages/thread';
 import type { Frame } from '../chart';
 import { add, addGroup, addText } from '../common/svg';
 import { textWidth } from '../common/text';
@@ -130,14 +131,19 @@ export class TreeFigure {
     return stage <= this.current || !this.options.hideLater;
   }
 
-  /** Draws what follows the pointer and the selection: a thread's sum and its path to the total, and the lens. */
-  mark(thread?: number, aim?: Aim): void {
+  /** Draws what follows the pointer and the selection: a thread's sum and its path to the total, or else what went into a value; and the lens. */
+  mark(thread?: number, aim?: Aim, lit?: Set<FlowNode>): void {
     const { span, lens, threadsTop } = this.layout;
     const { theme } = this.frame;
     const stage = this.stages[this.current]!;
-    const hops =
-      thread === undefined ? [] : edgesOf(this.stages, thread).filter((hop) => this.shows(hop.stage));
+    const edges = lit
+      ? edgesInto(this.stages, lit)
+      : thread === undefined || stage.part
+        ? []
+        : edgesOf(this.stages, thread);
+    const hops = edges.filter((hop) => this.shows(hop.stage));
     this.marks.replaceChildren();
+    if (lit) this.outlineCells(hops, lit);
     if (lens) {
       const aimed = aim ?? this.aimAt(hops);
       const tiles = placeTiles(stage, span, lens);
@@ -337,14 +343,33 @@ export class TreeFigure {
     add(this.marks, 'path', { d: d.join(''), fill: 'none', stroke: theme.text, 'stroke-width': 0.8 });
   }
 
+  /** The cells that hold a picked value, and those that went into it. */
+  private outlineCells(hops: Hop[], lit: Set<FlowNode>): void {
+    const boxes = this.layout.lines.flatMap(({ stage, role, columns, top, height }) => {
+      const made = this.stages[stage]!.moves.filter(({ parts }) =>
+        parts?.some(({ last }) => lit.has(last.node)),
+      );
+      const cells =
+        role === 'source'
+          ? hops.flatMap((hop) => (hop.stage === stage ? hop.from : []))
+          : made.map(({ to }) => to);
+      return runsOf(role === 'folded' || !this.shows(stage) ? [] : ascending(cells), 2 / columns.pitch).map(
+        ([first, last]) => {
+          const left = columns.x(first) - columns.pitch / 2;
+          return rectPath(left + 0.5, top - 0.5, columns.x(last) + columns.pitch / 2 - left - 1, height + 1);
+        },
+      );
+    });
+    const ink = { fill: 'none', stroke: this.frame.theme.selected, 'stroke-width': 1.6 };
+    add(this.marks, 'path', { d: boxes.join(''), ...ink, 'data-lit': '' });
+  }
+
   private drawHops(crossing: Crossing, hops: Hop[]): void {
     const { theme } = this.frame;
+    const edges = new Set(hops.map(({ from, to }) => `${from} ${to}`));
     const moves = crossing.moves
-      .filter(({ to, replaced }) => !replaced && hops.some((hop) => hop.to === to))
-      .map((move) => ({
-        ...move,
-        from: move.from.filter((cell) => hops.some(({ from, to }) => from === cell && to === move.to)),
-      }))
+      .filter(({ replaced }) => !replaced)
+      .map((move) => ({ ...move, from: move.from.filter((cell) => edges.has(`${cell} ${move.to}`)) }))
       .filter(({ from }) => from.length > 0);
     const group = add(this.marks, 'g', { 'data-path': '' });
     stressEdges(group, crossing, moves, theme.selected, theme);

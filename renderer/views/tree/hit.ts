@@ -1,10 +1,10 @@
 /** What lies under a point of the stages' figure. */
 import { leastIndex } from 'd3';
 import { elementName } from '../../../core/profile/elements';
-import { slotOf } from '../../../core/profile/flow/node';
+import { slotOf, type FlowNode } from '../../../core/profile/flow/node';
 import { sameBlock } from '../../../core/profile/launch';
 import type { Stage } from '../../../core/profile/stages';
-import { bandOf, indexOf, nameOf, type Move } from '../../../core/profile/stages/stage';
+import { bandOf, indexOf, nameOf, type CellRow, type Move } from '../../../core/profile/stages/stage';
 import type { Selection } from '../chart';
 import { equationOf } from './arithmetic';
 import { crossingOf, THREADS_HEIGHT, type Crossing, type PlacedRow, type TreeLayout } from './layout';
@@ -16,6 +16,8 @@ export interface TreeHit {
   stage: number;
   /** The thread that works there, or the block whose result it is. */
   at?: Selection;
+  /** The numbers of the value there. */
+  nodes?: FlowNode[];
   /** The element of global memory that was written there, as `--explain` takes it. */
   element?: string;
   /** Lines of text about it. */
@@ -60,6 +62,37 @@ function ownerOfPartial(stages: Stage[], { row }: PlacedRow, cell: number): Sele
   return { pass, block: Math.floor(cell / threads), thread: cell % threads };
 }
 
+/** The latest write of a cell that a row shows, or else a read of it by the row's stage. */
+function nodesAt(
+  stages: Stage[],
+  index: number,
+  { axis }: CellRow,
+  cell: number,
+  written: boolean,
+): FlowNode[] | undefined {
+  for (const { target, moves } of stages.slice(0, index + Number(written)).reverse()) {
+    const own = target.axis === axis ? moves.filter(({ to, replaced }) => to === cell && !replaced) : [];
+    // Of atomic updates, the one that none of the others found.
+    const found = new Set(own.map(({ parts }) => parts?.[0]!.last.node.found?.operands[0]));
+    const last = own.findLast(({ parts }) => !found.has(parts?.[0]!.last.node));
+    if (last) return last.parts?.map((part) => part.last.node);
+  }
+  const taken = stages[index]!.moves.find(({ from }) => from.includes(cell))?.parts ?? [];
+  const read = taken
+    .flatMap(({ sources }) => [...sources.values()])
+    .find(({ access }) => access && !written && elementName(slotOf(access)) === nameOf(axis, cell))?.access;
+  return read && [read];
+}
+
+/** The step across blocks ends in the element that the block's own last stage wrote. */
+function elementOf(stages: Stage[], index: number, move: Move | undefined): string | undefined {
+  const { kind, target } = stages[index]!;
+  if (!move || target.axis.kind === 'partials' || (kind === 'combine' && !stages[index]!.inOneElement))
+    return undefined;
+  const access = (kind === 'combine' ? stages[index - 1]?.moves[0] : move)?.parts?.[0]?.last.spot.access;
+  return access?.variable.storage && elementName(slotOf(access));
+}
+
 function hitCell(stages: Stage[], index: number, placed: PlacedRow, written: boolean, x: number): TreeHit {
   const { row, columns } = placed;
   const stage = stages[index]!;
@@ -74,10 +107,11 @@ function hitCell(stages: Stage[], index: number, placed: PlacedRow, written: boo
       row.axis.kind === 'partials'
         ? ownerOfPartial(stages, placed, cell)
         : threadOf(stages, index, row.axis.kind === 'threads' ? indexOf(row.axis, cell) : move?.thread),
-    element:
-      move?.parts?.[0]?.last.spot.access?.variable.storage && stage.block.pass === stages[0]!.block.pass
-        ? elementName(slotOf(move.parts[0].last.spot.access))
-        : undefined,
+    nodes:
+      row.axis.kind === 'partials' || !(value || move)
+        ? undefined
+        : nodesAt(stages, index, row, cell, written),
+    element: stage.block.pass === stages[0]!.block.pass ? elementOf(stages, index, move) : undefined,
     text: [
       nameOf(row.axis, cell) + (value && ` = ${value}`),
       ...(bandOf(row.axis, cell).outside ? ['outside the array'] : []),

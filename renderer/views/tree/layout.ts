@@ -127,6 +127,7 @@ export function treeScale(stages: Stage[], frame: Pick<Frame, 'width' | 'height'
 
 export function startsKernel(stages: Stage[], stage: number): boolean {
   const [before, own] = [stages[stage - 1], stages[stage]!];
+  if (before && own.part) return own.part !== before.part;
   // Launches that go on in the same memory make one tree.
   return (
     !!before &&

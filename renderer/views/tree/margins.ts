@@ -56,7 +56,7 @@ export function drawLineLabel(
   current: boolean,
   theme: Theme,
 ): void {
-  const { label, block } = stages[line.stage]!;
+  const { label, block, part } = stages[line.stage]!;
   const { axis } = line.row;
   const y = line.top + line.height / 2;
   if (line.rounds && step >= STEP_FOR_TWO_LABELS) {
@@ -89,7 +89,7 @@ export function drawLineLabel(
   drawGutterLabel(
     parent,
     named ? y - 5 : y,
-    starts ? `kernel ${block.pass + 1}` : label,
+    part && part !== stages[line.stage - 1]?.part ? part : starts ? `kernel ${block.pass + 1}` : label,
     current ? theme.text : theme.muted,
     current,
   );

@@ -1,15 +1,39 @@
 /** The block that the tree, the grid and the map of elements are about. */
 import type { BlockTrace } from '../../../core/profile/block-trace';
-import { ancestryOf } from '../../../core/profile/flow/ancestry';
+import { ancestryOf, type Ancestry } from '../../../core/profile/flow/ancestry';
+import { labelOf } from '../../../core/profile/flow/derivation';
 import { countOf, formatCount } from '../../../core/profile/format';
 import { unflatten, type BlockRef, type Dim3 } from '../../../core/profile/launch';
 import type { Profile } from '../../../core/profile/profile';
-import { explainedStages, traceOf } from '../../../core/profile/stages';
+import { explainedStages, hasTree, stagesOf, traceOf, type Stage } from '../../../core/profile/stages';
+import { suitsMatrices } from '../../../core/profile/stages/matrices';
 import { isProfile } from '../../../core/profile/study';
-import type { Selection, Subject } from '../chart';
+import type { Selection, Subject, TreeMode } from '../chart';
 
-export function selectionOf({ selection }: Subject): Selection {
-  return selection ?? { pass: 0, block: 0 };
+/** By default the block that wrote the explained element, or else the first. */
+export function selectionOf({ selection, explains, document }: Subject): Selection {
+  if (selection || !explains) return selection ?? { pass: 0, block: 0 };
+  const { pass = 0, block = 0 } = ancestryOf(document as Profile).roots.at(-1)?.trace ?? {};
+  return (document as Profile).passes[pass] ? { pass, block } : { pass: 0, block: 0 };
+}
+
+/** The value that is picked or explained, with all that it came from. */
+export function litBy({ picked, explains, document }: Subject): (Ancestry & { name: string }) | undefined {
+  if (picked) return { ...picked, name: labelOf(picked.roots[0]!) };
+  return explains
+    ? { ...ancestryOf(document as Profile), name: (document as Profile).explained!.name }
+    : undefined;
+}
+
+/** How the selected block is drawn, and through which stages. Matrices keep the block's own, and light an explained element. */
+export function treeOf(subject: Subject): { mode: TreeMode; stages: Stage[] } {
+  const { explains, treeMode } = subject;
+  const [profile, selection] = [subject.document as Profile, selectionOf(subject)];
+  const own = stagesOf(profile, selection);
+  const isHere = !explains || ancestryOf(profile).roots.every(({ trace }) => trace.pass === selection.pass);
+  const plain = !explains && traceOf(profile, selection) && !hasTree(own) ? 'accesses' : 'stages';
+  const mode = treeMode ?? (isHere && suitsMatrices(profile, selection) ? 'matrices' : plain);
+  return { mode, stages: explains && mode !== 'matrices' ? explainedStages(profile) : own };
 }
 
 /** The selected block's trace, for a subject that `whyUntraced` has passed. */
@@ -61,7 +85,7 @@ export function explanationNote(profile: Profile): string | undefined {
   return (
     [
       more > 0 &&
-        `${countOf(more, 'other block has', 'other blocks have')} a part in it, which --explain lists.`,
+        `${countOf(more, 'other block has', 'other blocks have')} a part in it, which its expression opens into.`,
       ...missing,
     ]
       .filter(Boolean)

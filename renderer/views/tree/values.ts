@@ -28,13 +28,15 @@ function roundedTo(value: number, digits: number): string {
   return format(`.${type === 'e' ? digits - 1 : digits}~${type}`)(value);
 }
 
-/** A value rounded until it fits, or else as short as it can be written. */
 export function fittedValue(row: CellRow, cell: number, width: number): string {
-  const full = fullValue(row, cell);
+  return fittedNumber(row.values[cell]!, fullValue(row, cell), width);
+}
+
+/** A value rounded until it fits, or else as short as it can be written. */
+export function fittedNumber(value: number, full: string, width: number): string {
   if (!full || roomFor(full.length) <= width) return full;
   if (full.startsWith('('))
     return roomFor(5) <= width ? `${full.slice(0, (width - PADDING) / DIGIT - 1)}…` : '';
-  const value = row.values[cell]!;
   if (!Number.isFinite(value)) return full.replace('Infinity', '∞');
   const rounded = [6, 5, 4, 3, 2].map((digits) => roundedTo(value, digits));
   const terse = [2, 1].map((digits) =>

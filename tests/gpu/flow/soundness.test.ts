@@ -2,7 +2,8 @@
 import { expect, test } from 'vitest';
 import { flowOf } from '../../../core/profile/flow/block-flow';
 import { operationsIn } from '../../../core/profile/flow/formula';
-import { nameOf, sourcesOf } from '../../../core/profile/flow/listing';
+import { sourcesOf } from '../../../core/profile/flow/listing';
+import { nameOf } from '../../../core/profile/flow/thread-steps';
 import { isStore } from '../../../core/profile/flow/node';
 import { stagesOf } from '../../../core/profile/stages';
 import { record } from '../../../renderer/engine/recording';

@@ -26,7 +26,7 @@ const CASES = [
 ];
 
 /** The charts that no recording has. Their own tests draw them. */
-const UNRECORDED = ['precision', 'error'];
+const UNRECORDED = ['precision', 'error', 'matrices'];
 
 const GEOMETRY = / (x|y|cx|cy|width|height|points|d)="[^"]*"/g;
 
