@@ -14,9 +14,10 @@ const size = { width: 1440, height: 900 };
 
 /** What is in the page once each part has been drawn. */
 const MILESTONES = {
-  'the checked result': '[data-metric=result]',
+  'the recorded result': '[data-metric=result]',
   'the first picture': '[aria-label=Grid] canvas ~ svg text',
-  'all three views': '[data-idle=true]:has([aria-label=Tree] [role=application]):not(:has([aria-busy=true]))',
+  'all three views': '.window:has([aria-label=Tree] [role=application]):not(:has([aria-busy=true]))',
+  'this machine’s own run': '[data-idle=true]',
 };
 
 /** Summed over all of Electron's processes. */

@@ -32,10 +32,11 @@ function holdSame(a: BufferContents, b: BufferContents): boolean {
   return a.length === b.length && a.values.every(agrees);
 }
 
-/** Whether they printed the same, were held to the same reference, or left the same arrays. One may have more arrays. */
+/** Whether they printed the same numbers, were held to the same reference, or left the same arrays. One may have more arrays. */
 function giveSame(a: Profile, b: Profile): boolean {
   const printed = a.survey?.output?.stdout;
-  if (printed && printed === b.survey?.output?.stdout) return true;
+  // Many a program prints only PASSED.
+  if (printed && /\d/.test(printed) && printed === b.survey?.output?.stdout) return true;
   // A count of matching elements says nothing of what they are.
   if (a.check && !a.check.quantity.startsWith('matching') && a.check.reference === b.check?.reference)
     return true;

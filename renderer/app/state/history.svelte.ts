@@ -146,9 +146,9 @@ export class History {
 
   /** Nothing for the first text that is run under a name. */
   editOf({ name, code }: Source): SourceEdit | undefined {
-    const versions = this.entries.flatMap(({ profile, provenance: { run, edit, builtIn } }) => {
+    const versions = this.entries.flatMap(({ profile, provenance: { run, edit } }) => {
       const source = run?.request.target.source ?? profile?.source;
-      return profile && !builtIn && source?.name === name ? [{ code: source.code, edit }] : [];
+      return profile && source?.name === name ? [{ code: source.code, edit }] : [];
     });
     const same = versions.find((version) => version.code === code);
     if (same || !versions[0]) return same?.edit;

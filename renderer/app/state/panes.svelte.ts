@@ -66,9 +66,10 @@ export class Panes {
     return !!profile && (this.isOpen('tips') || errorsOf(profile).length > 0);
   }
 
-  /** Whether a program's output and commands are shown. The summary says all that a built-in kernel's host does. */
+  /** Whether a program's output and commands are shown. The summary says all that a built-in kernel's host prints when it is right. */
   get showsHost(): boolean {
-    return this.showsMore || !this.#parts.history.shown?.provenance.builtIn;
+    const { shown } = this.#parts.history;
+    return this.showsMore || !shown?.provenance.builtIn || shown.profile?.check?.ok === false;
   }
 
   /** The editor, and a program's source with its output, never give way. */

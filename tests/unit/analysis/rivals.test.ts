@@ -47,6 +47,18 @@ test('another program, or a smaller size, is not faster; another file with the s
   expect(verdicts).toEqual(['none', 'none', 'faster']);
 });
 
+test('two CUDA kernels are one program by the numbers that they print, and not by a word', () => {
+  const printing = (ns, name, stdout) => ({
+    ...run(ns, `${name}.cu`),
+    passes: [{ name, blocks: [1, 1, 1], threads: [32, 1, 1] }],
+    survey: { language: 'cuda', commands: [], output: { stdout, stderr: '', exitCode: 0 } },
+  });
+  const verdicts = ['PASSED', 'sum 72'].map(
+    (text) => compare(printing(2e6, 'a', text), printing(1e6, 'b', text)).verdict,
+  );
+  expect(verdicts).toEqual(['none', 'faster']);
+});
+
 test('an error comes and goes wherever its line moves, and only where both runs looked for it', () => {
   const [sound, faulty] = [run(1e6, 'a.cu'), run(1e6, 'a.cu', { faults: [fault] })];
   const change = { id: 'barrier-divergence', kind: 'error', lines: [7] };
