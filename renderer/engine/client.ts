@@ -139,7 +139,7 @@ export function createEngine({ choice, restartGpu }: EngineHost): Engine {
     run: (request, options) => enqueue({ method: 'run', request }, options),
     check: (request, options) => enqueue({ method: 'check', request }, options),
     trace: (request, blocks, options) => enqueue({ method: 'trace', request, blocks }, options),
-    explain: (request, name, options) => enqueue({ method: 'explain', request, name }, options),
+    explain: (request, element, options) => enqueue({ method: 'explain', request, element }, options),
     study: (request, options) => enqueue({ method: 'study', request }, options),
     dispose() {
       disposal.abort();

@@ -6,7 +6,7 @@ import type { Profile } from '../../core/profile/profile';
 import type { RunRequest } from '../../core/profile/request';
 import type { Source } from '../../core/profile/source';
 import type { Study, StudyRequest } from '../../core/profile/study';
-import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
+import type { AskedElement, BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
 import type { CompileOptions, Engine, JobOptions } from './engine';
 import { callsOf, diagnosticsOf } from './front-ends';
 import type { Job } from './job';
@@ -76,8 +76,8 @@ export class DirectEngine implements Engine {
     return traceRequest(await this.job(options, request.measure.force), completeRequest(request), blocks);
   }
 
-  async explain(request: RunRequest, name: string, options?: JobOptions): Promise<ExplainedElement> {
-    return explainRequest(await this.job(options, request.measure.force), completeRequest(request), name);
+  async explain(request: RunRequest, element: AskedElement, options?: JobOptions): Promise<ExplainedElement> {
+    return explainRequest(await this.job(options, request.measure.force), completeRequest(request), element);
   }
 
   async study(request: StudyRequest, options?: JobOptions<Study>): Promise<Study> {

@@ -5,7 +5,7 @@ import type { Profile } from '../../core/profile/profile';
 import type { CudaTarget, RunRequest, TunedShape } from '../../core/profile/request';
 import type { Source } from '../../core/profile/source';
 import type { Study, StudyRequest } from '../../core/profile/study';
-import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
+import type { AskedElement, BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
 import type { CallsOnOffer } from '../../core/program/callable';
 
 export interface Progress {
@@ -48,7 +48,7 @@ export interface Engine {
   /** Traces more blocks of a request that has been run. */
   trace(request: RunRequest, blocks: BlockRef[], options?: JobOptions): Promise<BlockTrace[]>;
   /** Records where an element, such as `Y[3]`, came from, in a request that has been run. */
-  explain(request: RunRequest, name: string, options?: JobOptions): Promise<ExplainedElement>;
+  explain(request: RunRequest, element: AskedElement, options?: JobOptions): Promise<ExplainedElement>;
   /** Where its profiles hold timings alone, pass a point's request to `run` for the rest. */
   study(request: StudyRequest, options?: JobOptions<Study>): Promise<Study>;
   dispose(): void;

@@ -1,4 +1,5 @@
 /** What the client and its worker say to each other. The worker has one job at a time. */
+import type { AskedElement } from '../../core/profile/block-trace';
 import type { DeviceChoice } from '../../core/profile/device';
 import type { Diagnostic, FailureKind } from '../../core/profile/errors';
 import type { BlockRef } from '../../core/profile/launch';
@@ -14,7 +15,7 @@ export type EngineCall =
   | { method: 'compile' | 'calls'; source: Source; more?: CompileOptions }
   | { method: 'run' | 'check'; request: RunRequest }
   | { method: 'trace'; request: RunRequest; blocks: BlockRef[] }
-  | { method: 'explain'; request: RunRequest; name: string }
+  | { method: 'explain'; request: RunRequest; element: AskedElement }
   | { method: 'study'; request: StudyRequest };
 
 export type ToWorker =

@@ -1,5 +1,5 @@
 /** Profiles one launch or chain of a program, by separate runs of it: plain, traced, clocked, counted and checked. */
-import type { BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
+import type { AskedElement, BlockTrace, ExplainedElement } from '../../core/profile/block-trace';
 import { badInput, messageOf } from '../../core/profile/errors';
 import { formatNs } from '../../core/profile/format';
 import { volume, type BlockRef } from '../../core/profile/launch';
@@ -196,19 +196,28 @@ async function chainAgain(job: Job, request: RunRequest): Promise<PreparedChain>
   return chain;
 }
 
-export async function explainRequest(job: Job, request: RunRequest, name: string): Promise<ExplainedElement> {
+export async function explainRequest(
+  job: Job,
+  request: RunRequest,
+  element: AskedElement,
+): Promise<ExplainedElement> {
   const chain = await chainAgain(job, request);
-  phase(job, `Explaining ${name}`, 0.2, 1);
-  return explain(chain, name);
+  phase(job, 'Explaining', 0.2, 1);
+  return explain(chain, element);
 }
 
-export async function traceRequest(job: Job, request: RunRequest, blocks: BlockRef[]): Promise<BlockTrace[]> {
+/** A block that names a thread has that thread's loops recorded whole. */
+export async function traceRequest(
+  job: Job,
+  request: RunRequest,
+  blocks: (BlockRef & { thread?: number })[],
+): Promise<BlockTrace[]> {
   const chain = await chainAgain(job, request);
   const onProgress = phase(job, 'Tracing', 0.2, 1);
   for (const ref of blocks) checkBlock(chain.kernels, ref);
   const traces: BlockTrace[] = [];
   for (const ref of blocks) {
-    traces.push(...(await record(chain, ref.pass, { blocks: [ref.block] })).traces);
+    traces.push(...(await record(chain, ref.pass, { blocks: [ref.block], focus: ref.thread })).traces);
     onProgress(traces.length / blocks.length);
   }
   return traces;

@@ -23,7 +23,7 @@ function perform(engine: DirectEngine, call: EngineCall, options: JobOptions<unk
     case 'trace':
       return engine.trace(call.request, call.blocks, options);
     case 'explain':
-      return engine.explain(call.request, call.name, options);
+      return engine.explain(call.request, call.element, options);
     case 'study':
       return engine.study(call.request, options);
   }
