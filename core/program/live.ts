@@ -23,6 +23,9 @@ export type FloatForms = (floats: 'watched' | 'exact') => {
  * give no promise only queue their work, and a failure in it rejects the next call that waits. Writes, reads
  * and copies may have any offset and length.
  */
+/** A shared write's bytes are `new`, or `repeated` from the last to that range, or were `amended` after it began. */
+export type SharedContents = 'new' | 'repeated' | 'amended';
+
 export interface LiveProgram {
   /** Each gives the new part's index. */
   addModule(module: ShaderModule): number;
@@ -36,15 +39,10 @@ export interface LiveProgram {
   submitGuarded(command: LaunchCommand, mapped: AddressRange[], also: BufferRange): Promise<number>;
   /** The bytes are given away. Without them it writes zeros. */
   write(command: Omit<WriteCommand, 'kind' | 'contents'>, bytes?: Uint8Array<ArrayBuffer>): Promise<void>;
-  /**
-   * The bytes may be changed once it resolves. `repeats` says that the last such write to this range had the same.
-   * Gives the ms that went on keeping them.
-   */
-  writeShared(
-    command: Omit<WriteCommand, 'kind' | 'contents'>,
-    bytes: Uint8Array,
-    repeats: boolean,
-  ): Promise<number>;
+  /** Writes from memory that the caller keeps. `keepShared` must follow. */
+  writeShared(command: Omit<WriteCommand, 'kind' | 'contents'>, bytes: Uint8Array): Promise<void>;
+  /** Records that write's bytes, which may be changed once it resolves. Gives the ms that sending them took. */
+  keepShared(contents: SharedContents): Promise<number>;
   /** Without `about` it is the runtime's own business, and no command of the program. */
   read(from: BufferRange, into: Uint8Array, about?: Omit<ReadCommand, 'kind' | 'from'>): Promise<void>;
   idle(): Promise<void>;

@@ -39,7 +39,7 @@ export class UnwrittenOutputs {
   /** By their offsets: the allocations that launches could reach, each with the last that could. */
   private readonly reached = new Map<
     number,
-    { allocation: Allocation; command: LaunchCommand; launch: number }
+    { allocation: Allocation; command: LaunchCommand; launch: number; otherGrids: boolean }
   >();
 
   constructor(
@@ -48,8 +48,12 @@ export class UnwrittenOutputs {
   ) {}
 
   launched(command: LaunchCommand, launch: number): void {
-    for (const allocation of command.allocations ?? [])
-      this.reached.set(allocation.range.offset, { allocation, command, launch });
+    for (const allocation of command.allocations ?? []) {
+      const before = this.reached.get(allocation.range.offset);
+      const otherGrids =
+        !!before && (before.otherGrids || `${before.command.blocks}` !== `${command.blocks}`);
+      this.reached.set(allocation.range.offset, { allocation, command, launch, otherGrids });
+    }
   }
 
   /** Call it for each other command, with the memory as that leaves it. */
@@ -73,7 +77,7 @@ export class UnwrittenOutputs {
       offset <= from.offset && from.offset < offset + byteLength;
     const last = bits && [...this.reached.values()].find(({ allocation }) => holds(allocation.range));
     if (!bits || !last) return;
-    const { allocation, command, launch } = last;
+    const { allocation, command, launch, otherGrids } = last;
     const stride = allocation.element?.byteLength || 4;
     const isUnwritten = (at: number): boolean => {
       const lead = (from.offset % 4) + 4 * bits.first;
@@ -101,7 +105,8 @@ export class UnwrittenOutputs {
       count: gaps.count,
       outOf: all,
       target: elementOf(allocation, from.offset - allocation.range.offset + offsetOf(gaps.first)),
-      ...causeOf(command.blocks as Dim3, threads!, all, gaps, rows && perRow),
+      // What an earlier grid wrote, as in a reduction of two launches, says nothing of this one's size.
+      ...(!otherGrids && causeOf(command.blocks as Dim3, threads!, all, gaps, rows && perRow)),
     });
   }
 }

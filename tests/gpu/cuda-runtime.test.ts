@@ -42,6 +42,17 @@ describe('one address space', () => {
     expect([...buffers[0].values]).toEqual([42]);
   });
 
+  test('a large upload that changes is sent and kept as it is then', async () => {
+    const profile = await check('large-uploads');
+    expect(stdoutOf(profile)).toBe('1 1 11 11 ');
+    const writes = profile.survey.program.commands.filter(({ contents }) => contents?.kind === 'blob');
+    const hashes = writes.map(({ contents }) => contents.hash);
+    expect(hashes.map((hash) => hashes.indexOf(hash))).toEqual([0, 0, 2, 2]);
+    // Two elements are written and the last launch has two threads, but an earlier grid wrote them.
+    expect(profile.faults).toMatchObject([{ id: 'unwritten-output', count: 2 }]);
+    expect(profile.faults[0].cause).toBeUndefined();
+  });
+
   test('a pointer may cross by any road', async () => {
     const roads = 'initial from-kernel registered in-device integer disguised end before pieces polled';
     const request = { launch: 0 };

@@ -6,7 +6,7 @@ import type { Note } from '../../profile/profile';
 import type { CudaOptions } from '../../profile/request';
 import type { Source, SourcePlace } from '../../profile/source';
 import type { HostOutput } from '../../profile/survey';
-import type { AddressRange } from '../../program/live';
+import type { AddressRange, SharedContents } from '../../program/live';
 import type { Operation, Rows } from '../../program/operations';
 import type { Allocation } from '../../program/program';
 import type { DeviceGlobal, DeviceKernel } from '../abi';
@@ -50,6 +50,8 @@ export interface CommandDetails {
 
 /** Calls that return at once, and are carried out in order. Offsets are in the heap. */
 export interface QueuedCalls {
+  /** Begins a large write, which `keepShared` ends. */
+  writeShared(offset: number, bytes: Uint8Array<SharedArrayBuffer>, about: CommandDetails): void;
   allocate(offset: number, byteLength: number, place?: SourcePlace): void;
   /** Without bytes it writes zeros. */
   write(offset: number, byteLength: number, bytes?: Uint8Array, about?: CommandDetails): void;
@@ -71,13 +73,8 @@ export interface BlockingCalls {
   prepare(kernel: number, threads: Dim3, sharedBytes: number): number;
   /** Gives the variables their first values, zeros too where it is `again`. Gives the number of commands so far. */
   loadGlobals(addresses: number[], again: boolean): number;
-  /** `repeats` says that the last such write to this range had the same bytes. Gives the ms spent on keeping them. */
-  writeShared(
-    offset: number,
-    bytes: Uint8Array<SharedArrayBuffer>,
-    repeats: boolean,
-    about: CommandDetails,
-  ): number;
+  /** Ends the `writeShared` just before, as `LiveProgram.keepShared` does. */
+  keepShared(contents: SharedContents): number;
   /** Queues a launch, having tried whether it keeps within `mapped`. Gives the bits of `STRAY` that it has. */
   launchGuarded(launch: HostLaunch, mapped: AddressRange[]): number;
   idle(): void;

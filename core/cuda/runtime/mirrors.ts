@@ -11,15 +11,26 @@ import type { HeapBlock } from './blocks';
 import type { HostProcess } from './process';
 import type { CommandQueue } from './queue';
 
+/** How many bytes at the start are equal, to a multiple of 32. Wide words and few branches keep up with memory. */
+function equalBytes(a: Uint8Array, b: Uint8Array): number {
+  const x = new BigInt64Array(a.buffer, a.byteOffset, a.length >> 3);
+  const y = new BigInt64Array(b.buffer, b.byteOffset, x.length);
+  let at = 0;
+  while (
+    at + 4 <= x.length &&
+    x[at] === y[at] &&
+    x[at + 1] === y[at + 1] &&
+    x[at + 2] === y[at + 2] &&
+    x[at + 3] === y[at + 3]
+  )
+    at += 4;
+  return 8 * at;
+}
+
 /** The first byte that differs and the one after the last, or nothing. */
 export function changedRange(a: Uint8Array, b: Uint8Array): [number, number] | undefined {
   let [from, to] = [0, a.length];
-  if (a.byteOffset % 4 === 0) {
-    const [x, y] = [a, b].map((bytes) => new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2));
-    let word = 0;
-    while (word < x!.length && x![word] === y![word]) word++;
-    from = 4 * word;
-  }
+  if (a.byteOffset % 8 === 0) from = equalBytes(a, b);
   while (from < to && a[from] === b[from]) from++;
   while (from < to && a[to - 1] === b[to - 1]) to--;
   return from < to ? [from, to] : undefined;

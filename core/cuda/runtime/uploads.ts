@@ -19,12 +19,29 @@ export class Uploads {
     const range = `${offset} ${bytes.length}`;
     const last = kept.get(range);
     const shared = last ?? new Uint8Array(new SharedArrayBuffer(bytes.length));
-    const [from, to] = last ? (host.untimed(() => changedRange(bytes, last)) ?? [0, 0]) : [0, bytes.length];
-    host.untimed(() => shared.set(bytes.subarray(from, to), from));
+    host.link.idle();
+    const sentMs = host.untimed(() => this.send(offset, bytes, shared, !last, about));
+    host.discount(-sentMs);
     kept.delete(range);
     kept.set(range, shared);
     let total = [...kept.values()].reduce((sum, { length }) => sum + length, 0);
     for (const [old, { length }] of kept) if (total > MOST_KEPT_BYTES && kept.delete(old)) total -= length;
-    host.discount(host.link.writeShared(offset, shared, from === to, about));
+  }
+
+  /** What was sent last time is sent again while it is compared, and a second time if it has changed. */
+  private send(
+    offset: number,
+    bytes: Uint8Array,
+    shared: Uint8Array<SharedArrayBuffer>,
+    isFirst: boolean,
+    about: CommandDetails,
+  ): number {
+    const { link } = this.host;
+    if (isFirst) shared.set(bytes);
+    link.writeShared(offset, shared, about);
+    if (isFirst) return link.keepShared('new');
+    const changed = changedRange(bytes, shared);
+    if (changed) shared.set(bytes.subarray(...changed), changed[0]);
+    return link.keepShared(changed ? 'amended' : 'repeated');
   }
 }

@@ -60,8 +60,9 @@ export function serving(
         { to: heapRange(offset, byteLength), ...(about ?? { internal: true }) },
         bytes as Uint8Array<ArrayBuffer>,
       ),
-    writeShared: (offset, bytes, repeats, about) =>
-      live.writeShared({ to: heapRange(offset, bytes.length), ...about }, bytes, repeats),
+    writeShared: (offset, bytes, about) =>
+      live.writeShared({ to: heapRange(offset, bytes.length), ...about }, bytes),
+    keepShared: (contents) => live.keepShared(contents),
     read: (offset, into, about) => live.read(heapRange(offset, into.length), into, about),
     copy: (to, from, byteLength, place) =>
       void live.submit({

@@ -7,7 +7,7 @@ import type { AddressRange } from '../../../core/program/live';
 import { hashBlob } from '../../../core/program/blobs';
 import { INLINE_BYTES } from '../../../core/program/contents';
 import { replayableLaunches } from '../../../core/program/launches';
-import type { FloatForms, LiveProgram } from '../../../core/program/live';
+import type { FloatForms, LiveProgram, SharedContents } from '../../../core/program/live';
 import type {
   BufferRange,
   Command,
@@ -53,6 +53,7 @@ export class LiveRun implements LiveProgram {
   private recordedBytes = 0;
   /** The last write of shared bytes to each range. */
   private readonly lastShared = new Map<string, WriteCommand>();
+  private sharedBytes?: Uint8Array;
   private work: Promise<unknown> = Promise.resolve();
   /** How many pieces of work have been queued, which tells the card's keeper to stop. */
   private turns = 0;
@@ -216,24 +217,28 @@ export class LiveRun implements LiveProgram {
     this.recording = this.record(command, end - 1, bytes);
   }
 
-  async writeShared(
-    target: Omit<WriteCommand, 'kind' | 'contents'>,
-    bytes: Uint8Array,
-    repeats: boolean,
-  ): Promise<number> {
-    const command: WriteCommand = { ...target, kind: 'write' };
-    const end = this.add(command);
-    await this.inTurn(() => this.runTo(end, bytes));
-    const [start, range] = [performance.now(), JSON.stringify(command.to)];
+  writeShared(target: Omit<WriteCommand, 'kind' | 'contents'>, bytes: Uint8Array): Promise<void> {
+    const end = this.add({ ...target, kind: 'write' });
+    this.sharedBytes = bytes;
+    return this.inTurn(() => this.runTo(end, bytes));
+  }
+
+  async keepShared(contents: SharedContents): Promise<number> {
+    const { sharedBytes: bytes, program, loaded, readings } = this;
+    const position = program.commands.length - 1;
+    const command = program.commands[position] as WriteCommand;
+    if (contents === 'amended') await this.inTurn(() => loaded.repeatWrite({ readings, host: bytes }));
+    const range = JSON.stringify(command.to);
     const last = this.lastShared.get(range);
     this.lastShared.set(range, command);
-    if (repeats) this.recording = this.recording.then(() => void (command.contents = last!.contents));
+    if (contents === 'repeated')
+      this.recording = this.recording.then(() => void (command.contents = last!.contents));
     else {
       await this.recording;
       // A blob cannot be made from shared memory.
-      this.recording = this.record(command, end - 1, new Uint8Array(bytes));
+      this.recording = this.record(command, position, new Uint8Array(bytes!));
     }
-    return performance.now() - start;
+    return readings[position]!.ns! / 1e6;
   }
 
   private async record(

@@ -125,6 +125,11 @@ export class LoadedProgram {
     }
   }
 
+  /** Carries out the last command again, which must be a write. */
+  repeatWrite(options: RunToOptions): Promise<void> {
+    return this.runTo(this.position--, options);
+  }
+
   private async flush(): Promise<void> {
     const start = performance.now();
     await this.device.batch.flush();

@@ -17,6 +17,9 @@ const MOST_SNAPSHOTS = 128;
 /** The work of taking a snapshot, however small. */
 const ROUND_TRIP_WORK = 2 ** 22;
 
+/** Making room for a large snapshot is as slow as an upload, so the next waits for this many times its bytes of work. */
+const LARGE = { bytes: 2 ** 26, spacing: 48 };
+
 /** WebGPU does not say how much memory there is. Where the device has less to spare, the budget shrinks. */
 export const SNAPSHOT_BYTES = { hardware: 2 ** 31, software: 2 ** 29 };
 
@@ -157,7 +160,7 @@ export class Snapshots {
     await flush();
     if (!(await this.keep(unsaved()))) return;
     this.taken.push({ position, versions: new Map(this.written.map((page) => [page, page.version])) });
-    this.work = 0;
+    this.work = -LARGE.spacing * Math.max(0, bytes - LARGE.bytes);
   }
 
   /** Call it before each command, with what it may write and its work, in bytes that could be copied in its time. */
