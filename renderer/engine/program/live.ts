@@ -3,11 +3,10 @@ import { countOf, formatCapacity, formatCount } from '../../../core/profile/form
 import type { Note } from '../../../core/profile/profile';
 import type { Language, Source } from '../../../core/profile/source';
 import type { Survey } from '../../../core/profile/survey';
-import type { AddressRange } from '../../../core/program/live';
 import { hashBlob } from '../../../core/program/blobs';
 import { INLINE_BYTES } from '../../../core/program/contents';
 import { replayableLaunches } from '../../../core/program/launches';
-import type { FloatForms, LiveProgram, SharedContents } from '../../../core/program/live';
+import type { AddressRange, FloatForms, LiveProgram, SharedContents } from '../../../core/program/live';
 import type {
   BufferRange,
   Command,
