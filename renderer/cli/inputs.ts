@@ -2,7 +2,6 @@
 import { CUDA_EXAMPLES } from '../../core/cuda/examples';
 import { EXERCISES } from '../../core/cuda/exercises';
 import { runRequestOf, type CommandLine } from '../../core/options';
-import { referenceTarget } from '../../core/options/comments';
 import { sourceOf, type BytesOf } from '../../core/options/requests';
 import { decodeSource } from '../../core/options/source-text';
 import { badInput, messageOf } from '../../core/profile/errors';
@@ -83,14 +82,21 @@ async function readSavedProgram(path: string, line: CommandLine, asProfiled: boo
 
 /** What is to be run. With `asProfiled`, a saved program gives the launches and the edit that its file has figures for. */
 export async function readRequest(line: CommandLine, { asProfiled = false } = {}): Promise<RunRequest> {
-  const { programPath, sourcePath } = line.launch!;
+  const { programPath } = line.launch!;
   if (programPath !== undefined) return readSavedProgram(programPath, line, asProfiled);
-  const request = runRequestOf(line, await readInputs(line));
-  const { target, measure } = request;
-  if (target.kind !== 'cuda') return request;
-  const file = line.launch!.parameters.kernel?.against?.name;
-  const other = file && { file, source: (await referenceTarget(target)).source };
-  const againstHeaders = other ? await window.gridfold.readHeaders(other).catch(asBadInput) : undefined;
-  const whole = await withProject(target, { fileId: sourcePath }).catch(asBadInput);
+  return withFiles(line, runRequestOf(line, await readInputs(line)));
+}
+
+/** A CUDA program gains its other files, and the headers of the file that it is compared with. */
+export async function withFiles(
+  { launch }: CommandLine,
+  { target, measure }: RunRequest,
+): Promise<RunRequest> {
+  if (target.kind !== 'cuda') return { target, measure };
+  const file = launch!.parameters.kernel?.against?.name;
+  const againstHeaders = file
+    ? await window.gridfold.readHeaders({ file, source: target.source }).catch(asBadInput)
+    : undefined;
+  const whole = await withProject(target, { fileId: launch!.sourcePath }).catch(asBadInput);
   return { target: { ...whole, againstHeaders }, measure };
 }

@@ -57,7 +57,8 @@ async function keepWritten({ outputDir }: CommandLine, { document }: Subject): P
   const files = written.flatMap(({ name, bytes }) => (bytes ? { name, bytes } : []));
   if (files.length === 0) return;
   const kept = await window.gridfold.keepFiles(files);
-  if (!kept) await printError('Nothing that the program wrote was kept. To keep it, add --output-dir DIR.');
+  if (!kept)
+    await printError('Warning: Nothing that the program wrote was kept. To keep it, add --output-dir DIR.');
   for (const [index, name] of kept?.entries() ?? []) {
     const wanted = files[index]!.name;
     await printError(

@@ -1,13 +1,14 @@
 /** What each kind of study runs, where the request leaves that open. */
 import { badInput } from '../../core/profile/errors';
 import type { RunParameters, RunRequest, WorkloadTarget } from '../../core/profile/request';
-import type {
-  Axis,
-  AxisName,
-  AxisValue,
-  StudyKind,
-  StudyPoint,
-  StudyRequest,
+import {
+  bareName,
+  type Axis,
+  type AxisName,
+  type AxisValue,
+  type StudyKind,
+  type StudyPoint,
+  type StudyRequest,
 } from '../../core/profile/study';
 import { findVariant, findWorkload } from '../../core/workloads/catalogue';
 import { referenceOf, singlePrecisionLoop } from '../../core/workloads/pi/reference';
@@ -62,7 +63,7 @@ function studySize(
 function sweep({ base, axes }: StudyRequest): Design {
   const { target } = base;
   const subject = target.kind === 'workload' ? target.workload : target.source?.name;
-  const over = axes.map(({ name }) => name.replace('set:', '')).join(' and ');
+  const over = axes.map(({ name }) => bareName(name)).join(' and ');
   return { title: over ? `${subject} over ${over}` : `${subject}`, base, axes, budgetMs: 500 };
 }
 

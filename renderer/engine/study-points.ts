@@ -1,13 +1,20 @@
+import { macroName } from '../../core/cuda/compiler/macros';
 import type { RunRequest, Target, TunedShape } from '../../core/profile/request';
-import type { Axis, AxisName, AxisValue, Study } from '../../core/profile/study';
+import { bareName, type Axis, type AxisName, type AxisValue, type Study } from '../../core/profile/study';
 
 function withValue(target: Target, name: AxisName, value: AxisValue): Target {
   if (name === 'variant' || name === 'precision') return { ...target, [name]: String(value) };
+  if (target.kind === 'cuda' && name === 'threads')
+    return { ...target, kernel: { ...target.kernel, threads: String(value) } };
+  if (target.kind === 'cuda' && name.startsWith('define:')) {
+    const others = (target.cuda?.defines ?? []).filter((define) => macroName(define) !== bareName(name));
+    return { ...target, cuda: { ...target.cuda, defines: [...others, `${bareName(name)}=${value}`] } };
+  }
   if (target.kind === 'workload' || target.kind === 'replay' || name === 'n' || name === 'threads')
     return { ...target, [name]: Number(value) };
   const { kernel } = target;
   if (name === 'blocks') return { ...target, kernel: { ...kernel, blocks: String(value) } };
-  const setting = { name: name.slice('set:'.length), value: String(value) };
+  const setting = { name: bareName(name), value: String(value) };
   const others = (kernel?.set ?? []).filter((each) => each.name !== setting.name);
   return { ...target, kernel: { ...kernel, set: [...others, setting] } };
 }

@@ -36,8 +36,8 @@ export interface Gridfold {
   answerDialog(path: string): Promise<void>;
   /** The native questions so far. Later ones are answered with the button of this index: at first, the first. */
   questions(button?: number): Promise<string[]>;
-  /** Drops a real file on the window. */
-  drop(path: string): Promise<void>;
+  /** Drops real files on the window. */
+  drop(path: string | string[]): Promise<void>;
   /** Quits, and throws if the page logged an unexpected error. */
   close(): Promise<void>;
 }
@@ -62,9 +62,9 @@ async function clickMenuItem(app: ElectronApplication, id: string) {
   await expect.poll(() => app.evaluate(click, id), { message: `the menu item ${id} is enabled` }).toBe(true);
 }
 
-async function drop(page: Page, path: string) {
+async function drop(page: Page, path: string | string[]) {
   const devtools = await page.context().newCDPSession(page);
-  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  const data = { items: [], files: [path].flat(), dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
     await devtools.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
   }

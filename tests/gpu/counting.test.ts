@@ -42,7 +42,7 @@ test('executions, lanes, sectors and wavefronts are those of the whole launch', 
   });
   expect(lineOf(profile, 'for (').executions).toBe(256 * 7);
   expect(profile.counts.passes).toEqual([
-    { pass: 0, idleBlocks: 0, idleThreads: 0, bytesRead: 1024, bytesWritten: 4 },
+    { pass: 0, idleBlocks: 0, idleThreads: 0, bytesRead: 1024, bytesWritten: 4, flops: 0 },
   ]);
   expect(profile.timing.bytes).toBe(1028);
 

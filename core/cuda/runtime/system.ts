@@ -2,7 +2,7 @@
 import { ConsoleStdout, File, OpenFile, WASI, wasi } from '@bjorn3/browser_wasi_shim';
 import { formatBytes } from '../../profile/format';
 import { HOST_MEMORY_END } from '../abi';
-import { codeOnly } from '../headers';
+import { codeOnly, compiledAmong } from '../headers';
 import type { CudaContext } from './context';
 import type { HostFiles } from './host-files';
 import { MAX_OUTPUT_BYTES } from './link';
@@ -41,7 +41,8 @@ export function createWasi({ host, faults }: CudaContext, files: HostFiles): WAS
   const library = { ...system.wasiImport } as HostImports;
   const epochMs = Date.now();
   // Many programs only wait for a key as they end, which is no cause for a warning.
-  const wantsInput = /\b(?:scanf|cin\s*>>|getline|stdin)/.test(codeOnly(sources[0]!.code));
+  const wantsInput = (): boolean =>
+    compiledAmong(sources).some(({ code }) => /\b(?:scanf|cin\s*>>|getline|stdin)/.test(codeOnly(code)));
   let fileBytes = 0;
 
   const replaced: HostImports = {
@@ -66,7 +67,7 @@ export function createWasi({ host, faults }: CudaContext, files: HostFiles): WAS
       if (system.fds[descriptor] === unread && (system.fds[descriptor] = files.input()).file.size === 0n)
         host.note(
           'no-input',
-          wantsInput ? 'warning' : 'info',
+          wantsInput() ? 'warning' : 'info',
           `The host reads its standard input${host.where()}, which is empty. On the command line, pipe a file in.`,
         );
       return library.fd_read!(descriptor, ...rest);

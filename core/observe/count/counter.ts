@@ -6,6 +6,7 @@ import { isAccess, type Site } from '../../profile/sites';
 import { NOT_HEAP, NOT_SHARED, OUTSIDE } from '../../program/probes';
 import type { LaunchMemory, ProbedKernel } from '../kernel';
 import { siteProbes, type SiteProbe } from '../site-probes';
+import { flopsAt } from './flops';
 
 /** The first words of the buffer. The host sets `stride`, where 0 logs nothing, and `quota`. */
 export const COUNT_HEADER = { stride: 0, quota: 1, entries: 2, length: 4 };
@@ -31,6 +32,8 @@ export interface CountLayout {
   /** Each set has a total for each counted site, and then one for the threads that touched memory. */
   totalsAt: number;
   setWords: number;
+  /** Each set also has a total of operations on floats, in two words. */
+  operationsAt: number;
   /** A bit for each block that touched memory. */
   blocksAt: number;
   /** Two maps of `markWords` each: what was read, and what was written. A bit stands for 2^`markShift` words. */
@@ -68,13 +71,15 @@ export function layOutCounts({ sites }: ProbedKernel, memory: LaunchMemory, bloc
   const markShift = Math.max(0, Math.ceil(Math.log2(words / MOST_MARKS)));
   const markWords = Math.ceil(words / 2 ** markShift / 32) + 1;
   const totalsAt = COUNT_HEADER.length;
-  const blocksAt = totalsAt + TOTAL_SETS * setWords;
+  const operationsAt = totalsAt + TOTAL_SETS * setWords;
+  const blocksAt = operationsAt + 2 * TOTAL_SETS;
   const marksAt = blocksAt + Math.ceil(blocks / 32);
   return {
     counted,
     runs,
     totalsAt,
     setWords,
+    operationsAt,
     blocksAt,
     marksAt,
     markWords,
@@ -95,10 +100,11 @@ function wordOf({ shared }: ProbedKernel, { runs }: CountLayout, { variable }: S
 
 export function counter(kernel: ProbedKernel, layout: CountLayout): string {
   const { slot, sites, turns } = kernel;
-  const { counted, totalsAt, setWords, blocksAt, marksAt, markWords, markShift, eventsAt } = layout;
+  const { counted, totalsAt, setWords, operationsAt, blocksAt, marksAt, markWords, markShift, eventsAt } =
+    layout;
   const word = (index: string): string => `&probe_log.words[${index} - ${COUNT_HEADER.length}u]`;
   const numbers = new Map(counted.map((site, number) => [site, number]));
-  const probeOf = (site: Site, index: number): SiteProbe | undefined => {
+  const eventOf = (site: Site, index: number): SiteProbe | undefined => {
     const number = numbers.get(index);
     if (number === undefined) return undefined;
     if (!isAccess(site)) return { event: [`${number}u`, '0u'] };
@@ -115,6 +121,10 @@ export function counter(kernel: ProbedKernel, layout: CountLayout): string {
       when: site.variable === undefined ? inMemory : undefined,
     };
   };
+  const probeOf = (site: Site, index: number): SiteProbe => {
+    const flops = flopsAt(site);
+    return { ...eventOf(site, index), then: flops ? `probe_flops += ${flops}u;` : undefined };
+  };
   return `
 struct probe_Log { stride: u32, quota: u32, @size(8) entries: atomic<u32>, words: array<atomic<u32>> }
 @group(${slot.group}) @binding(${slot.binding}) var<storage, read_write> probe_log: probe_Log;
@@ -122,6 +132,7 @@ var<private> probe_block: u32;
 var<private> probe_id: u32;
 ${turns > 1 ? 'var<private> probe_turn: u32;' : 'const probe_turn = 0u;'}
 var<private> probe_interval: u32;
+var<private> probe_flops: u32;
 var<private> probe_quota: u32;
 var<private> probe_marks: bool;
 // For each thread: its passes of each counted site, and then whether it has touched memory.
@@ -166,6 +177,8 @@ fn probe_exit() { probe_flush(); }
 
 fn probe_end() {
   if !probe_marks { return; }
+  let low = ${operationsAt}u + probe_block % ${TOTAL_SETS}u * 2u;
+  if probe_flops != 0u && atomicAdd(${word('low')}, probe_flops) > ~probe_flops { atomicAdd(${word('low + 1u')}, 1u); }
   let first = ${totalsAt}u + probe_block % ${TOTAL_SETS}u * ${setWords}u;
   for (var turn = 0u; turn < ${turns}u; turn++) {
     for (var site = 0u; site < ${setWords}u; site++) {

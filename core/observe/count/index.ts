@@ -156,7 +156,7 @@ function linesOf(
 
 export function instrumentCount(kernel: ProbedKernel, memory: LaunchMemory, blocks: number): CountedKernel {
   const layout = layOutCounts(kernel, memory, blocks);
-  const { counted, blocksAt, marksAt, markWords, markShift, eventsAt } = layout;
+  const { counted, operationsAt, blocksAt, marksAt, markWords, markShift, eventsAt } = layout;
 
   async function sample(
     run: CountedRun,
@@ -200,6 +200,9 @@ export function instrumentCount(kernel: ProbedKernel, memory: LaunchMemory, bloc
         idleThreads: blocks * kernel.threads - totals.at(-1)!,
         bytesRead: bytesMarked(marksAt),
         bytesWritten: bytesMarked(marksAt + markWords),
+        flops: words
+          .subarray(operationsAt, blocksAt)
+          .reduce((sum, word, at) => sum + word * 2 ** (32 * (at % 2)), 0),
         ...(!whole && { sampled: describeSampling(sampling, blocks) }),
       };
       return { lines: linesOf(kernel, memory, counted, executions, samples, pass), passes: [figures] };

@@ -42,6 +42,7 @@
 
 <Pane title="Output" subtitle={running ? 'running' : stopped ? 'stopped' : `exit status ${exitCode}`}>
   {#snippet toolbar()}
+    {#if held.length > 0}<button class="quiet" onclick={save}>Save files…</button>{/if}
     <IconButton icon="copy" label="Copy the output" onclick={() => copyText(stdout + stderr)} />
   {/snippet}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -56,33 +57,18 @@
     {:else if !stdout && !stderr}
       <p class="muted small">{running ? 'Nothing has been printed yet.' : 'It printed nothing.'}</p>
     {/if}
-  </div>
-  {#if files.length > 0}
-    <p class="written small">
-      <span>
+    {#if files.length > 0}
+      <p class="muted small">
         It wrote {files.map(({ name, byteLength }) => `${name} (${formatBytes(byteLength)})`).join(', ')}.
-      </span>
-      {#if held.length > 0}<button onclick={save}>Save files…</button>{/if}
-    </p>
-  {/if}
+      </p>
+    {/if}
+  </div>
 </Pane>
 
 <style>
   div {
     flex: 1;
     padding: 6px 10px;
-    overflow: auto;
-  }
-  .written {
-    display: flex;
-    align-items: center;
-    gap: 8px;
-    padding: 4px 10px;
-    border-top: 1px solid var(--gridline);
-  }
-  span {
-    flex: 1;
-    max-height: 4lh;
     overflow: auto;
   }
   pre {

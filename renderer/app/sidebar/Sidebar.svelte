@@ -34,10 +34,10 @@
       <Parameters />
     </div>
   {/if}
-  {#if panes.showsMore && !setup.isProgram}<StudyButtons />{/if}
+  {#if (panes.showsMore || (panes.showsForm && setup.isProgram)) && !setup.replay}<StudyButtons />{/if}
   <div
     hidden={!panes.showsMore && !panes.showsFindings}
-    class={['results', { tall: hasErrors || hasKernels, ruled: setup.isProgram }]}
+    class={['results', { tall: hasErrors || hasKernels, ruled: !!setup.replay }]}
     {@attach showErrorsFirst}
   >
     {#if profile && panes.showsFindings}

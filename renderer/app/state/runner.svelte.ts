@@ -136,7 +136,7 @@ export class Runner {
     return this.#confirmed(first, unasked, (allowed) =>
       this.#deliver(allowed, delivery, async (request, options) => {
         const { target, measure } = request;
-        if (target.kind !== 'cuda') return engine.run(request, options);
+        if (target.kind !== 'cuda' || !draft) return engine.run(request, options);
         return engine.run({ target: await withProject(target, draft), measure }, options);
       }),
     );
@@ -145,12 +145,16 @@ export class Runner {
   async study({ kind, base, axes }: StudyRequest): Promise<HistoryEntry | undefined> {
     const { device, preferences, notices, setup } = this.#parts;
     const { engine } = device;
-    return this.#confirmed(base, false, (allowed) =>
-      this.#deliver(allowed, {}, async (request, options) => {
-        const study = await engine.study(
-          { kind, base: measuring(request, { timingOnly: true }), axes },
-          options,
-        );
+    // The entry keeps the program's other files, for its points to be run again.
+    const whole = async ({ target, measure }: RunRequest): Promise<RunRequest> => ({
+      target: target.kind === 'cuda' ? await withProject(target, setup.editing) : target,
+      measure,
+    });
+    return this.#confirmed(base, false, async (allowed) =>
+      this.#deliver(await whole(allowed), {}, async (request, options) => {
+        // CUDA has no reference but its checks, and no bandwidth but what is counted.
+        const timingOnly = request.target.kind !== 'cuda';
+        const study = await engine.study({ kind, base: measuring(request, { timingOnly }), axes }, options);
         const shape = kind === 'tune' ? tunedShapeOf(study) : undefined;
         if (shape) {
           await preferences.keepTuned(shape);

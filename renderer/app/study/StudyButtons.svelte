@@ -7,12 +7,14 @@
 
   const STUDIES = [
     { id: 'ladder', label: 'Ladder', title: 'Run every optimisation step, from the plainest to the fastest' },
-    { id: 'sweep', label: 'Sweep', title: 'Time a range of sizes, shapes or variants' },
+    { id: 'sweep', label: 'Sweep', title: 'Time a range of sizes, shapes, variants or macros' },
     { id: 'tune', label: 'Autotune', title: 'Find the best blocks × threads for this device' },
     { id: 'precision', label: 'Precision', title: 'Chart the error of pi against the number of terms' },
   ] as const;
   const offered = $derived(
-    STUDIES.filter(({ id }) => id !== 'precision' || session.setup.takes.includes(id)),
+    STUDIES.filter(({ id }) =>
+      session.setup.isProgram ? id === 'sweep' : id !== 'precision' || session.setup.takes.includes(id),
+    ),
   );
 </script>
 

@@ -38,6 +38,9 @@
     },
   };
 
+  const ABOUT_CUDA =
+    'Builds, checks and times the program for every combination of these lists. To sweep another macro, add it under Defines.';
+
   const form = $derived(FORMS[kind]);
   const fields = $derived(axisFields(kind, setup.request ?? {}, setup.takes));
   /** Only a workload with a ladder is known to cost about n; another's sizes may mean anything. */
@@ -69,7 +72,7 @@
 
 <Dialog title={form.title} width={560} {onclose}>
   <form id="study" onsubmit={start}>
-    <p class="muted">{form.about}</p>
+    <p class="muted">{kind === 'sweep' && setup.isProgram ? ABOUT_CUDA : form.about}</p>
     {#each fields as { name, label } (name)}
       <Field {label} error={reading.errors[name]}>
         {#snippet children(control)}
@@ -105,7 +108,9 @@
   </form>
   {#snippet footer()}
     <span class="muted count">
-      {kind === 'sweep' && ready ? countOf(runs, 'run') : 'Lists are written 64, 128, 2^8'}
+      {kind === 'sweep' && ready
+        ? countOf(runs, 'run')
+        : `Lists are written 64, 128, ${setup.isProgram ? 256 : '2^8'}`}
     </span>
     <button onclick={onclose}>Cancel</button>
     <button class="primary" form="study" disabled={!ready}>Start</button>

@@ -4,7 +4,7 @@
   import type { Study, StudyPoint } from '../../../core/profile/study';
   import { provenance } from '../../export/provenance';
   import { picturesFor } from '../../views/charts/study-charts';
-  import { studyTable } from '../../views/charts/study-table';
+  import { remarksOf, studyTable } from '../../views/charts/study-table';
   import Empty from '../ui/Empty.svelte';
   import Pane from '../ui/Pane.svelte';
   import Segmented from '../ui/Segmented.svelte';
@@ -25,6 +25,12 @@
   const pictures = $derived(picturesFor(study));
   const picture = $derived(pictures.find(({ id }) => id === pictureId) ?? pictures[0]!);
   const table = $derived(studyTable(study, base));
+  /** The table has the refusals already. */
+  const remarks = $derived(
+    study.kind === 'sweep'
+      ? remarksOf({ ...study, points: study.points.filter(({ profile }) => profile) })
+      : [],
+  );
   const hasSteps = $derived(study.points.some(({ step }) => step));
   /** A ladder starts at its second step: the first that changes something. */
   const current = $derived(
@@ -64,7 +70,10 @@
     <p class="caption muted">{picture.caption(study, base)}</p>
     <StudyChart {study} {picture} {base} {table} {current} {onpoint} onopen={onOpenPoint} />
     <div class={['below', { steps: hasSteps }]}>
-      <div class="table"><PointTable {table} {current} {onpoint} onopen={onOpenPoint} /></div>
+      <div class="table">
+        <PointTable {table} {current} {onpoint} onopen={onOpenPoint} />
+        {#each remarks as remark, index (index)}<p class="caption muted">{remark}</p>{/each}
+      </div>
       {#if hasSteps && current}<LadderStep {study} point={current} {onpoint} />{/if}
     </div>
   {/if}

@@ -1,8 +1,10 @@
 /** The study form's lists, and their reading as axes. */
+import { macroName } from '../../../core/cuda/compiler/macros';
+import { codeOnly } from '../../../core/cuda/headers';
 import { evaluate, parseCount, splitList } from '../../../core/options';
 import type { DeviceReport } from '../../../core/profile/device';
 import { messageOf } from '../../../core/profile/errors';
-import type { DataFile, RunParameters } from '../../../core/profile/request';
+import { isCuda, type DataFile, type RunParameters } from '../../../core/profile/request';
 import type { Axis, AxisName } from '../../../core/profile/study';
 import { reflect } from '../../../core/wgsl/reflect';
 import type { Parameter } from '../../../core/workloads/workload';
@@ -59,13 +61,32 @@ function overridesOf(code: string): AxisField[] {
   }
 }
 
+/** The macros that are given as options, and those to which the file gives a number or a default. */
+function macrosOf(code: string, defines: string[] = []): AxisField[] {
+  const defined = codeOnly(code).matchAll(
+    /^\s*#\s*(?:define\s+(\w+)[ \t]+\(?\d|ifndef\s+(\w+)\s+#\s*define\s+\2[ \t]+\S)/gm,
+  );
+  const names = [...defines.map(macroName), ...Array.from(defined, (found) => found[1] ?? found[2]!)];
+  return [...new Set(names)].map((name) => ({ name: `define:${name}`, label: name }));
+}
+
 export function axisFields(
   kind: FormKind,
-  { workload, source, data }: RunParameters<DataFile>,
+  { workload, source, data, cuda, kernel }: RunParameters<DataFile>,
   takes: Parameter[],
 ): AxisField[] {
   if (kind === 'precision') return [SIZES];
   if (kind === 'tune') return SHAPE;
+  if (source && isCuda(source)) {
+    const values = (kernel?.set ?? []).map(({ name }): AxisField => ({ name: `set:${name}`, label: name }));
+    const shape = SHAPE.filter(({ name }) => kernel?.[name as 'blocks' | 'threads'] !== undefined);
+    return [
+      ...macrosOf(source.code, cuda?.defines),
+      ...(takes.includes('n') ? [SIZES] : []),
+      ...shape,
+      ...values,
+    ];
+  }
   if (!workload && source) return [SIZES, SHAPE[0]!, ...overridesOf(source.code)];
   const generated = !data || data.kind === 'generator';
   return [...(generated ? [SIZES] : []), ...SHAPE].filter(({ name }) => takes.includes(name as Parameter));
@@ -79,9 +100,11 @@ export function readAxes(fields: AxisField[], texts: AxisTexts): { axes: Axis[];
     const text = texts[name]?.trim();
     if (!text) continue;
     try {
-      const values = splitList(text).map((item) =>
-        name.startsWith('set:') ? evaluate(item) : parseCount(item),
-      );
+      const values = splitList(text).map((item) => {
+        // To the compiler 1.0 is not 1, so a macro's value keeps its spelling.
+        if (name.startsWith('define:')) return String(Number(item)) === item ? Number(item) : item;
+        return name.startsWith('set:') ? evaluate(item) : parseCount(item);
+      });
       axes.push({ name, values: [...new Set(values)] });
     } catch (error) {
       errors[name] = messageOf(error);

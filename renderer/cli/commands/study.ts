@@ -5,7 +5,7 @@ import { flagOf } from '../../../core/options/launch';
 import { tunedShapeOf } from '../../engine/study-points';
 import type { Subcommand } from '../command';
 import { engineFor, optionsFor } from '../engine';
-import { readInputs } from '../inputs';
+import { readInputs, withFiles } from '../inputs';
 import { studyOutcome } from '../report/study';
 import { warn } from '../streams';
 
@@ -22,7 +22,11 @@ export const study: Subcommand = async (job) => {
       `${flagOf(name)} is taken as a list of ${values.length} values: ${values.join(' and ')}. For one number, write ${values.join('')}.`,
     );
   }
-  const result = await engineFor(job).study(studyRequestOf(line, await readInputs(line)), optionsFor(job));
+  const request = studyRequestOf(line, await readInputs(line));
+  const result = await engineFor(job).study(
+    { ...request, base: await withFiles(line, request.base) },
+    optionsFor(job),
+  );
   const outcome = studyOutcome(result, line.base);
   const best = result.kind === 'tune' && tunedShapeOf(result);
   if (!best) return outcome;

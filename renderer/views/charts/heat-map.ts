@@ -11,11 +11,12 @@ import { fitText, textWidth } from '../common/text';
 import type { Theme } from '../theme';
 import { axisTitle, pointLabel, tickLabels, variedAxes } from './study-axes';
 import {
+  emulationIn,
   fastest,
   isWrong,
   kernelNs,
-  methodOf,
-  timingsOf,
+  studyMethod,
+  winnerOf,
   type Mark,
   type StudyPicture,
 } from './study-points';
@@ -42,7 +43,7 @@ function cellPoints(study: Study): StudyPoint[] {
 
 function cellText(point: StudyPoint): string {
   const ns = kernelNs(point);
-  return ns === undefined ? 'refused' : isWrong(point) ? 'wrong' : formatNs(ns);
+  return isWrong(point) ? 'wrong' : ns === undefined ? 'refused' : formatNs(ns);
 }
 
 /** The largest size at which every cell holds its text; none where they are too small for any. */
@@ -120,9 +121,9 @@ function draw(root: SVGGElement, study: Study, frame: Frame): Mark[] {
     const fill = ns ? colours[rampStep(Math.log(ns), Math.log(low), Math.log(high))] : undefined;
     drawCell(painter, point, box, fill, size, theme);
   }
-  const best = fastest(points);
-  if (best) {
-    painter.rect(cellOf(best), { stroke: theme.selected, width: 3 });
+  const best = winnerOf(study);
+  if (best) painter.rect(cellOf(best), { stroke: theme.selected, width: 3 });
+  if (fastest(points)) {
     const legend = { title: 'Kernel time (logarithmic)', colours, low: formatNs(low), high: formatNs(high) };
     drawLegend(painter, legend, left, 9, theme);
   }
@@ -137,10 +138,11 @@ export const heatMapPicture: StudyPicture = {
   draw,
 
   caption(study) {
-    const best = fastest(study.points);
+    const best = winnerOf(study);
     return [
-      `Median kernel time (${methodOf(timingsOf(study))}).`,
+      `Median kernel time (${studyMethod(study)}).`,
       variedAxes(study).length > 2 && 'Each cell shows its fastest run over the other axes.',
+      emulationIn(study.points),
       best && `The fastest is outlined: ${pointLabel(study, best)}, at ${formatNs(kernelNs(best)!)}.`,
     ]
       .filter(Boolean)

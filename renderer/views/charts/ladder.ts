@@ -1,7 +1,7 @@
 /** A row a step, with its launch, time, bandwidth and speed-ups side by side. */
 import { max, median } from 'd3';
-import { formatFigure, formatNs, formatRate } from '../../../core/profile/format';
-import { bytesPerSecond } from '../../../core/profile/profile';
+import { formatFigure, formatFlops, formatNs, formatRate } from '../../../core/profile/format';
+import { bytesPerSecond, flopsPerSecond } from '../../../core/profile/profile';
 import { pointCount, type Study, type StudyPoint } from '../../../core/profile/study';
 import type { Frame } from '../chart';
 import { painterOn, type Box, type Painter } from '../common/painter';
@@ -10,12 +10,14 @@ import type { Theme } from '../theme';
 import { pointLabel, variedAxes } from './study-axes';
 import {
   basePoint,
-  fastest,
+  closeCall,
+  emulationIn,
+  winnerOf,
   formatSpeedUp,
   isWrong,
   kernelNs,
   launchShape,
-  methodOf,
+  studyMethod,
   speedUp,
   stepSpeedUp,
   timingsOf,
@@ -71,6 +73,12 @@ function panelsOf(study: Study, base: number | undefined): Panel[] {
       values: rates,
       format,
       limit: ceiling ? { value: ceiling, label: `ceiling ${format(ceiling)}` } : undefined,
+    },
+    {
+      title: 'Arithmetic',
+      values:
+        study.kind === 'ladder' ? [] : study.points.map(({ profile }) => profile && flopsPerSecond(profile)),
+      format: formatFlops,
     },
     {
       title: 'Speed-up',
@@ -215,15 +223,17 @@ export const ladderPicture: StudyPicture = {
   draw,
 
   caption(study, base) {
-    const [best, from] = [fastest(study.points), basePoint(study, base)];
+    const [best, from] = [winnerOf(study), basePoint(study, base)];
     const gain = best && speedUp(study, best, base);
     const named = !from || from === study.points[0] ? 'the first row' : `“${pointLabel(study, from)}”`;
     const software = study.points.some(({ profile }) => profile?.device?.software);
     return [
-      `Median kernel time (${methodOf(timingsOf(study))}); bandwidth and speed-up over ${named} are derived from it.`,
+      `Median kernel time (${studyMethod(study)}); bandwidth and speed-up over ${named} are derived from it.`,
       study.kind === 'ladder' && 'A launch is blocks × threads, and Step is the speed-up over the row above.',
       timeCut(study) && 'A bar with a break is cut short.',
+      emulationIn(study.points),
       gain && gain > 1 && `The fastest is “${pointLabel(study, best)}”, at ${formatSpeedUp(gain)}.`,
+      gain && gain > 1 && study.kind === 'sweep' && closeCall(study, best),
       software && study.kind === 'ladder' && 'These are a CPU’s times: a GPU ranks the steps differently.',
     ]
       .filter(Boolean)

@@ -7,7 +7,7 @@ import { rampOf, rampStep } from '../common/ramp';
 import type { Theme } from '../theme';
 import { drawLinePlot, type Dot, type PlotLine } from './line-plot';
 import { axisTitle, isNumeric, placeLabel, variedAxes } from './study-axes';
-import { isWrong, methodOf, timingsOf, type StudyPicture } from './study-points';
+import { emulationIn, isWrong, studyMethod, type StudyPicture } from './study-points';
 
 /** With more series than this, their lines with transfers would bury the chart. */
 const MOST_WITH_TRANSFERS = 3;
@@ -137,7 +137,8 @@ export const scalingPicture: StudyPicture = {
     const axis = horizontalAxis(study)!;
     const found = verdicts(study, axis);
     return [
-      `Median time of one launch (${methodOf(timingsOf(study))}), on logarithmic axes.`,
+      `Median time of one launch (${studyMethod(study)}), on logarithmic axes.`,
+      emulationIn(study.points),
       study.axes[axis]!.name === 'n' && 'Time with transfers is derived: upload + kernel + read-back.',
       ...found.filter(({ x }) => !x).map(({ label }) => `${label}.`),
       found.some(({ x }) => x) && 'Crossings are interpolated.',

@@ -1,6 +1,12 @@
 /** Names for a study's axes, values and points. */
 import { countOf, formatCount } from '../../../core/profile/format';
-import type { AxisName, AxisValue, Study, StudyPoint } from '../../../core/profile/study';
+import {
+  bareName,
+  type AxisName,
+  type AxisValue,
+  type Study,
+  type StudyPoint,
+} from '../../../core/profile/study';
 
 const AXIS_TITLES: Record<string, string> = {
   n: 'Size n',
@@ -12,7 +18,7 @@ const AXIS_TITLES: Record<string, string> = {
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 
 export function axisTitle(name: AxisName): string {
-  return AXIS_TITLES[name] ?? name.slice('set:'.length);
+  return AXIS_TITLES[name] ?? bareName(name);
 }
 
 /** `2²⁰`, `10⁻⁶`. */
@@ -50,7 +56,7 @@ function settingLabel(name: AxisName, value: AxisValue): string {
   if (name === 'variant' || name === 'precision') return `${value}`;
   if (name === 'blocks' && typeof value === 'number') return countOf(value, 'block');
   if (name === 'threads' && typeof value === 'number') return countOf(value, 'thread');
-  return `${name.replace('set:', '')} = ${valueLabel(value)}`;
+  return `${bareName(name)} = ${valueLabel(value)}`;
 }
 
 /** A point's place along some of the axes: `tuned, n = 1,024`. */

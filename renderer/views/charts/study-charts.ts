@@ -1,4 +1,4 @@
-import { isProfile, type Study } from '../../../core/profile/study';
+import { isProfile, pointCount, type Study } from '../../../core/profile/study';
 import type { Chart } from '../chart';
 import { magnified } from '../common/magnify';
 import { heatMapPicture } from './heat-map';
@@ -8,12 +8,17 @@ import { scalingPicture } from './scaling';
 import { isNumeric, variedAxes } from './study-axes';
 import { timingsOf, type StudyPicture } from './study-points';
 
+const MOST_BARS = 8;
+
 const PICTURES = [precisionPicture, scalingPicture, heatMapPicture, ladderPicture];
 
 function preferred(study: Study): StudyPicture | undefined {
   if (study.kind === 'ladder') return ladderPicture;
   const numeric = variedAxes(study).filter((axis) => isNumeric(study, axis));
   if (numeric.length === 0) return ladderPicture;
+  // A few values of a macro are choices, which bars compare best.
+  const isMacro = study.axes[numeric[0]!]!.name.startsWith('define:');
+  if (isMacro && variedAxes(study).length === 1 && pointCount(study.axes) <= MOST_BARS) return ladderPicture;
   const overSize = numeric.some((axis) => study.axes[axis]!.name === 'n');
   return numeric.length >= 2 && !overSize ? heatMapPicture : undefined;
 }

@@ -1,7 +1,7 @@
 /** What every picture of a study needs to know of its points. */
 import { least } from 'd3';
 import { formatCount, formatFigure } from '../../../core/profile/format';
-import { volume } from '../../../core/profile/launch';
+import { emulatedBy, volume } from '../../../core/profile/launch';
 import { TIMERS, type Timing } from '../../../core/profile/profile';
 import type { Study, StudyPoint } from '../../../core/profile/study';
 import type { Frame } from '../chart';
@@ -29,6 +29,16 @@ export function kernelNs(point: StudyPoint | undefined): number | undefined {
   return point?.profile?.timing?.kernelNs.median;
 }
 
+/** Why these times rank nothing for NVIDIA, as a sentence; empty where they are no emulation's. */
+export function emulationIn(points: StudyPoint[]): string {
+  const emulated = emulatedBy(
+    points.flatMap(({ profile }) => (profile?.native ? [] : (profile?.passes ?? []))),
+  );
+  return (
+    emulated && `WebGPU emulates ${emulated} here, so these times do not tell which is fastest on NVIDIA.`
+  );
+}
+
 export function isWrong(point: StudyPoint): boolean {
   return point.profile?.check?.ok === false;
 }
@@ -39,6 +49,19 @@ export function fastest(points: StudyPoint[]): StudyPoint | undefined {
   return least(eligible, kernelNs);
 }
 
+/** The point to recommend. There is none among times that are an emulation's. */
+export function winnerOf({ points }: Study): StudyPoint | undefined {
+  return emulationIn(points) ? undefined : fastest(points);
+}
+
+/** A sentence, where the runner-up may as well be the fastest. */
+export function closeCall({ points }: Study, best: StudyPoint): string {
+  const second = fastest(points.filter((point) => point !== best));
+  const [first, next] = [best, second].map((point) => point?.profile?.timing?.kernelNs);
+  const isClose = first && next && next.median / first.median - 1 <= Math.max(first.noise, next.noise);
+  return isClose ? 'Its lead over the next is within the noise.' : '';
+}
+
 export function timingsOf({ points }: Study): Timing[] {
   return points.flatMap(({ profile }) => profile?.timing ?? []);
 }
@@ -47,6 +70,15 @@ export function timingsOf({ points }: Study): Timing[] {
 export function methodOf(timings: Timing[]): string {
   const timers = timings.map(({ timer }) => TIMERS[timer]);
   return [...new Set([...timers, ...timings.map(({ cache }) => `${cache} cache`)])].join(', ');
+}
+
+/** The same of a study. For a CUDA program it begins with the kernel that was timed. */
+export function studyMethod(study: Study): string {
+  const profiles = study.points.flatMap(({ profile }) => profile ?? []);
+  const kernels = profiles.flatMap(
+    ({ survey, passes }) => (survey?.language === 'cuda' && passes[0]?.name.split('<')[0]) || [],
+  );
+  return [...new Set(kernels), methodOf(timingsOf(study))].join(', ');
 }
 
 /** The point that speed-ups are over: the chosen one if it ran, or else the first that did. */
