@@ -2,7 +2,7 @@
 import { quantile, sorted } from '../../core/profile/statistics';
 import { test } from '../e2e/harness';
 import { gridOf, treeOf } from '../e2e/views';
-import { idle, QUICK, region } from '../e2e/window';
+import { idle, QUICK, region, run } from '../e2e/window';
 import { report } from './report';
 
 const size = { width: 1440, height: 900 };
@@ -53,6 +53,28 @@ for (const [name, recording] of Object.entries(TREES)) {
       report('  the first frame of each step alone', spread(steps.map(([first]) => first)));
       await treeOf(page).press('f');
     }
+  });
+}
+
+const STEPPED = {
+  'example 16’s 256 threads': 'recordings/example-16.gridfold',
+  'a tiled product': 'tests/fixtures/trees/tiled-product.cu',
+};
+
+for (const [name, path] of Object.entries(STEPPED)) {
+  test(`stepping a thread of ${name}`, async ({ launch }) => {
+    const { page } = await launch({ args: [path], settings: QUICK, size });
+    await idle(page);
+    if (path.endsWith('.cu')) await run(page);
+    for (const key of ['End', 'ArrowDown']) await treeOf(page).press(key);
+    const steps = page.getByRole('group', { name: 'Steps of the thread' });
+    await steps.getByTitle('Show it in the other threads').first().click();
+    await idle(page);
+    // The last steps cross the most stages, at each of which the tree and the grid are drawn again.
+    const keys = Array.from({ length: STEPS }, (_, step) => (step < STEPS / 2 ? 'ArrowLeft' : 'ArrowRight'));
+    const times = await steps.evaluate(press, { keys, holdMs: STEP_MS });
+    const firsts = spread(times.map(([first]) => first));
+    report(`A step of a thread of ${name}, from the key to its frame`, firsts, 'under 50 ms');
   });
 }
 

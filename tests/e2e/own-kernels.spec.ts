@@ -77,7 +77,7 @@ test('a copy of example 16 is still checked, and its missing barrier is pointed 
   await editor(page).press('ControlOrMeta+z');
   await run(page);
   await expect(metric(page, 'result')).toContainText('OK');
-  await button(page, 'First stage').click();
+  await region(page, 'Tree').getByRole('slider').fill('0');
   await expect(marked(page, 'stage')).toContainText('partial[t] = sum');
   await button(page, 'Next stage').click();
   await expect(marked(page, 'stage')).toContainText('partial[t + offset]');

@@ -17,7 +17,9 @@ export function derivePicture(focus: Focus, aspect: () => number): () => GridPic
   const scene = $derived(layOutScene(passes, pass, roughAspect));
   const colours = $derived(blockColours(clocked, focus.colourBy, focus.theme));
   const blocks = $derived(paintBlocks(clocked, colours, focus.theme, focus.playhead));
-  const active = $derived(activeAt(clocked, focus.selection, focus.stage, focus.playhead));
+  const active = $derived(
+    focus.litThreads ?? activeAt(clocked, focus.selection, focus.stage, focus.playhead),
+  );
   const threadColours = $derived(
     paintThreads(scene.threads?.count ?? 0, active, focus.selection.thread, focus.theme),
   );
@@ -25,6 +27,7 @@ export function derivePicture(focus: Focus, aspect: () => number): () => GridPic
     profile: clocked,
     scene,
     active,
+    made: focus.litThreads && focus.value!.name,
     threadColours,
     theme: focus.theme,
     boxColours: blocks.boxColours,

@@ -6,11 +6,12 @@
   import type { Draft } from '../state/draft.svelte';
   import { getFocus } from '../state/focus.svelte';
   import Empty from '../ui/Empty.svelte';
+  import Inspector from '../values/Inspector.svelte';
   import { CodeView } from './code-view';
   import { readComments } from './form';
   import { describeIdle, heatOf, LINE_COLUMNS, type LineColumn } from './line-columns';
   import LineTable from './LineTable.svelte';
-  import { kernelLine, runValues } from './outline';
+  import { runValues } from './outline';
   import Problems from './Problems.svelte';
   import { SourceLink } from './source-link.svelte';
 
@@ -19,13 +20,11 @@
     draft?: Draft;
     /** Opens the table of figures by line. */
     tabulated?: boolean;
-    /** For a text that was not run: the kernel to scroll to. An empty name means the first. */
-    kernel?: string;
     onRun?: () => void;
     onSave?: () => void;
   }
 
-  let { source, draft, tabulated = false, kernel, onRun, onSave }: Props = $props();
+  let { source, draft, tabulated = false, onRun, onSave }: Props = $props();
   const focus = getFocus();
   const shown = $derived(draft?.source ?? source);
   const language = $derived(shown && (isCuda(shown) || /\.h(pp)?$/i.test(shown.name)) ? 'cuda' : 'wgsl');
@@ -75,10 +74,6 @@
   $effect(() => view?.showHeat(heat));
   $effect(() => view?.showDiagnostics(diagnostics.filter(({ source }) => !source)));
   $effect(() => reveal(link.stageLine));
-  $effect(() => {
-    const line = shown && kernel !== undefined && kernelLine(shown.code, kernel);
-    if (line) view?.scrollToTop(line);
-  });
   $effect(() => reveal(link.pointedLine));
   $effect(() => reveal(diagnostics.find(({ source, severity }) => !source && severity === 'error')?.line));
 
@@ -107,6 +102,7 @@
         />
       {/if}
     </div>
+    <Inspector />
   </div>
   <Problems {diagnostics} onpick={(place) => view?.goTo(place)} />
 {:else}
@@ -115,14 +111,17 @@
 
 <style>
   .panel {
+    display: flex;
     flex: 1;
+    flex-direction: column;
     min-height: 0;
     container-type: size;
   }
   .parts {
     display: flex;
+    flex: 1;
     flex-direction: column;
-    height: 100%;
+    min-height: 0;
   }
   @container (width >= 820px) {
     .parts {

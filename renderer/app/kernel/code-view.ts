@@ -173,11 +173,6 @@ export class CodeView {
     this.#view.dispatch({ effects: EditorView.scrollIntoView(state.doc.line(line).from, { yMargin }) });
   }
 
-  scrollToTop(line: number): void {
-    const { from } = this.#view.state.doc.line(line);
-    this.#view.dispatch({ effects: EditorView.scrollIntoView(from, { y: 'start' }) });
-  }
-
   goTo(place: TextRange): void {
     const { from, to } = spanOf(this.#view.state.doc, place);
     const effects = EditorView.scrollIntoView(from, { y: 'center' });

@@ -1,10 +1,13 @@
 /** What a block's trace says of the lines of its source. */
 import { diffArrays } from 'diff';
 import { cached } from '../../../core/profile/analysis/cached';
+import { elementName } from '../../../core/profile/elements';
+import type { FlowNode } from '../../../core/profile/flow/node';
+import { isStep, nameOf, typedValue, type LineStep } from '../../../core/profile/flow/thread-steps';
 import { countOf } from '../../../core/profile/format';
 import type { Finding } from '../../../core/profile/findings';
 import type { Stage } from '../../../core/profile/stages';
-import { accessesOf, elementsOf, type Access } from '../../../core/profile/accesses';
+import { accessesOf, type Access } from '../../../core/profile/accesses';
 import { entryOf } from '../../../core/profile/collections';
 import type { BlockTrace } from '../../../core/profile/block-trace';
 import { callingLine } from './outline';
@@ -46,11 +49,6 @@ function describeAccesses(accesses: Access[], name: (access: Access) => string):
     .join('; ');
 }
 
-function elementName(access: Access): string {
-  const { name, shape } = access.variable;
-  return shape.length === 0 ? name : `${name}[${elementsOf(access)[0]}]`;
-}
-
 /** The barrier that ends a stage, the line that does its work, and last the kernel's line that leads there. */
 export function stageMarks(trace: BlockTrace, stage: Stage, code: string, isHere: IsHere): LineMark[] {
   const { line, file, interval } = stage;
@@ -76,6 +74,24 @@ export function threadMarks(
     );
     return own.length === 0 ? [] : [{ line, kind: 'thread', remark: describeAccesses(own, elementName) }];
   });
+}
+
+/** The lines that made a value. */
+export function valueMarks(nodes: Set<FlowNode>, isHere: IsHere): LineMark[] {
+  const sites = new Set(
+    [...nodes]
+      .filter((node) => node.kind !== 'set' || isStep(node) || node.term?.kind === 'constant')
+      .map(({ site }) => site),
+  );
+  return [...sites].flatMap(({ line, source }) => (isHere(source) ? { line, kind: 'thread' } : []));
+}
+
+/** The line at which a thread stands, with what it set there. */
+export function stepMarks({ line, source, nodes }: LineStep, isHere: IsHere): LineMark[] {
+  const sets = nodes.map((node) =>
+    node.kind === 'branch' ? String(node.low !== 0) : `${nameOf(node)} = ${typedValue(node)}`,
+  );
+  return isHere(source) ? [{ line, kind: 'stage', remark: sets.slice(0, MOST_NAMED).join(', ') }] : [];
 }
 
 /** An error's lines as they are on screen. Each side of a race names the other. */

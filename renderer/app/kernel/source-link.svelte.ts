@@ -2,7 +2,7 @@ import { errorsOf } from '../../../core/profile/findings';
 import type { LineFigures } from '../../../core/profile/line-figures';
 import { sameBlock } from '../../../core/profile/launch';
 import type { Source } from '../../../core/profile/source';
-import { clampStage, stagesOf, traceOf } from '../../../core/profile/stages';
+import { clampStage, traceOf } from '../../../core/profile/stages';
 import type { Focus } from '../state/focus.svelte';
 import {
   describeLine,
@@ -10,7 +10,9 @@ import {
   errorMarks,
   stageMarks,
   stageOfLine,
+  stepMarks,
   threadMarks,
+  valueMarks,
   type IsHere,
   type LineMark,
 } from './line-marks';
@@ -45,9 +47,15 @@ export class SourceLink {
     const { profile, selection, stage: index } = this.#focus;
     const trace = profile && this.#run && traceOf(profile, selection);
     if (!profile || !trace) return undefined;
-    const stages = stagesOf(profile, selection);
+    const { stages } = this.#focus.tree;
     const stage = stages[clampStage(stages, index)];
-    return { trace, stages, stage, staged: (stage && traceOf(profile, stage.block)) ?? trace };
+    return {
+      trace,
+      stages,
+      stage,
+      staged:
+        stage?.moves[0]?.parts?.[0]!.last.node.trace ?? (stage && traceOf(profile, stage.block)) ?? trace,
+    };
   });
 
   /** The pass whose work the tree is showing. */
@@ -79,6 +87,8 @@ export class SourceLink {
   );
 
   readonly #stageMarks = $derived.by(() => {
+    const { stepping, step } = this.#focus.stepper;
+    if (this.#run && stepping && step) return stepMarks(step, this.#isHere);
     if (!this.#block?.stage) return [];
     const { stages, stage, staged } = this.#block;
     // The step across blocks may have no line of its own: it is the work of the one before.
@@ -87,17 +97,26 @@ export class SourceLink {
     return stageMarks(staged, placed, this.#run!.code, this.#isHere);
   });
 
+  readonly #valueMarks = $derived.by(() => {
+    const { value, inspecting } = this.#focus;
+    return value && inspecting === 'value' ? valueMarks(value.nodes, this.#isHere) : undefined;
+  });
+
   /** One for each marked line. */
   readonly marks = $derived.by((): LineMark[] => {
-    const { markedLines, treeMode } = this.#focus;
+    const { markedLines, treeMode, stepper } = this.#focus;
     const { stage, staged } = this.#block ?? {};
     const interval = treeMode === 'accesses' ? undefined : stage?.interval;
+    const own = staged && this.thread !== undefined && stage?.kind !== 'combine' && !this.#valueMarks;
     const asRun: LineMark[] = [
       ...(treeMode === 'accesses' ? [] : this.#stageMarks),
       ...(this.#isHere(undefined) ? markedLines : []).map((line) => ({ line, kind: 'finding' as const })),
-      ...(staged && this.thread !== undefined && stage?.kind !== 'combine'
-        ? threadMarks(staged, this.thread, interval, this.#isHere)
-        : []),
+      ...(this.#valueMarks ?? []),
+      ...(stepper.stepping
+        ? this.#stageMarks
+        : own
+          ? threadMarks(staged, this.thread, interval, this.#isHere)
+          : []),
     ];
     const marks = [
       ...asRun.map((mark) => ({ ...mark, line: this.#onScreen(mark.line) ?? 0 })),
@@ -129,7 +148,7 @@ export class SourceLink {
     if (stage?.line && !this.#isHere(stage.file))
       return `This stage is at line ${stage.line} of ${stage.file ?? this.#focus.profile!.source!.name}.`;
     if (this.thread === undefined) return undefined;
-    const remarks = this.marks.filter(({ kind }) => kind === 'thread').map(({ remark }) => remark);
+    const remarks = this.marks.flatMap(({ kind, remark }) => (kind === 'thread' && remark) || []);
     return remarks.length > 0 ? `Thread ${this.thread} ${remarks.join('; ')}.` : undefined;
   });
 

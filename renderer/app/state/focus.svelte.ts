@@ -1,11 +1,18 @@
 import { createContext } from 'svelte';
 import { MediaQuery } from 'svelte/reactivity';
 import type { Fault } from '../../../core/profile/faults';
+import { ancestryInBlock, type Ancestry } from '../../../core/profile/flow/ancestry';
+import type { FlowNode, MemoryNode } from '../../../core/profile/flow/node';
+import { sameBlock } from '../../../core/profile/launch';
 import type { Profile } from '../../../core/profile/profile';
-import type { ColourBy, Selection, TimelineLayout, TimeRange } from '../../views/chart';
+import { traceOf } from '../../../core/profile/stages';
+import type { Widths } from '../../../core/profile/stages/matrices';
+import type { ColourBy, Selection, Subject, TimelineLayout, TimeRange, TreeMode } from '../../views/chart';
 import { THEMES, type Theme } from '../../views/theme';
+import { litBy, treeOf } from '../../views/tree/subject';
 import { changeFrom } from '../summary/change';
 import type { History } from './history.svelte';
+import { Stepper } from './stepper.svelte';
 
 /** What the focus reports of the work around it. Each is read when a view asks. */
 export interface Surroundings {
@@ -46,7 +53,7 @@ export class Focus {
   /** Whether the selected block's trace is being recorded. */
   readonly tracing = $derived(this.#around.tracing());
 
-  selection = $state.raw<Selection>({ pass: 0, block: 0 });
+  #selection = $state.raw<Selection>({ pass: 0, block: 0 });
   hover = $state.raw<Selection>();
   /** The stage of the selected block's tree. */
   stage = $state(0);
@@ -59,8 +66,10 @@ export class Focus {
   /** None lets the timeline choose. */
   layout = $state.raw<TimelineLayout>();
   colourBy = $state<ColourBy>('duration');
-  /** What the tree pane shows: stages, the elements that each thread touches, or banks. None lets it choose. */
-  treeMode = $state<'stages' | 'accesses' | 'banks'>();
+  /** What the tree pane shows. None lets it choose. */
+  treeMode = $state<TreeMode>();
+  /** The user's corrections to the matrices' widths. They outlast a run. */
+  widths = $state.raw<Widths>({});
   /** Hides each stage of the tree until it is reached. */
   hideLater = $state(false);
   #presenting = $state(false);
@@ -69,12 +78,47 @@ export class Focus {
   /** The error that Show me asked the views to draw. */
   fault = $state.raw<Fault>();
 
-  /** The element whose tree is asked for in place of the block's, such as `Y[3]`. */
+  /** The element that is to be followed through all blocks and launches, such as `Y[3]`. */
   explaining = $state<string>();
+  /** A value that was picked in a block's record. */
+  picked = $state.raw<Ancestry>();
+  /** One of its reads, which is to be followed into earlier launches. */
+  following = $state.raw<MemoryNode>();
+  /** What the panel under the source shows, where there is both a value and a thread. */
+  inspecting = $state<'value' | 'thread'>('value');
+
+  /** What the tree pane is about. */
+  readonly block = $derived.by((): Subject | undefined => {
+    const { profile, selection, picked, treeMode, widths, explaining } = this;
+    const explains = !!explaining && profile?.explained?.name === explaining;
+    return profile && { document: profile, selection, picked, treeMode, widths, explains };
+  });
+  readonly tree = $derived(this.block ? treeOf(this.block) : { mode: 'stages' as const, stages: [] });
+  /** The value that is picked or explained. */
+  readonly value = $derived(this.block && litBy(this.block));
+  /** 1 for each thread of the selected block that has a part in that value. */
+  readonly litThreads = $derived.by(() => {
+    const trace = this.value && !this.stepper.stepping && traceOf(this.profile!, this.selection);
+    const lit = trace ? new Uint8Array(trace.threads) : undefined;
+    for (const node of lit ? this.value!.nodes : [])
+      if (sameBlock(node.trace, this.selection)) lit![node.thread] = 1;
+    return lit;
+  });
+  readonly stepper: Stepper = new Stepper(this);
 
   constructor(history: History, around: Surroundings) {
     this.#history = history;
     this.#around = around;
+  }
+
+  get selection(): Selection {
+    return this.#selection;
+  }
+
+  set selection(selection: Selection) {
+    this.#selection = selection;
+    this.picked = this.stepper.place = undefined;
+    this.inspecting = 'thread';
   }
 
   get presentable(): boolean {
@@ -94,7 +138,26 @@ export class Focus {
   explain(name: string): void {
     this.explaining = name.trim() || undefined;
     this.stage = this.explaining ? Infinity : 0;
-    this.treeMode = this.fault = undefined;
+    this.picked = this.fault = undefined;
+    if (this.tree.mode !== 'matrices' && this.treeMode !== 'stages') this.treeMode = undefined;
+    this.inspecting = 'value';
+  }
+
+  /** Lights what some numbers of the record came from. */
+  pick(nodes: FlowNode[]): void {
+    this.picked = ancestryInBlock(nodes, (this.profile!.launch ?? 0) + nodes[0]!.trace.pass);
+    this.inspecting = 'value';
+  }
+
+  /** Selects a node's thread, and keeps the value that is lit. */
+  selectThreadOf({ trace: { pass, block }, thread }: FlowNode): void {
+    if (this.profile!.passes[pass]) this.#selection = { pass, block, thread };
+  }
+
+  /** Goes to the thread and the step that made a node. */
+  show(node: FlowNode): void {
+    this.selectThreadOf(node);
+    this.stepper.show(node);
   }
 
   /** Lets go of whatever was picked in the last profile. */

@@ -42,7 +42,7 @@ export class Viewer {
       layout,
       colourBy,
     };
-    return this.entry && { document: this.entry.document, ...view };
+    return this.entry && { ...this.#focus.block, document: this.entry.document, ...view };
   }
 
   add(document: GridfoldDocument, provenance?: Provenance): HistoryEntry {

@@ -81,6 +81,11 @@
           {#if id === 'idle' && colourChoices(profile).includes('work')}
             <button class="link" onclick={() => panes.showIdleBlocks()}>Show them</button>
           {/if}
+          {#if id === 'wrong' && profile.check?.wrong}
+            <button class="link" onclick={() => focus.explain(profile.check!.wrong!.name)}>
+              Where did {profile.check.wrong.name} come from?
+            </button>
+          {/if}
         </p>
         {#if folded && remark === quiet[0]}
           <button class="link" onclick={() => (unfolded = true)}>

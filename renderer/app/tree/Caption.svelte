@@ -1,7 +1,6 @@
 <!-- As tall as the longest of its texts, so that the figure does not jump as the words change. -->
 <script lang="ts">
   import { getFocus } from '../state/focus.svelte';
-  import ExplainField from './ExplainField.svelte';
 
   interface Props {
     text: string;
@@ -9,16 +8,13 @@
     note?: string;
     /** Offered after the note. */
     onrun?: () => void;
-    /** An element that could be explained, where any can. */
-    example?: string;
   }
 
-  let { text, longest, note, onrun, example }: Props = $props();
+  let { text, longest, note, onrun }: Props = $props();
   const focus = getFocus();
 </script>
 
 <div class={{ large: focus.presenting }}>
-  {#if example}<ExplainField {example} />{/if}
   <p aria-live="polite" data-longest={longest}><span>{text}</span></p>
   {#if note}<p class="note warning">
       {note}

@@ -1,28 +1,30 @@
 <!-- Asks where an element came from. The tree is then of that element, until the field is emptied. -->
 <script lang="ts">
+  import type { BlockTrace } from '../../../core/profile/block-trace';
+  import { elementName } from '../../../core/profile/elements';
+  import { slotOf } from '../../../core/profile/flow/node';
+  import { lastStores } from '../../../core/profile/stages/block-results';
   import { getFocus } from '../state/focus.svelte';
 
-  let { example }: { example: string } = $props();
+  let { trace }: { trace: BlockTrace } = $props();
   const focus = getFocus();
+  const output = $derived(lastStores(trace).at(-1));
+  const example = $derived(output && elementName(slotOf(output)));
 </script>
 
-<input
-  type="search"
-  aria-label="Explain an element"
-  title="Name an element, such as {example}, or double-click one, to see where its value came from"
-  placeholder="Explain {example}"
-  value={focus.explaining ?? ''}
-  onchange={({ currentTarget }) => focus.explain(currentTarget.value)}
-  oninput={({ currentTarget }) => currentTarget.value || focus.explain('')}
-/>
+{#if example && focus.profile!.survey?.program}<input
+    type="search"
+    aria-label="Explain an element"
+    title="Name an element, such as {example}, or click one, to see where its value came from"
+    placeholder="Explain {example}"
+    value={focus.explaining ?? ''}
+    onchange={({ currentTarget }) => focus.explain(currentTarget.value)}
+    oninput={({ currentTarget }) => currentTarget.value || focus.explain('')}
+  />{/if}
 
 <style>
   input {
-    float: right;
-    width: 92px;
-    height: 20px;
-    margin-left: 6px;
+    width: 104px;
     padding: 0 4px;
-    font-size: 12px;
   }
 </style>

@@ -1,11 +1,13 @@
 <!-- The frame that the stages and the elements share: an SVG that follows the pane's size, the keys, and a tooltip. -->
 <script lang="ts">
   import { WARP } from '../../../core/profile/warp-model';
-  import type { Selection } from '../../views/chart';
-  import { getFocus } from '../state/focus.svelte';
+  import type { TreeHit } from '../../views/tree/hit';
+  import { getSession } from '../state/session.svelte';
   import Tooltip from '../ui/Tooltip.svelte';
   import type { Playback } from './playback.svelte';
-  import { hoverAt, selectThread, stepThread } from './thread-focus.svelte';
+  import { hoverAt, pickResult, selectThread, stepThread } from './thread-focus.svelte';
+
+  type Hit = Omit<TreeHit, 'stage'>;
 
   interface Props {
     label: string;
@@ -14,25 +16,14 @@
     svg?: SVGSVGElement;
     size: { width: number; height: number };
     /** What is at a point of the figure, or nothing once the pointer has left. */
-    onpoint: (point?: [x: number, y: number]) => { at?: Selection; text: string[] } | undefined;
+    onpoint: (point?: [x: number, y: number]) => Hit | undefined;
     /** Called on a click, before what is under the pointer is selected. */
     onpick?: () => void;
-    /** Called on a double click. */
-    onopen?: () => void;
   }
 
-  let {
-    label,
-    playback,
-    threads,
-    svg = $bindable(),
-    size = $bindable(),
-    onpoint,
-    onpick,
-    onopen,
-  }: Props = $props();
-  const focus = getFocus();
-  let tip = $state.raw<{ x: number; y: number; at?: Selection; text: string[] }>();
+  let { label, playback, threads, svg = $bindable(), size = $bindable(), onpoint, onpick }: Props = $props();
+  const { focus, tracer } = getSession();
+  let tip = $state.raw<Hit & { x: number; y: number }>();
 
   const THREAD_KEYS: Record<string, number | undefined> = {
     ArrowUp: -1,
@@ -47,6 +38,7 @@
     if (focus.presenting && event.key.startsWith('Page')) return;
     const by = THREAD_KEYS[event.key];
     if (by !== undefined) stepThread(focus, by, threads);
+    else if (event.key === 'Enter') pickResult(focus);
     else if (event.key === 'Backspace') selectThread(focus, undefined);
     else if (!playback.press(event.key)) return;
     tip = undefined;
@@ -69,7 +61,13 @@
   function onclick(event: MouseEvent): void {
     point(event);
     onpick?.();
-    if (tip?.at) focus.selection = tip.at;
+    const { at, nodes, element } = tip ?? {};
+    if (at) focus.selection = at;
+    if (nodes && focus.tree.mode === 'matrices') focus.explaining = undefined;
+    if (nodes) focus.pick(nodes);
+    // Where the block's own record does not have all that an element came from, the rest is recorded.
+    const isWhole = nodes && focus.picked!.missing.size === 0;
+    if (element && !isWhole && tracer.canRecord) focus.explain(element);
   }
 </script>
 
@@ -77,13 +75,12 @@
 <div
   role="application"
   tabindex="0"
-  aria-label="{label}. Left and right step, up and down pick a thread."
-  class={{ pointing: tip?.at }}
+  aria-label="{label}. Left and right step, up and down pick a thread, and Enter says where its value came from."
+  class={{ pointing: tip?.at ?? tip?.nodes ?? tip?.element }}
   bind:clientWidth={size.width}
   bind:clientHeight={size.height}
   {onkeydown}
   {onclick}
-  ondblclick={onopen}
   {onpointerleave}
   onpointermove={point}
 >

@@ -11,7 +11,6 @@
 </script>
 
 <div role="group" aria-label="{name} controls">
-  <IconButton icon="first" label="First {noun}" shortcut="Home" onclick={() => playback.go(0)} />
   <IconButton icon="previous" label="Previous {noun}" shortcut="←" onclick={() => playback.step(-1)} />
   <IconButton
     icon={playback.playing ? 'pause' : 'play'}
@@ -21,7 +20,6 @@
     onclick={() => playback.toggle()}
   />
   <IconButton icon="next" label="Next {noun}" shortcut="→" onclick={() => playback.step(1)} />
-  <IconButton icon="last" label="Last {noun}" shortcut="End" onclick={() => playback.go(Infinity)} />
   <input
     type="range"
     aria-label={name}
@@ -41,7 +39,6 @@
     flex: 1;
     align-items: center;
     min-width: 0;
-    container-type: inline-size;
   }
   input {
     flex: 1;
@@ -53,11 +50,5 @@
     font-size: 0.92em;
     text-align: right;
     white-space: nowrap;
-  }
-  /* The scrubber does what the buttons for the first and the last do. */
-  @container (width < 290px) {
-    div > :global(button:is(:first-of-type, :last-of-type)) {
-      display: none;
-    }
   }
 </style>

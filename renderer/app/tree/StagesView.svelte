@@ -3,9 +3,6 @@
   import type { Stage } from '../../../core/profile/stages';
   import type { BlockTrace } from '../../../core/profile/block-trace';
   import { isBuiltIn } from '../state/setup.svelte';
-  import { elementName } from '../../../core/profile/elements';
-  import { slotOf } from '../../../core/profile/flow/node';
-  import { lastStores } from '../../../core/profile/stages/block-results';
   import { freshRoot } from '../../views/common/svg';
   import { TreeFigure } from '../../views/tree/figure';
   import type { TreeHit } from '../../views/tree/hit';
@@ -34,7 +31,6 @@
   const index = $derived(playback.index);
   const thread = $derived(shownThread(focus));
 
-  const output = $derived(lastStores(trace).at(-1));
   const { title, parameters, survey, launch } = $derived(focus.profile!);
   const canRunAgain = $derived(!!survey?.program || (!!parameters && isBuiltIn(parameters)));
 
@@ -65,7 +61,7 @@
   $effect(() => {
     if (focus.frozen || drawn !== stages) return;
     figure?.go(index, !focus.reducedMotion);
-    figure?.mark(thread, aim);
+    figure?.mark(thread, aim, focus.picked?.nodes);
   });
 
   function onpoint(point?: [number, number]): TreeHit | undefined {
@@ -81,9 +77,6 @@
   {longest}
   {note}
   onrun={trace.accessesOnly && canRunAgain ? runAgain : undefined}
-  example={output && focus.profile!.survey?.program && !focus.presenting
-    ? elementName(slotOf(output))
-    : undefined}
 />
 <Figure
   label="Stages"
@@ -91,7 +84,6 @@
   {playback}
   {onpoint}
   onpick={() => hit && playback.go(hit.stage)}
-  onopen={() => hit?.element && focus.explain(hit.element)}
   bind:svg
   bind:size
 />

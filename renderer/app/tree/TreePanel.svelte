@@ -1,15 +1,8 @@
-<!-- Inside the selected block: its stages, the elements that its threads touch, or the banks that they ask. -->
+<!-- Inside the selected block: its stages, its matrices, the elements that its threads touch, or the banks that they ask. -->
 <script lang="ts">
   import { greatest } from 'd3';
   import { untrack } from 'svelte';
-  import {
-    explainedStages,
-    hasTree,
-    languageOf,
-    stageOfFault,
-    stagesOf,
-    traceOf,
-  } from '../../../core/profile/stages';
+  import { hasTree, languageOf, stageOfFault, traceOf } from '../../../core/profile/stages';
   import { VOCABULARY } from '../../../core/profile/stages/captions';
   import type { Turn } from '../../../core/profile/stages/warp-costs';
   import { NO_ACCESSES } from '../../views/accesses/chart';
@@ -27,7 +20,9 @@
   import AccessesView from './AccessesView.svelte';
   import BanksView from './BanksView.svelte';
   import BesideBaseline from './BesideBaseline.svelte';
+  import ExplainField from './ExplainField.svelte';
   import FaultView from './FaultView.svelte';
+  import MatricesView from './MatricesView.svelte';
   import { Playback } from './playback.svelte';
   import Player from './Player.svelte';
   import StagesView from './StagesView.svelte';
@@ -36,15 +31,18 @@
   const focus = getFocus();
   const profile = $derived(focus.profile!);
   const trace = $derived(traceOf(profile, focus.selection));
-  const explains = $derived(!!focus.explaining && profile.explained?.name === focus.explaining);
-  const stages = $derived(explains ? explainedStages(profile) : stagesOf(profile, focus.selection));
-  const mode = $derived(focus.treeMode ?? (trace && !explains && !hasTree(stages) ? 'accesses' : 'stages'));
+  const explains = $derived(!!focus.block!.explains);
+  const { mode, stages } = $derived(focus.tree);
+  const inStages = $derived(mode === 'stages' || mode === 'matrices');
   const patterns = $derived(trace && mode === 'accesses' ? patternsOf(trace) : []);
   const banks = $derived(trace && mode === 'banks' ? bankTurns(trace) : []);
 
   const shared = $derived(VOCABULARY[languageOf(profile)].shared);
   const modes = $derived([
     { value: 'stages' as const, label: 'Stages', title: `The block’s ${shared}, barrier by barrier` },
+    ...(trace?.accessesOnly
+      ? []
+      : [{ value: 'matrices' as const, label: 'Matrices', title: 'Its arrays in rows and columns' }]),
     { value: 'accesses' as const, label: 'Elements', title: 'The elements that each thread touches' },
     ...(mode === 'banks' || trace?.variables.some(({ space }) => space === 'workgroup')
       ? [{ value: 'banks' as const, label: 'Banks', title: `A warp’s lanes against the banks of ${shared}` }]
@@ -108,7 +106,7 @@
       2 * FOLD_MS,
     ),
   };
-  const playback = $derived(playbacks[mode]);
+  const playback = $derived(playbacks[mode === 'matrices' ? 'stages' : mode]);
 
   $effect(() => {
     for (const each of Object.values(playbacks)) if (each !== playback || focus.frozen) each.playing = false;
@@ -125,16 +123,24 @@
     <label><input type="checkbox" bind:checked={showsBaseline} /> Baseline</label>
   {/if}
   {#if !focus.presenting}
-    <Segmented label="Show" options={modes} value={mode} onchange={(value) => (focus.treeMode = value)} />
+    <span class={{ extra: mode === 'stages' && !focus.treeMode }}>
+      <Segmented label="Show" options={modes} value={mode} onchange={(value) => (focus.treeMode = value)} />
+    </span>
   {/if}
 {/snippet}
 
+{#snippet more()}
+  {#if trace && inStages && !focus.presenting}<ExplainField {trace} />{/if}
+{/snippet}
+
 {#snippet player()}
-  <Player {playback} noun={mode === 'stages' ? 'stage' : 'access'} />
+  <Player {playback} noun={inStages ? 'stage' : 'access'} />
   {#if mode === 'stages'}
-    <label title="Hide each stage until it is reached">
-      <input type="checkbox" bind:checked={focus.hideLater} /> Hide later
-    </label>
+    <span class="extra">
+      <label title="Hide each stage until it is reached">
+        <input type="checkbox" bind:checked={focus.hideLater} /> Hide later
+      </label>
+    </span>
   {/if}
 {/snippet}
 
@@ -150,12 +156,13 @@
 
 <Pane
   title="Tree"
-  subtitle={explains ? focus.explaining : blockName(profile, focus.selection)}
+  subtitle={explains && mode === 'stages' ? focus.explaining : blockName(profile, focus.selection)}
   toolbar={trace && toolbar}
+  {more}
   footer={playback.count > 0 ? player : undefined}
 >
   {#if isDrawable(focus.fault)}<FaultView fault={focus.fault} />{/if}
-  {#if (!trace || (focus.explaining && !explains)) && focus.tracing}
+  {#if (!trace || (focus.explaining && !explains && mode !== 'matrices')) && focus.tracing}
     <Empty state="busy" title="Recording this block on the GPU" />
   {:else if !trace}
     <Empty title="Not captured" message={whyUntraced({ document: profile, selection: focus.selection })} />
@@ -163,6 +170,8 @@
     <BesideBaseline baseline={focus.compared!} stages={beside} {longest} children={tree} />
   {:else if mode === 'stages' && stages.length > 0}
     {@render tree()}
+  {:else if mode === 'matrices' && stages.length > 0}
+    <MatricesView {playback} />
   {:else if pattern}
     <AccessesView {trace} {pattern} {playback} />
   {:else if banks.length > 0}
@@ -172,16 +181,17 @@
       title="Nothing to show"
       message={{
         stages: explains ? NOT_WRITTEN : 'This block writes no memory.',
+        matrices: 'This block writes no memory.',
         accesses: NO_ACCESSES,
         banks: noBanks(profile),
       }[mode]}
     />
   {/if}
-  {#if focus.selection.thread !== undefined && !focus.presenting && !isDrawable(focus.fault)}
+  {#if focus.selection.thread !== undefined && !focus.presenting && !isDrawable(focus.fault) && mode !== 'matrices'}
     <ThreadCard
       {profile}
       thread={focus.selection.thread}
-      stage={mode === 'stages' ? focus.stage : undefined}
+      stage={mode === 'stages' && !explains ? focus.stage : undefined}
     />
   {/if}
 </Pane>

@@ -1,5 +1,6 @@
 /** Moving the selection and the hover among the selected block's threads, and marking the line that they run. */
 import { sameBlock } from '../../../core/profile/launch';
+import { clampStage } from '../../../core/profile/stages';
 import type { Selection } from '../../views/chart';
 import type { Focus } from '../state/focus.svelte';
 
@@ -34,4 +35,15 @@ export function markLine(focus: Focus, lineOf: () => number): void {
       if (focus.markedLines === marks) focus.markedLines = [];
     };
   });
+}
+
+/** Picks what the selected thread, or else the first that works, makes at the current stage. */
+export function pickResult(focus: Focus): void {
+  const { stages } = focus.tree;
+  const { moves = [] } = stages[clampStage(stages, focus.stage)] ?? {};
+  const { thread = moves[0]?.thread } = focus.selection;
+  const nodes = moves.find((move) => move.thread === thread)?.parts?.map(({ last }) => last.node);
+  if (!nodes) return;
+  focus.selectThreadOf(nodes[0]!);
+  focus.pick(nodes);
 }

@@ -22,6 +22,8 @@ export interface GridPicture {
   /** The selected block's threads, and which of them work at the current stage, if that is known. */
   threadColours: BoxColours;
   active?: Uint8Array;
+  /** Where those are the threads that made a value, and not a stage's: its name. */
+  made?: string;
   selection: Selection;
   playhead?: number;
   legends: Legend[];
@@ -76,9 +78,10 @@ export function describeSelected({ profile, selection, playhead }: GridPicture):
 }
 
 /** How many of the enlarged block's threads work at the current stage; empty where that is not known. */
-export function threadLegend({ active, theme }: GridPicture): Swatch[] {
+export function threadLegend({ active, made, theme }: GridPicture): Swatch[] {
   if (!active) return [];
   const working = sum(active);
+  if (made) return [{ label: `${formatCount(working)} made ${made}`, colour: theme.accent }];
   return [
     { label: `${formatCount(working)} active`, colour: theme.accent },
     { label: `${formatCount(active.length - working)} idle`, colour: theme.idle },
