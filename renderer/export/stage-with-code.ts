@@ -1,12 +1,12 @@
 /** A slide: the tree at one stage, beside the code with that stage's line marked, under a sentence in large type. */
 import { extent } from 'd3';
 import type { Profile } from '../../core/profile/profile';
-import { clampStage, explainedStages, stagesOf, type Stage } from '../../core/profile/stages';
+import { clampStage, type Stage } from '../../core/profile/stages';
 import type { Chart, Frame, Subject } from '../views/chart';
 import { addCode, MONO_WIDTH, sourceLines } from '../views/common/listing';
 import { add, addGroup, addText } from '../views/common/svg';
 import { treeChart } from '../views/tree/chart';
-import { selectionOf } from '../views/tree/subject';
+import { treeOf } from '../views/tree/subject';
 
 const CODE_SHARE = 0.42;
 const GAP = 18;
@@ -44,8 +44,7 @@ function rowsOf(code: string, columns: number): Row[] {
 
 /** The stages that have a line, and the current one. The step across blocks may have none: it is the work of the one before. */
 function placedStages(subject: Subject): { placed: Stage[]; current?: Stage } {
-  const profile = subject.document as Profile;
-  const stages = subject.explains ? explainedStages(profile) : stagesOf(profile, selectionOf(subject));
+  const { stages } = treeOf(subject);
   const reached = stages.slice(0, clampStage(stages, subject.stage ?? Infinity) + 1);
   const hasLine = ({ line }: Stage): boolean => line !== undefined;
   return { placed: stages.filter(hasLine), current: reached.findLast(hasLine) };
