@@ -186,15 +186,17 @@ function commentsOfAgainst({ name, bytes }: DataFile): RunParameters {
 }
 
 /**
- * Where the file of `--against` gives the call's data, the file in hand gives only its own launch and macros. So a
- * student's comments cannot ease a teacher's test.
+ * A student's comments must not ease a teacher's test. So the file of `--against` gives the tolerance, and where it
+ * gives the call's data too, the file in hand gives only its own launch and macros.
  */
 function commentsThatCount({ source, kernel }: CudaTarget): RunParameters {
   const own = optionsInComments(source.code, 'cuda');
   const other = kernel?.against && commentsOfAgainst(kernel.against);
-  if (!other?.kernel?.buffers) return own;
+  if (!other) return own;
+  const { n, kernel: call } = other.kernel?.buffers ? other : own;
   const { blocks, threads, shared } = own.kernel ?? {};
-  return { cuda: own.cuda, n: other.n, kernel: { ...other.kernel, ...given({ blocks, threads, shared }) } };
+  const launch = given({ blocks, threads, shared });
+  return { cuda: own.cuda, n, kernel: { ...call, ...launch, tolerance: other.kernel?.tolerance } };
 }
 
 function withCudaOptions(under: CudaOptions = {}, over: CudaOptions = {}): CudaOptions {

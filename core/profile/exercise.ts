@@ -20,7 +20,8 @@ export interface Exercise {
 }
 
 export interface Judgement {
-  solved: boolean;
+  /** Absent where this run cannot tell. */
+  solved?: boolean;
   message: string;
 }
 
@@ -58,23 +59,21 @@ export function readExercise(code: string): Exercise | undefined {
 
 /** Judges a run that was made with `check: true`. */
 export function judgeExercise({ avoid }: Exercise, profile: Profile): Judgement {
-  const unsolved = (message: string): Judgement => ({ solved: false, message });
+  const unsolved = (cause: string): Judgement => ({ solved: false, message: `Not yet. ${cause}` });
   const { survey, check, checked, traces } = profile;
   const unknown = avoid.find((id) => !AVOIDABLE.includes(id));
   if (unknown)
-    return unsolved(`It cannot be judged: Avoid takes ${AVOIDABLE.join(', ')}, and not ${unknown}.`);
+    return { message: `It cannot be judged: Avoid takes ${AVOIDABLE.join(', ')}, and not ${unknown}.` };
   const found = findings(profile);
   const left = found.find(({ kind }) => kind === 'error') ?? found.find(({ id }) => avoid.includes(id));
-  if (left) return unsolved(`Not yet. ${left.title}.`);
+  if (left) return unsolved(`${left.title}.`);
   if (!check)
-    return unsolved('It cannot be judged, since no results are expected. Give --against or --expect.');
-  if (!check.ok) return unsolved(`Not yet. ${check.reason}`);
+    return { message: 'It cannot be judged, since no results are expected. Give --against or --expect.' };
+  if (!check.ok) return unsolved(check.reason!);
   const launches = survey ? launchesOf(survey).length : 0;
-  if (launches === 0) return unsolved('Not yet. No kernel ran.');
-  if (!checked?.complete) return unsolved('This run was not wholly checked, so it cannot be judged.');
+  if (launches === 0) return unsolved('No kernel ran.');
+  if (!checked?.complete) return { message: 'This run was not wholly checked, so it cannot be judged.' };
   if (avoid.length > 0 && traces.length === 0)
-    return unsolved(
-      `The results are right. Only a whole profile, as gridfold run makes, can show ${avoid.join(' or ')}.`,
-    );
+    return { message: `The results are right. Only a whole profile can show ${avoid.join(' or ')}.` };
   return { solved: true, message: 'Solved. The results are right, and the checks find no error.' };
 }

@@ -24,6 +24,14 @@ int main() {
   printf("%s\\n", got == 32000 ? "Result: OK" : "Wrong");
 }`;
 
+const SOLVE = `__global__ void add(const float *a, const float *b, float *sum, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) sum[i] = a[i] + b[i];
+}
+extern "C" void solve(const float *a, const float *b, float *sum, int n) {
+  add<<<(n + 255) / 256, 256>>>(a, b, sum, n);
+}`;
+
 const seconds = (ms: number) => `${(ms / 1000).toFixed(2)} s`;
 
 test('the command line', async ({ gridfold, folder }) => {
@@ -51,6 +59,26 @@ test('the command line', async ({ gridfold, folder }) => {
   report('The same, cached', await time('run example.cu'), 'under 3 s');
   await gridfold.run('run thousand.cu');
   report('A thousand small launches, cached', await time('run thousand.cu'), 'under 3 s');
+});
+
+test('a call', async ({ gridfold, folder }) => {
+  test.setTimeout(300_000);
+  writeFileSync(join(folder, 'solve.cu'), SOLVE);
+  writeFileSync(
+    join(folder, 'sum.bin'),
+    Float32Array.from({ length: 2 ** 16 }, (_, i) => i + 1),
+  );
+  const call = 'solve.cu --n 2^16 --buffer a=n:iota --buffer b=n:ones --buffer sum=n --expect sum=@sum.bin';
+  await gridfold.run(`check ${call}`);
+  for (const command of ['check', 'run', 'run --timing-only']) {
+    const before = performance.now();
+    expect(await gridfold.json(`${command} ${call}`)).toMatchObject({ ok: true, result: '65536' });
+    report(
+      `A cached call on 2^16 floats, from gridfold ${command} to its verdict`,
+      seconds(performance.now() - before),
+      'under 4 s',
+    );
+  }
 });
 
 test('an edit in the window', async ({ launch, folder }) => {

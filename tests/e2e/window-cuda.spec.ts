@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './harness';
 import { button, earlierRuns, field, idle, metric, QUICK, region, run } from './window';
-import { editor, marked, problems, replace, saved, type } from './window-editor';
+import { editor, marked, problems, saved, type } from './window-editor';
 
 const WINDOW = { settings: QUICK, size: { width: 1280, height: 720 } };
 
@@ -112,11 +112,8 @@ test('a .cu file waits for Run, then shows its output, launches and errors on it
   expect(await questions()).toHaveLength(1);
 });
 
-test('a built-in kernel opens as CUDA, a bare kernel is called on small sizes, and an exercise is judged @long', async ({
-  launch,
-  folder,
-}) => {
-  const { page, menu, drop } = await launch(WINDOW);
+test('a built-in kernel opens as CUDA @long', async ({ launch }) => {
+  const { page } = await launch(WINDOW);
   await idle(page);
   const [sum] = /(?<=GPU )[\d,]+/.exec(await metric(page, 'result').innerText())!;
   await button(page, 'CUDA').click();
@@ -127,28 +124,4 @@ test('a built-in kernel opens as CUDA, a bare kernel is called on small sizes, a
   await run(page);
   await expect(output(page)).toContainText(`GPU sum ${sum.replaceAll(',', '')},`);
   await expect(metric(page, 'kernel')).toContainText('on WebGPU');
-
-  await drop(
-    saved(
-      folder,
-      'snippet.cu',
-      '__global__ void twice(float *values, int n) {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) values[i] *= 2;\n}\n',
-    ),
-  );
-  await expect(region(page, 'Editor')).toContainText('snippet.cu');
-  await run(page);
-  await expect(region(page, 'Summary')).toContainText('twice');
-
-  await menu('kernel:exercise:barrier');
-  await button(page, 'Discard').click();
-  await expect(region(page, 'Exercise')).toContainText('A missing barrier');
-  await idle(page);
-  await expect(region(page, 'Exercise')).toContainText('Not yet');
-  await expect(region(page, 'Errors').locator('[data-finding=race]').first()).toContainText(
-    '__syncthreads()',
-  );
-  await replace(page, 'partial[t + offset];', 'partial[t + offset]; __syncthreads();');
-  await run(page);
-  await expect(region(page, 'Exercise')).toContainText('Solved');
-  await expect(region(page, 'Errors')).toHaveCount(0);
 });

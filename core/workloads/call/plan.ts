@@ -9,7 +9,14 @@ import { expectationOf, inspectBuffers, matchingElements, type Expectation } fro
 import type { Capabilities } from '../plan';
 import { isBuffer, isResult, missingOptions, refuseWrongOptions, strayOptions } from './choice';
 import { withSize, withSmallSizes } from './small-sizes';
-import { bindArguments, joined, launchPiece, readOutput, type BoundArguments } from './streams';
+import {
+  bindArguments,
+  joined,
+  launchPiece,
+  readOutput,
+  type BoundArguments,
+  type HeldBuffer,
+} from './streams';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -40,6 +47,14 @@ export function matchedWith(own: Callable, other: Callable, where: string, optio
   return strayOptions(renamed, options).length < strayOptions(own, options).length ? renamed : own;
 }
 
+const named = (buffers: HeldBuffer[], name: string): HeldBuffer | undefined =>
+  buffers.find(({ declared }) => declared.name === name);
+
+function readerOf(buffers: HeldBuffer[]): ReadBuffer {
+  return async (name, offset = 0, length = Infinity) =>
+    named(buffers, name)!.bytes.slice(offset, offset + length).buffer;
+}
+
 export class PlannedCall {
   readonly notes: Note[] = [];
   private readonly options: KernelOptions;
@@ -65,7 +80,7 @@ export class PlannedCall {
     }
     this.bound = bindArguments(callable, options, n, device, this.notes);
     this.expectations = (options.expect ?? []).flatMap(({ name, file }) => {
-      const buffer = this.bound.buffers.find(({ declared }) => declared.name === name);
+      const buffer = named(this.bound.buffers, name);
       return buffer ? expectationOf(buffer, file, this.notes) : [];
     });
   }
@@ -84,8 +99,7 @@ export class PlannedCall {
   /** Holds one build's output against another's, whatever else is expected of it. Nothing where the call writes nothing. */
   async compare(output: Bytes, precedent: Precedent): Promise<Inspection['check']> {
     const buffers = readOutput(this.callable, this.bound.buffers, output);
-    const read: ReadBuffer = async (name, offset = 0, length = Infinity) =>
-      buffers.find(({ declared }) => declared.name === name)!.bytes.slice(offset, offset + length).buffer;
+    const read = readerOf(buffers);
     return (
       await inspectBuffers(buffers, this.expectedBy(precedent), { ...this.options, timingOnly: true }, read)
     ).check;
@@ -126,14 +140,12 @@ export class PlannedCall {
         : {};
     }
     const buffers = readOutput(callable, this.bound.buffers, output);
-    const named = (name: string): (typeof buffers)[number] | undefined =>
-      buffers.find(({ declared }) => declared.name === name);
     const ofResults = (options.expect ?? [])
       .filter(({ name }) => isResult(callable, name))
       .map(({ name, file }): Expectation => {
-        if (!named(name))
+        if (!named(buffers, name))
           throw badInput(`${callable.name} returned no ${name} to compare with ${file.name}.`);
-        return { ...readContents(named(name)!.declared, file, []), name, from: file.name };
+        return { ...readContents(named(buffers, name)!.declared, file, []), name, from: file.name };
       });
     const given = [...this.expectations, ...ofResults];
     const others = precedent
@@ -147,7 +159,7 @@ export class PlannedCall {
       buffers.map((each) => ({ ...each, at: each.address ? place(each.address) : undefined })),
       [...given, ...others],
       { ...options, timingOnly },
-      async (name, offset = 0, length = Infinity) => named(name)!.bytes.slice(offset, offset + length).buffer,
+      readerOf(buffers),
     );
   }
 }

@@ -1,6 +1,6 @@
 /** The commands that run one program. */
 import type { CommandLine } from '../../../core/options';
-import { judgeExercise, readExercise } from '../../../core/profile/exercise';
+import { judgeExercise, readExercise, type Exercise, type Judgement } from '../../../core/profile/exercise';
 import { errorsOf } from '../../../core/profile/findings';
 import { countOf } from '../../../core/profile/format';
 import type { Profile } from '../../../core/profile/profile';
@@ -50,22 +50,31 @@ function hostFailure({ survey }: Profile): string | undefined {
   return exitCode ? `Wrong: the program ended with status ${exitCode}.` : undefined;
 }
 
-/** An exercise's report ends in its verdict. A teacher's file says what the exercise is. */
-function outcomeOf({ line }: CommandLineJob, { target }: RunRequest, profile: Profile): CommandResult {
-  const outcome = profileOutcome(profile, line, { echoed: target.kind === 'cuda' });
-  if (target.kind !== 'cuda') return outcome;
-  const failure = hostFailure(profile) ?? outcome.failure;
+/** A teacher's file says what the exercise is. */
+function exerciseOf({ target }: RunRequest): Exercise | undefined {
+  if (target.kind !== 'cuda') return undefined;
   const { against } = target.kernel ?? {};
-  const exercise = (against && readExercise(decodeText(against.bytes))) ?? readExercise(target.source.code);
-  if (!exercise) return { ...outcome, failure };
-  const verdict = judgeExercise(exercise, profile);
+  return (against && readExercise(decodeText(against.bytes))) ?? readExercise(target.source.code);
+}
+
+/** An exercise's report ends in its verdict. */
+function outcomeOf(
+  { line }: CommandLineJob,
+  request: RunRequest,
+  profile: Profile,
+  verdict?: Judgement,
+): CommandResult {
+  const isCuda = request.target.kind === 'cuda';
+  const report = profileOutcome(profile, line, { echoed: isCuda });
+  const outcome = { ...report, failure: (isCuda ? hostFailure(profile) : undefined) ?? report.failure };
+  if (!verdict) return outcome;
+  const { label, task } = exerciseOf(request)!;
   return {
     ...outcome,
-    failure,
-    json: { ...outcome.json, exercise: { title: exercise.label, ...verdict } },
+    json: { ...outcome.json, exercise: { title: label, ...verdict } },
     write(page) {
       outcome.write(page);
-      page.heading(`Exercise: ${exercise.label}`, exercise.task);
+      page.heading(`Exercise: ${label}`, task);
       page.paragraph(verdict.message);
     },
   };
@@ -73,21 +82,25 @@ function outcomeOf({ line }: CommandLineJob, { target }: RunRequest, profile: Pr
 
 export const run: Subcommand = async (job): Promise<CommandResult> => {
   const request = await readRequest(job.line);
-  const isJudged =
-    request.target.kind === 'cuda' && readExercise(request.target.source.code) && !request.measure.timingOnly;
-  const { check = true } = request.measure;
-  return outcomeOf(job, request, await profileOf(job, isJudged ? measuring(request, { check }) : request));
+  const exercise = exerciseOf(request);
+  const { timingOnly, check = !timingOnly } = request.measure;
+  const profile = await profileOf(job, exercise ? measuring(request, { check }) : request);
+  return outcomeOf(job, request, profile, exercise && judgeExercise(exercise, profile));
 };
 
 export const check: Subcommand = async (job): Promise<CommandResult> => {
-  const request = await readRequest(job.line);
-  const profile = await echoing(job, request, (onPart) =>
-    engineFor(job).check(request, { ...optionsFor(job), onPart }),
-  );
+  const [request, engine, options] = [await readRequest(job.line), engineFor(job), optionsFor(job)];
+  const profile = await echoing(job, request, (onPart) => engine.check(request, { ...options, onPart }));
+  const exercise = exerciseOf(request);
+  let verdict = exercise && judgeExercise(exercise, profile);
+  // Only a profile shows the advice that is to be avoided.
+  if (exercise?.avoid.length && verdict?.solved === undefined)
+    verdict = judgeExercise(exercise, await engine.run(measuring(request, { check: true }), options));
   const errors = errorsOf(profile).length;
-  const outcome = outcomeOf(job, request, profile);
+  const outcome = outcomeOf(job, request, profile, verdict);
   const found = errors > 0 ? `Wrong: the check found ${countOf(errors, 'error')}.` : undefined;
-  return { ...outcome, failure: found ?? hostFailure(profile) ?? outcome.failure };
+  const unsolved = verdict?.solved === false ? 'Wrong: the exercise is not solved.' : undefined;
+  return { ...outcome, failure: found ?? hostFailure(profile) ?? outcome.failure ?? unsolved };
 };
 
 /** A capture may be hard to make again, so it is saved even where this device cannot replay it. */

@@ -4,8 +4,8 @@ import { blockFor } from '../../../core/cuda/calls/block';
 import { ADDRESS, withAddressOf, withMain } from '../../../core/cuda/calls/main';
 import { Signatures } from '../../../core/cuda/calls/signatures';
 import { compileDevice, hostIr, type HalfBuilder } from '../../../core/cuda/compiler/clang';
-import { findInCode } from '../../../core/cuda/compiler/unit';
-import { languageOf } from '../../../core/cuda/headers';
+import { compiledFiles } from '../../../core/cuda/compiler/unit';
+import { codeOnly, languageOf } from '../../../core/cuda/headers';
 import { parseIr } from '../../../core/cuda/ir/parse';
 import { HEAP_RESOURCE } from '../../../core/cuda/runtime/link';
 import { referenceTarget } from '../../../core/options/comments';
@@ -53,16 +53,23 @@ interface Chosen extends Omit<Caller, 'input'> {
 
 /** A `main` goes at the end of the first file, so each file takes its turn at being that. */
 function eachFirst(target: CudaTarget): CudaTarget[] {
-  const files = [target.source, ...(target.units ?? [])];
+  const files = compiledFiles(target);
   const others = files
     .slice(1)
     .map((source) => ({ ...target, source, units: files.filter((each) => each !== source) }));
   return [target, ...others];
 }
 
-/** This spares a whole program the compiling that would show for certain. */
+/** A `main` that no `#if` can leave out spares a program the compile that would find it. */
 function seemsWhole(target: CudaTarget): boolean {
-  return eachFirst(target).some(({ source }) => findInCode(source, /\bmain\b/g).length > 0);
+  return compiledFiles(target).some(({ code }) => {
+    let depth = 0;
+    const marks = codeOnly(code).matchAll(/^[ \t]*#[ \t]*(if|endif)|\b(?:int|void)\s+main\s*\(/gm);
+    return [...marks].some(([, word]) => {
+      if (word) depth += word === 'if' ? 1 : -1;
+      return !word && depth === 0;
+    });
+  });
 }
 
 /** Nothing where the program has a `main`, and no other function is named. */
