@@ -92,6 +92,15 @@ export const stageWithCodeChart: Chart = {
     treeChart.unavailable(subject) ??
     ((subject.document as Profile).source ? undefined : 'This profile does not hold its kernel’s text.'),
 
+  /** What the stage does comes before where it was recorded. */
+  caption(subject) {
+    const { stages } = treeOf(subject);
+    const whole = treeChart.caption(subject);
+    const sentence = stages[clampStage(stages, subject.stage ?? Infinity)]?.caption ?? '';
+    const parts = whole.split(` ${sentence}`);
+    return sentence && parts.length > 1 ? `${sentence} ${parts.join('')}` : whole;
+  },
+
   draw(root, subject, frame) {
     if (frame.width < LEAST_WIDTH) {
       drawCode(addGroup(root, 0, 0), subject, { ...frame, height: STRIP_HEIGHT });

@@ -145,8 +145,8 @@ test('the tour runs each program, and stays dismissed @long', async ({ launch })
       await expect(region(page, 'Guided tour')).toContainText(/of 5,000 blocks and .* had no work/);
     await region(page, 'Guided tour').getByRole('button', { name: 'Next' }).click();
   }
+  await expect(earlierRuns(page).first()).toContainText(/in CUDA\s*5 runs/, { timeout: 300_000 });
   await idle(page);
-  await expect(earlierRuns(page).first()).toContainText(/in CUDA\s*5 runs/);
   await button(page, 'See it on an H100').click();
   await expect(page.getByRole('main')).toContainText('H100');
   await expect(page.getByText('Kernels run on the software adapter')).toHaveCount(0);

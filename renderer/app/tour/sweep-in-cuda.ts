@@ -8,7 +8,7 @@ export async function sweepInCuda(
   engine: Engine,
   form: RunParameters<DataFile>,
   sizes: number[],
-  { onPart, ...options }: JobOptions<Study>,
+  { onPart, onProgress, signal }: JobOptions<Study>,
 ): Promise<Study> {
   let study: Study = {
     kind: 'sweep',
@@ -17,7 +17,12 @@ export async function sweepInCuda(
     axes: [{ name: 'n', values: sizes }],
     points: [],
   };
-  for (const n of sizes) {
+  for (const [index, n] of sizes.entries()) {
+    const label = `Run ${index + 1} of ${sizes.length}`;
+    const options: JobOptions<unknown> = {
+      signal,
+      onProgress: ({ measuring }) => onProgress?.({ label, fraction: index / sizes.length, measuring }),
+    };
     const sized = { ...form, n, timingOnly: true };
     const cuda = asVariant(await engine.run(variantInCuda(sized)!, options), sized);
     const { cpuNs, bytes } = (await engine.run(requestOf({ ...sized, samples: 1 }), options)).timing!;

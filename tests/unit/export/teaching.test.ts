@@ -19,7 +19,7 @@ test.each([
         line,
       );
       const sentence = [...svg.querySelectorAll('text')].find((text) =>
-        text.textContent.includes(`stage ${stage} of`),
+        /^(All 256 threads|64 of 256 threads|Atomic adds join)/.test(text.textContent),
       );
       expect(Number(sentence.getAttribute('font-size'))).toBeGreaterThanOrEqual(least);
       if (size.width > 600) expect(labelFaults(svg)).toEqual([]);
