@@ -17,11 +17,14 @@ function open(folder) {
   return { config: openConfig(folder, ({ message }) => messages.push(message)), messages };
 }
 
-test('the files of version 1 are read whole, and written back whole', () => {
+test.each([
+  ['cd26913', VERSION_1],
+  ['36674bd', join(VERSION_1, '../../released/36674bd')],
+])('the files of %s are read whole, and written back whole', (_, written) => {
   const folder = emptyFolder();
-  cpSync(VERSION_1, folder, { recursive: true });
   for (const [name, openFile] of Object.entries({ 'config.json': openConfig, 'draft.json': openDraftFile })) {
-    const stored = JSON.parse(read(VERSION_1, name));
+    cpSync(join(written, name), join(folder, name));
+    const stored = JSON.parse(read(written, name));
     const file = openFile(folder, ({ message }) => expect.fail(message));
     expect(file.value).toEqual(stored);
     file.update(() => ({}));
