@@ -18,6 +18,8 @@ const INTEGER = /[diouxX]/;
 
 /** `struct __gridfold_call`: pointers to a format and to its list of arguments, which follow it. */
 const CALL_BYTES = 8;
+/** The `isReal` of such a `__gridfold_value`. */
+const LONG_DOUBLE = 2;
 
 /** A character for each byte, so that text in any encoding passes through. */
 function byteText(bytes: Uint8Array): string {
@@ -79,8 +81,8 @@ export class Repacker {
         const { bits, byteLength } = take(REAL.test(kind));
         const stem = whole.slice(0, -1 - size.length);
         if (REAL.test(kind)) {
-          slots.push({ bits, byteLength: 8 });
-          return stem + kind;
+          slots.push({ bits, byteLength: Math.max(8, byteLength) });
+          return stem + (byteLength === 16 ? 'L' : '') + kind;
         }
         if (INTEGER.test(kind) && !/^(?:h*|I32)$/.test(size)) {
           const widened = /[di]/.test(kind)
@@ -110,7 +112,7 @@ export class Repacker {
   }
 
   private store(format: string, slots: PrintedValue[]): number {
-    const formatAt = CALL_BYTES + 8 * slots.length;
+    const formatAt = CALL_BYTES + 32 * slots.length;
     const needed = formatAt + format.length + 1;
     if (needed > this.capacity) {
       this.host.exports.free(this.scratch);
@@ -121,7 +123,8 @@ export class Repacker {
     let at = scratch + CALL_BYTES;
     for (const { bits, byteLength } of slots) {
       at = Math.ceil(at / byteLength) * byteLength;
-      if (byteLength === 8) view.setBigUint64(at, bits, true);
+      if (byteLength === 16) view.setBigUint64(at + 8, bits >> 64n, true);
+      if (byteLength >= 8) view.setBigUint64(at, bits, true);
       else view.setUint32(at, Number(BigInt.asUintN(32, bits)), true);
       at += byteLength;
     }
@@ -134,11 +137,18 @@ export class Repacker {
   /** For the overloads in gridfold_libc.h, whose `__gridfold_value` has 16 bytes. */
   repackHostCall(format: number, list: number, count: number): number {
     const { view } = this.host;
-    const values = Array.from({ length: count }, (_, index) => ({
-      bits: view.getBigUint64(list + 16 * index, true),
-      byteLength: view.getUint32(list + 16 * index + 8, true),
-      isReal: view.getUint32(list + 16 * index + 12, true) !== 0,
-    }));
+    const values = Array.from({ length: count }, (_, index): PrintedValue => {
+      const at = list + 16 * index;
+      const [bits, word, kind] = [
+        view.getBigUint64(at, true),
+        view.getUint32(at + 8, true),
+        view.getUint32(at + 12, true),
+      ];
+      if (kind !== LONG_DOUBLE) return { bits, byteLength: word, isReal: kind !== 0 };
+      // Here it has 112 bits of fraction, and on x64 it has 63.
+      const rounded = (((bits << 32n) + BigInt(word) + (1n << 16n)) >> 17n) << 49n;
+      return { bits: rounded, byteLength: 16, isReal: true };
+    });
     return this.repack(this.host.stringBytes(format), values);
   }
 }
