@@ -70,7 +70,6 @@ export function withStages(
   const [words, stride] = [wordsIn(bytes), splitStride(blocks)];
   const parts: (Stretch & { bar: number; start: number; end: number })[] = [];
   const byKey = new Map<number, Stretch[]>();
-  let allCycles = 0;
   timeline.block.forEach((block, bar) => {
     if (block % stride !== 0) return;
     const own = stretchesOf(words.subarray((block / stride) * STAGE_SLOTS * 2));
@@ -82,17 +81,19 @@ export function withStages(
       parts.push({ ...stretch, bar, start: timeAt(before), end: timeAt((before += stretch.cycles)) });
       entryOf(byKey, stretch.key, () => []).push(stretch);
     }
-    allCycles += total;
   });
   const keys = [...byKey.keys()].sort((a, b) => a - b);
   if (keys.length < 2) return timeline;
-  const stages = keys.map((key): TimedStage => {
+  const medians = keys.map((key) => Math.round(median(byKey.get(key)!.map(({ cycles }) => cycles))));
+  const weights = keys.map((key, at) => medians[at]! * byKey.get(key)!.length);
+  const whole = weights.reduce((a, b) => a + b);
+  const stages = keys.map((key, at): TimedStage => {
     const own = byKey.get(key)!;
     return {
       ...(key !== AFTER_BARRIERS && places[key % MOST_BARRIERS]),
       barriers: Math.max(...own.map(({ barriers }) => barriers)),
-      cycles: Math.round(median(own.map(({ cycles }) => cycles))),
-      share: own.reduce((sum, { cycles }) => sum + cycles, 0) / allCycles,
+      cycles: medians[at]!,
+      share: weights[at]! / whole,
     };
   });
   const indexOf = new Map(keys.map((key, index) => [key, index]));

@@ -23,7 +23,7 @@ export interface TimedStage extends Partial<SourcePlace> {
   barriers: number;
   /** The median, over the blocks that have it. */
   cycles: number;
-  /** Of all the cycles of all the blocks that were split. */
+  /** Its median times the blocks that have it, over the same for all stages. */
   share: number;
 }
 

@@ -31,6 +31,8 @@ export interface ClockDescription {
   caveats: string[];
   /** The name, the step and what the bars are, for a caption: `Ticker clock, steps of 290 ns: real overlap`. */
   summary: string;
+  /** The name, with what stamping cost where the card's own clock was read. */
+  brief: string;
 }
 
 const CLOCKS: Record<Clock, { name: string; shows: string; method: string; caveat?: string }> = {
@@ -99,5 +101,5 @@ export function describeClock(timeline: Timeline): ClockDescription {
   const step = resolution && showsDurations(timeline) ? `, steps of ${formatTime(resolution, unit)}` : '';
   const pieced = runs > 1 ? `, put together from ${runs} runs` : '';
   const summary = `${name}${step}${pieced}: ${unaligned ? 'durations only, from unaligned cycle counters' : shows}${cost}`;
-  return { name, method: method + stages, caveats: caveatsOf(timeline), summary };
+  return { name, method: method + stages, caveats: caveatsOf(timeline), summary, brief: name + cost };
 }

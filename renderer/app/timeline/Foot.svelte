@@ -8,14 +8,14 @@
   const LEGENDS_SHARE = 0.46;
   const LEAST_LEGENDS_WIDTH = 260;
 
-  let { view, tall }: { view: TimelineView; tall: boolean } = $props();
+  let { view, tall, mapped }: { view: TimelineView; tall: boolean; mapped: boolean } = $props();
   const { x, width } = $derived(view.scene.plot);
   const beside = $derived(Math.max(LEAST_LEGENDS_WIDTH, Math.round(width * LEGENDS_SHARE)));
 </script>
 
 <div class={{ tall }} style:padding-left="{x + 1}px">
-  <Minimap {view} height={tall ? 28 : 16} />
-  <Legends {view} width={tall ? width : beside} />
+  {#if mapped}<Minimap {view} height={tall ? 28 : 16} />{/if}
+  <Legends {view} width={tall || !mapped ? width : beside} />
 </div>
 
 <style>

@@ -8,11 +8,14 @@
 <script lang="ts">
   import { getSession } from '../state/session.svelte';
 
+  let { onclick = runForm, disabled = false }: { onclick?: () => void; disabled?: boolean } = $props();
   const { focus, runner, jobs, setup } = getSession();
-  /** The launch on screen, if it is of the text in the editor. */
-  const picked = $derived(
-    setup.editing?.code === focus.profile?.source?.code && { launch: focus.profile?.launch },
-  );
+
+  /** It is of the launch on screen, if that is of the text in the editor. */
+  function runForm(): void {
+    const { source, launch } = focus.profile ?? {};
+    void runner.runForm({ native: true, ...(source && setup.editing?.code === source.code && { launch }) });
+  }
 </script>
 
 {#if setup.editing ? setup.editing.language === 'cuda' : !setup.replay && setup.inCuda}
@@ -20,8 +23,8 @@
     {#if 'card' in found}
       <button
         title="Build it with {found.compiler}, and read the clocks of the {found.card}"
-        disabled={jobs.busy}
-        onclick={() => runner.runForm({ native: true, ...picked })}
+        disabled={disabled || jobs.busy}
+        onclick={() => onclick()}
       >
         Time on NVIDIA
       </button>

@@ -41,7 +41,7 @@
   const clock = $derived(describeClock(view.timeline));
   const subtitle = $derived.by(() => {
     const { origin, device } = view.model.main.profile;
-    const how = view.width < WIDTH_FOR_SUMMARY ? clock.name : clock.summary;
+    const how = view.width < WIDTH_FOR_SUMMARY ? clock.brief : clock.summary;
     return origin === 'recording'
       ? [`Recorded on an ${device?.name}`, unfolded && how].filter(Boolean).join(' · ')
       : how;
@@ -130,7 +130,7 @@
   <div class="split" bind:clientWidth={width} bind:clientHeight={height}>
     <div class="main">
       <Plot {view} {player} {pointer} />
-      <Foot {view} tall={height >= TALL} />
+      <Foot {view} tall={height >= TALL} mapped={unfolded || view.zoomedIn} />
     </div>
     {#if statistics || view.marked}<Statistics {view} />{/if}
   </div>
