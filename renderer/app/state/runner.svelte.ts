@@ -110,9 +110,9 @@ export class Runner {
     return entry;
   }
 
-  async studyForm(kind: StudyKind, axes: Axis[]): Promise<void> {
+  async studyForm(kind: StudyKind, axes: Axis[], once: Measure = {}): Promise<void> {
     const form = this.checkedForm();
-    if (form) await this.study({ kind, axes, base: requestOf(studyBase(kind, axes, form)) });
+    if (form) await this.study({ kind, axes, base: requestOf({ ...studyBase(kind, axes, form), ...once }) });
   }
 
   /** Runs a built-in kernel in the form's language. */
@@ -153,7 +153,7 @@ export class Runner {
     return this.#confirmed(base, false, async (allowed) =>
       this.#deliver(await whole(allowed), {}, async (request, options) => {
         // CUDA has no reference but its checks, and no bandwidth but what is counted.
-        const timingOnly = request.target.kind !== 'cuda';
+        const timingOnly = request.target.kind !== 'cuda' && !request.measure.native;
         const study = await engine.study({ kind, base: measuring(request, { timingOnly }), axes }, options);
         const shape = kind === 'tune' ? tunedShapeOf(study) : undefined;
         if (shape) {
@@ -185,13 +185,13 @@ export class Runner {
     );
   }
 
-  /** A study made here holds timings alone, so its point is run in full. Any other is shown as it was stored. */
+  /** A study made here holds timings alone, so its point is run in full. Any other, and one run with nvcc, is shown as it is. */
   async openPoint(point: StudyPoint): Promise<void> {
     const { viewer, device } = this.#parts;
     const { entry, study } = viewer;
     if (!entry || !study || !point.profile) return;
     const run = entry.runOn(device.engine);
-    if (!run) return void viewer.add(point.profile, { study: entry });
+    if (!run || point.profile.native) return void viewer.add(point.profile, { study: entry });
     // A ladder chooses a size that its request leaves open.
     const n = point.profile.parameters?.n;
     const builtIn = entry.provenance.builtIn && { ...entry.provenance.builtIn, n };
@@ -231,7 +231,9 @@ export class Runner {
     const { jobs, viewer, device, preferences } = this.#parts;
     const { source } = request.target;
     const edit = source && !builtIn ? viewer.history.editOf(source) : undefined;
-    const provenance = { study, builtIn, edit, run: { engine: device.engine, request } };
+    // Whatever is run again from an entry must not start a native program.
+    const run = { engine: device.engine, request: measuring(request, { native: undefined }) };
+    const provenance = { study, builtIn, edit, run };
     const named = (part: GridfoldDocument): GridfoldDocument =>
       builtIn && isProfile(part) ? asVariant(part, builtIn) : part;
     let entry = launchOf ?? standIn;

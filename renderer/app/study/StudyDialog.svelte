@@ -10,6 +10,7 @@
   import { countOf } from '../../../core/profile/format';
   import { pointCount, type Axis } from '../../../core/profile/study';
   import { getSession } from '../state/session.svelte';
+  import TimeOnNvidia from '../timeline/TimeOnNvidia.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Field from '../ui/Field.svelte';
   import { axisFields, presetsFor, readAxes } from './axes';
@@ -62,10 +63,10 @@
     Object.keys(reading.errors).length === 0 && runs > 0 && (kind !== 'sweep' || axes.length > 0),
   );
 
-  function start(event: SubmitEvent): void {
-    event.preventDefault();
+  function start(event?: SubmitEvent, native?: boolean): void {
+    event?.preventDefault();
     started[key] = { ...texts };
-    void session.study(kind, axes);
+    void session.runner.studyForm(kind, axes, { native });
     onclose();
   }
 </script>
@@ -113,6 +114,7 @@
         : `Lists are written 64, 128, ${setup.isProgram ? 256 : '2^8'}`}
     </span>
     <button onclick={onclose}>Cancel</button>
+    {#if kind === 'sweep'}<TimeOnNvidia disabled={!ready} onclick={() => start(undefined, true)} />{/if}
     <button class="primary" form="study" disabled={!ready}>Start</button>
   {/snippet}
 </Dialog>

@@ -3,6 +3,7 @@
   import type { Stage } from '../../../core/profile/stages';
   import type { BlockTrace } from '../../../core/profile/block-trace';
   import { isBuiltIn } from '../state/setup.svelte';
+  import { stageShares } from '../../../core/profile/timed-stages';
   import { freshRoot } from '../../views/common/svg';
   import { TreeFigure } from '../../views/tree/figure';
   import type { TreeHit } from '../../views/tree/hit';
@@ -28,6 +29,7 @@
   let aim = $state.raw<TreeHit['aim']>();
   let figure = $state.raw<TreeFigure>();
   let drawn = $state.raw<Stage[]>();
+  const shares = $derived(stageShares(focus.explaining ? undefined : focus.clocked, stages));
   const index = $derived(playback.index);
   const thread = $derived(shownThread(focus));
 
@@ -47,7 +49,7 @@
       stages,
       untrack(() => index),
       { ...size, theme: focus.theme },
-      { hideLater: focus.hideLater, large: focus.presenting },
+      { hideLater: focus.hideLater, large: focus.presenting, shares },
     );
     drawn = stages;
   });

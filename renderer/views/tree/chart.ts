@@ -4,6 +4,7 @@ import type { Profile } from '../../../core/profile/profile';
 import { clampStage, hasTree, languageOf, traceOf, type Stage } from '../../../core/profile/stages';
 import { isProfile } from '../../../core/profile/study';
 import { accessesChart } from '../accesses/chart';
+import { stageShares } from '../../../core/profile/timed-stages';
 import type { Chart, Subject } from '../chart';
 import { matrixChart } from '../matrix/chart';
 import { TreeFigure } from './figure';
@@ -54,7 +55,8 @@ const stagesChart: Omit<Chart, 'id' | 'label'> = {
 
   draw(root, subject, frame) {
     const { stages, current } = stagesFor(subject);
-    const figure = new TreeFigure(root, stages, current, frame, { hideLater: subject.hideLater });
+    const shares = stageShares(subject.explains ? undefined : (subject.document as Profile), stages);
+    const figure = new TreeFigure(root, stages, current, frame, { hideLater: subject.hideLater, shares });
     figure.mark(selectionOf(subject).thread, undefined, subject.picked?.nodes);
     if (subject.progress !== undefined) figure.freeze(subject.progress);
   },

@@ -28,6 +28,7 @@ import {
 import { drawLens, faultyCells, placeLens, sourcesOf, targetsOf, type Aim } from './lens';
 import { legendOf } from './legend';
 import { drawBarrier, drawLineLabel, drawRuler, drawSign, drawThreads, threadColumns } from './margins';
+import { drawShares, sharesWidth, type Shares } from './shares';
 import { FigurePage } from './page';
 import { drawTiles, placeTiles, spanBeside } from './tiles';
 import { isLegible } from './values';
@@ -58,6 +59,8 @@ export interface TreeOptions {
   hideLater?: boolean;
   /** Large type, for a projector. */
   large?: boolean;
+  /** Each stage's share of a block's time. */
+  shares?: Shares;
 }
 
 export class TreeFigure {
@@ -105,7 +108,12 @@ export class TreeFigure {
   private draw(changed: (line: StageRow) => boolean): void {
     const inView = (): string => String(this.layout.lines.map(({ stage, role }) => `${stage} ${role}`));
     const before = this.groups.length > 0 ? inView() : undefined;
-    this.layout = layOut(this.stages, this.current, this.page.width, this.page.height);
+    this.layout = layOut(
+      this.stages,
+      this.current,
+      this.page.width - sharesWidth(this.options.shares),
+      this.page.height,
+    );
     const { lines } = this.layout;
     const scrolled = inView() !== before;
     if (scrolled) {
@@ -257,6 +265,8 @@ export class TreeFigure {
     const band = { x: 4, y: top, width: span.left + span.width, height: middle + reach - top };
     add(page, 'rect', { ...band, rx: 4, fill: tint(theme, CURRENT) });
     drawThreads(page, this.stages[this.current]!, span, threadsTop, theme);
+    const { shares } = this.options;
+    if (sharesWidth(shares)) drawShares(page, this.layout, shares!, this.current, this.page.width, theme);
 
     const [from, to] = window.map((share) => RULER_HEIGHT + share * (threadsTop - RULER_HEIGHT)) as [
       number,
