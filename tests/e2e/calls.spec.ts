@@ -40,14 +40,13 @@ test('the form is filled for a solve, and an exercise gives hints and stays solv
   await run(page);
   await expect(region(page, 'Tree').getByRole('slider')).toBeVisible();
   await expect(region(page, 'Errors')).toHaveCount(0);
-  await page.screenshot({ path: '/tmp/calls-scratch/form.png' });
 
   const input = page.getByRole('group', { name: 'Buffer input' });
   await field(page, 'N').fill('96');
   await input.getByLabel('Length').fill('N');
   await expect(input).toContainText('384 bytes');
   await run(page);
-  await expect(region(page, 'Summary')).toContainText('3 blocks');
+  await expect(region(page, 'Summary')).toContainText('3 × 32');
   await field(page, 'Call').selectOption('fold');
   await expect(field(page, 'Threads')).toBeVisible({ timeout: 150_000 });
 
@@ -64,7 +63,6 @@ test('the form is filled for a solve, and an exercise gives hints and stays solv
   await button(page, 'Show hint 1 of 2').click();
   await expect(card).toContainText('A stage reads');
   await expect(card).not.toContainText('Every thread must');
-  await page.screenshot({ path: '/tmp/calls-scratch/hint.png' });
   await replace(page, ...MEND);
   await run(page);
   await expect(card).toContainText('Solved');

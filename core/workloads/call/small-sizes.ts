@@ -16,6 +16,8 @@ const CHANNELS = 4;
 /** Past this, one count is not taken for the side of a square. */
 const MOST_SIDE = 256;
 const MOST_ROOM = 2 ** 24;
+/** Digits are easy to read in a picture, and safe as indexes. Neighbouring inputs get different ones. */
+const DIGITS = ['glibc', 'msvc'] as const;
 const TENSOR_SHAPE = '32x32';
 /** For each thread: enough for two doubles. */
 const SHARED_BYTES = 16;
@@ -67,13 +69,13 @@ export function withSmallSizes(callable: Callable, given: KernelOptions, n?: num
   const room = Math.max(largest, Math.min(MOST_ROOM, needed));
   // Where the inputs are marked const, the others are outputs, which may be added to.
   const hasInputs = all.some((each) => each.kind === 'buffer' && !each.writable);
-  const buffers = all.flatMap((each): BufferOption[] => {
+  const buffers = all.flatMap((each, at): BufferOption[] => {
     if (each.kind !== 'buffer' && each.kind !== 'tensor') return [];
     const own = options.buffers?.find(({ name }) => name === each.name);
     const count = each.kind === 'tensor' ? TENSOR_SHAPE : `${room}`;
     if (own) return ['file' in own || own.count.trim() ? own : { ...own, count }];
     const isOutput = each.kind === 'buffer' && each.writable && hasInputs;
-    return [{ name: each.name, count, fill: isOutput ? 'zeros' : 'glibc' }];
+    return [{ name: each.name, count, fill: isOutput ? 'zeros' : DIGITS[at % 2]! }];
   });
   if (!block) return { ...options, set, buffers };
   return {
