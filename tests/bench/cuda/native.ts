@@ -29,8 +29,7 @@ setMaxListeners(Infinity, signal);
 const scratch = mkdtempSync(join(tmpdir(), 'gridfold-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
-/** Builds a program, times it, and stamps every kernel that it launched. */
-async function prepared(path, options = [], edit = String) {
+async function built(path, options = [], edit = String) {
   const valuesOf = (flag) => options.filter((each) => each.startsWith(flag)).map((each) => each.slice(2));
   const source = { name: basename(path), code: edit(readFileSync(path, 'latin1')) };
   const { headers } = await findHeaders({ path, source, includeFolders: valuesOf('-I') });
@@ -45,6 +44,11 @@ async function prepared(path, options = [], edit = String) {
   };
   const program = new NativeProgram(job, folder, signal);
   await program.build.plain();
+  return { program, folder };
+}
+
+/** Times a program, and stamps every kernel that it launched. */
+async function prepared({ program, folder }) {
   const timed = await program.run('plain', {});
   const kernels = new Map();
   for (const launch of entriesOf(timed.log, 'launch')) {
@@ -70,9 +74,9 @@ async function* timelines({ program, folder, kernels }) {
   }
 }
 
-async function costs(built) {
+async function costs(program) {
   heading('The cost of stamping', 'Kernel', 'Time', 'Median block', 'Bars', 'Stages');
-  for await (const { name, timeline, ns, stagesCost } of timelines(built)) {
+  for await (const { name, timeline, ns, stagesCost } of timelines(program)) {
     const [blockNs, cost] = [median(durationsOf(timeline)), timeline.agreement.ratio - 1];
     const most = blockNs >= TARGETS.longBlockNs ? TARGETS.longCost : TARGETS.shortCost;
     const cells = [
@@ -112,8 +116,8 @@ async function spans(stamped, marked) {
 }
 
 /** Every launch runs its stamped copy. Figures that differ between two plain runs, as times do, are left out. */
-async function keepsOutput(path, options) {
-  const { program, timed, barriers } = await prepared(path, options);
+async function keepsOutput(plainBuild) {
+  const { program, timed, barriers } = await prepared(plainBuild);
   const plain = await program.run('plain');
   if (plain.cut) return 'does not end in time';
   const forms = [...barriers.values()].some((places) => places.length > 0) ? ['bars', 'stages'] : ['bars'];
@@ -126,35 +130,45 @@ async function keepsOutput(path, options) {
   return barriers.size > 0 ? KEPT : 'launches nothing';
 }
 
-async function outputs(list) {
-  const lines = readFileSync(list, 'utf8').trim().split('\n');
+async function inParallel(items, work) {
+  const waiting = [...items];
+  const worker = async () => {
+    for (let item; (item = waiting.shift());) await work(item);
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, worker));
+}
+
+async function outputs(programs) {
   const counts = {};
-  heading('Outputs with every launch stamped: the exceptions', 'Program', 'Outcome');
-  const work = async () => {
-    for (let line; (line = lines.shift());) {
-      const [path, ...options] = line.split('\t');
-      const outcome = await keepsOutput(path, options).catch((error) =>
+  heading('Outputs with every launch stamped', 'Program', 'Outcome');
+  await inParallel(programs, async ({ path, build }) => {
+    const outcome = await build
+      .then(keepsOutput)
+      .catch((error) =>
         error instanceof BuildError
           ? `does not build: ${/.*error.*/.exec(error.message)}`
           : `FAILS: ${error}`,
       );
-      const kind = outcome.split(':')[0];
-      if (outcome !== KEPT) row([path, outcome], KEPT, false, /^[a-z]/.test(kind));
-      counts[kind] = (counts[kind] ?? 0) + 1;
-    }
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+    const kind = outcome.split(':')[0];
+    row([path, outcome], KEPT, outcome === KEPT, /^[a-z]/.test(kind));
+    counts[kind] = (counts[kind] ?? 0) + 1;
+  });
   console.table(counts);
 }
+
+const lines = process.argv[2] ? readFileSync(process.argv[2], 'utf8').trim().split('\n') : [];
+const programs = lines.map((line) => line.split('\t')).map(([path, ...options]) => ({ path, options }));
+await inParallel(programs, (each) => (each.build = built(each.path, each.options)).catch(() => undefined));
 
 // The recorder warms the card itself.
 const quickly = (code) =>
   code.replace('WARM_UP_MS = 300', 'WARM_UP_MS = 0').replace('i < width / 8', 'false');
-const [kernels, stamped, marked] = await Promise.all([
-  prepared('tests/bench/cuda/kernels.cu', [], quickly),
-  prepared('tests/bench/cuda/spans.cu', ['-DGRIDFOLD_DISABLE']),
-  prepared('tests/bench/cuda/spans.cu'),
+const own = await Promise.all([
+  built('tests/bench/cuda/kernels.cu', [], quickly),
+  built('tests/bench/cuda/spans.cu', ['-DGRIDFOLD_DISABLE']),
+  built('tests/bench/cuda/spans.cu'),
 ]);
+const [kernels, stamped] = await Promise.all(own.slice(0, 2).map(prepared));
 await costs(kernels);
-await spans(stamped, marked);
-if (process.argv[2]) await outputs(process.argv[2]);
+await spans(stamped, own[2]);
+if (programs.length > 0) await outputs(programs);
