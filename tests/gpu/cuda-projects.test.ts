@@ -78,6 +78,28 @@ test('a toolkit’s, a judge’s or an unused library’s header is no error', a
   ).rejects.toThrow(/a.cu:9: Gridfold does not support Thrust/);
 });
 
+test('the usual helpers of NVIDIA’s samples are there without their folder', async () => {
+  const code = (last: string) => `#include <helper_cuda.h>
+    #include "helper_functions.h"
+    #include <crt/sm_90_rt.h>
+    int main(int argc, const char **argv) {
+      StopWatchInterface *timer;
+      sdkCreateTimer(&timer), sdkStartTimer(&timer), sdkStopTimer(&timer);
+      printf("%d %d %d", getCmdLineArgumentInt(argc, argv, "n"), checkCmdLineFlag(argc, argv, "no"), sdkGetTimerValue(&timer) >= 0);
+      ${last};
+    }`;
+  const { survey } = await run({
+    source: file('a.cu', code('checkCudaErrors(cudaSetDevice(9))')),
+    cuda: { args: ['--not', '--N=12'] },
+  });
+  expect(survey.output).toEqual({
+    stdout: '12 0 1',
+    stderr: 'CUDA error 101 at a.cu:8: cudaSetDevice(9)\n',
+    exitCode: 1,
+  });
+  await expect(run({ source: file('a.cu', code('sdkLoadPGM()')) })).rejects.toThrow(/Common folder with -I/);
+});
+
 test('no macro gives way in silence, whether it is an option’s or the file’s', async () => {
   const code = `#define SAME 1
     #ifndef DEFAULT
@@ -147,7 +169,7 @@ test('the host reads its folder, its arguments’ files and its input, and nothi
       fputs("made", fopen("out/draft.txt", "w"));
       rename("out/draft.txt", "out/made.txt");
       remove("data/deep.txt");
-      printf("%d %d %d %d %.2Lf", n, entries, !opendir(".."), !fopen("../escape.txt", "w"), 0.25L);
+      printf("%d %d %d %d %.22Lf", n, entries, !opendir(".."), !fopen("../escape.txt", "w"), 1 / 3.0L);
     }`;
   const allowed = ['in.txt', './data/../data/deep.txt', join(folder, 'in.txt'), 'named.txt'];
   const refused = [
@@ -163,7 +185,9 @@ test('the host reads its folder, its arguments’ files and its input, and nothi
     files,
     cuda: { args: [...allowed, ...refused] },
   });
-  expect(survey.output.stdout).toBe('beside below beside named - - - - - - 42 3 1 1 0.25');
+  expect(survey.output.stdout).toBe(
+    'beside below beside named - - - - - - 42 3 1 1 0.3333333333333333333424',
+  );
   expect(survey.output.files.map(({ name, bytes }) => [name, new TextDecoder().decode(bytes)])).toEqual([
     ['in.txt', 'beside and more'],
     ['out/made.txt', 'made'],

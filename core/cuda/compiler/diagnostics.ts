@@ -108,9 +108,14 @@ function refusalOfTwins(group: Message[], prepared: PreparedUnit): string | unde
 }
 
 /** Why a message may puzzle, where its cause lies outside the line. */
-function hintFor(group: Message[], { language, unit }: PreparedUnit): string {
+function hintFor(group: Message[], { language, unit, sources }: PreparedUnit): string {
   if (language !== 'cuda' && /^kernel call to non-global|'(?:threadIdx|blockIdx)'/.test(group[0]!.text))
     return '. Only a .cu file may have kernels or launch them: rename this one.';
+  const standsIn = sources.some(({ name, code }) =>
+    includesOf(code).some((each) => each.path.startsWith('helper_') && !resolveInclude(name, each, sources)),
+  );
+  if (standsIn && MISSING.exec(group[0]!.text)?.[1])
+    return '. Gridfold has only the commonest helpers of NVIDIA’s samples: for the rest, name their Common folder with -I.';
   const option = group.find(({ file, text }) => file === OPTIONS_FILE && text.startsWith('expanded from'));
   const define = option && unit.cuda?.defines?.[option.line - 1];
   return define ? `. -D ${define} replaces the name ${macroName(define)} here.` : '';

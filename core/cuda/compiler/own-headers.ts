@@ -15,12 +15,11 @@ const WRITTEN = import.meta.glob<string>('../include/**/*', {
 const EMPTY = `builtin_types channel_descriptor common_functions cuda cudaProfiler cuda_device_runtime_api cuda_occupancy
   cuda_profiler_api cuda_stdint cuda_surface_types cuda_texture_types cudart_platform device_atomic_functions
   device_double_functions device_functions device_launch_parameters device_types driver_functions host_config
-  host_defines library_types math_functions surface_functions surface_indirect_functions surface_types vector_functions
-  sm_11_atomic_functions sm_12_atomic_functions sm_13_double_functions sm_20_atomic_functions sm_20_intrinsics
-  sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics sm_35_atomic_functions sm_35_intrinsics
-  sm_60_atomic_functions sm_61_intrinsics crt/common_functions crt/device_double_functions crt/device_functions
-  crt/host_config crt/host_defines crt/host_runtime crt/math_functions crt/sm_70_rt crt/sm_80_rt
+  host_defines library_types math_functions surface_functions surface_indirect_functions surface_types vector_functions cudaTypedefs
   solve solution`;
+
+/** The same goes for the toolkit's inner headers. */
+export const INNER_HEADER = /^(?:crt\/|sm_\d+_\w+\.h)|^(?:device_atomic|vector)_functions\.hpp$/;
 
 /** Linux's and Windows's, which the C library here lacks. Only what a program uses of them is an error. */
 const ABSENT = 'direct execinfo io netdb process pwd sys/wait tchar termios';
@@ -50,6 +49,9 @@ const MADE: Record<string, string> = {
       name,
       including(['nvToolsExt.h']),
     ]),
+  ),
+  ...Object.fromEntries(
+    ['functions', 'string', 'timer'].map((name) => [`helper_${name}.h`, including(['helper_cuda.h'])]),
   ),
   'bits/stdc++.h': including(STANDARD_HEADERS),
 };

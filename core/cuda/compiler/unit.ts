@@ -5,7 +5,7 @@ import { codeOnly, includedBy, includesOf, languageOf, resolveInclude, type File
 import { applyEdits, offsetBefore, type Edit } from './edits';
 import { longMacroEdits } from './limits';
 import { macroOptions } from './macros';
-import { asLibrary, hasOwnHeader, including, isCudaHeader } from './own-headers';
+import { asLibrary, hasOwnHeader, including, INNER_HEADER, isCudaHeader } from './own-headers';
 import { standInFor, unsupportedFeature } from './unsupported';
 import { QuotingMacros, wideningEdits } from './wide-integers';
 
@@ -75,7 +75,7 @@ const NAMESPACES: [header: RegExp, declaration: string][] = [
 export function libraryFile(written: string, language: FileLanguage): string {
   const operand = written.replace(/(?<=^["<]).*(?=.$)/, standInFor);
   const name = operand.slice(1, -1);
-  const isAbsent = unsupportedFeature(name) && !hasOwnHeader(name);
+  const isAbsent = (unsupportedFeature(name) || INNER_HEADER.test(name)) && !hasOwnHeader(name);
   const needsRuntime = isAbsent || isCudaHeader(name);
   if (needsRuntime && language === 'c') return including(['gridfold_c_runtime.h']);
   const runtime = needsRuntime ? including(['cuda_runtime.h']) : '';

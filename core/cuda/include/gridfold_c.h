@@ -14,7 +14,8 @@ struct __gridfold_value { long long bits; int byteLength, isReal; };
 #define __GRIDFOLD_INTEGERS(T) __GRIDFOLD_VALUE(T, x, sizeof x, 0) __GRIDFOLD_VALUE(unsigned T, x, sizeof x, 0)
 #define __GRIDFOLD_REAL(T) __GRIDFOLD_VALUE(T, (union { double real; long long bits; }){x}.bits, 8, 1)
 __GRIDFOLD_INTEGERS(int) __GRIDFOLD_INTEGERS(long) __GRIDFOLD_INTEGERS(long long)
-__GRIDFOLD_REAL(float) __GRIDFOLD_REAL(double) __GRIDFOLD_REAL(long double)
+__GRIDFOLD_REAL(float) __GRIDFOLD_REAL(double)
+__GRIDFOLD_VALUE(long double, (union __gridfold_quad){x}.bits >> 64, (union __gridfold_quad){x}.bits >> 32, 2)
 __GRIDFOLD_VALUE(const volatile void *, (uintptr_t)x, 4, 0)
 
 #include <gridfold_library_end.h>

@@ -43,6 +43,8 @@ __GRIDFOLD_C __attribute__((returns_twice)) int clock_gettime(clockid_t, struct 
 __GRIDFOLD_C __attribute__((returns_twice)) clock_t clock(void);
 __GRIDFOLD_C __attribute__((nomerge)) void abort(void);
 
+// A long double's first 96 bits, which hold more than x64's has, go in a value's number and its length.
+union __gridfold_quad { long double real; __int128 bits; };
 struct __gridfold_value;
 struct __gridfold_call {
   const char *format;
@@ -63,7 +65,8 @@ struct __gridfold_value {
   int byteLength, isReal;
 
   template <class T> __GRIDFOLD_HOST __gridfold_value(T x) : byteLength(sizeof x > 4 ? 8 : 4), isReal(__is_floating_point(T)) {
-    if constexpr (__is_floating_point(T)) real = x, byteLength = 8;
+    if constexpr (__is_same(T, long double)) integer = __gridfold_quad{x}.bits >> 64, byteLength = __gridfold_quad{x}.bits >> 32, isReal = 2;
+    else if constexpr (__is_floating_point(T)) real = x, byteLength = 8;
     else integer = (long long)x;
   }
 };
