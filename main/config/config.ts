@@ -24,6 +24,10 @@ const configSchema = z.object({
   discovered: z.object({ window: discovery.optional(), headless: discovery.optional() }).default({}),
   tuned: z.array(tunedShapeSchema).default([]),
   recent: z.array(z.string()).default([]),
+  /** For a recent CUDA file: the files that it was opened with, and their folders. */
+  projects: z
+    .record(z.string(), z.object({ unitPaths: z.array(z.string()), includeFolders: z.array(z.string()) }))
+    .optional(),
   /** Where the file dialogs open. */
   folder: z.string().optional(),
 });

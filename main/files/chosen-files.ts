@@ -26,8 +26,6 @@ interface Watched {
 /** The files that the user chose. A page names them by id, so it cannot make up a path. */
 export class ChosenFiles {
   readonly #paths = new Map<string, string>();
-  /** By the path of a program's source: the other files to compile, and the folders of all that was opened with it. */
-  readonly projects = new Map<string, { unitPaths: string[]; includeFolders: string[] }>();
   #watched?: Watched;
 
   choose(path: string): ChosenFile {

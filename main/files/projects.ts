@@ -8,10 +8,14 @@ import { readBytes } from './disk';
 
 const MAX_FILES = 200;
 
+/** What goes with a program's source: the other files to compile, and the folders of all that was opened with it. */
+export interface Project {
+  unitPaths: string[];
+  includeFolders: string[];
+}
+
 /** The program that some files and folders make. Where they make none, `path` is simply the first of them. */
-export async function projectAmong(
-  chosen: string[],
-): Promise<{ path: string; unitPaths: string[]; includeFolders: string[] }> {
+export async function projectAmong(chosen: string[]): Promise<Project & { path: string }> {
   const inFolder = async (folder: string): Promise<string[]> =>
     (await readdir(folder)).sort().map((name) => join(folder, name));
   const paths = (await Promise.all(chosen.map((path) => inFolder(path).catch(() => [path])))).flat();

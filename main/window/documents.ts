@@ -9,7 +9,7 @@ import { writeBytes } from '../files/disk';
 import { findExample } from '../files/examples';
 import { keepFiles } from '../files/keep-files';
 import { offer } from '../files/offers';
-import { projectAmong } from '../files/projects';
+import { projectAmong, type Project } from '../files/projects';
 import type { FileContents } from '../files/replace-file';
 import { RECORDINGS } from '../paths';
 
@@ -64,7 +64,8 @@ export class Documents {
   async open(path: string): Promise<OfferedFile> {
     if (dirname(path) === RECORDINGS) return this.openExample(basename(path));
     try {
-      return await this.files.open(path);
+      const companions = this.projectOf(path).unitPaths.map((unit) => basename(unit));
+      return { ...(await this.files.open(path)), ...(companions.length > 0 && { companions }) };
     } finally {
       this.#noteRecent(path);
     }
@@ -72,9 +73,18 @@ export class Documents {
 
   /** Source files that come together, or in a folder, are one program. Its first .cu file is the one to edit. */
   async openTogether(chosen: string[]): Promise<OfferedFile> {
-    const { path, unitPaths, includeFolders } = await projectAmong(chosen);
-    this.files.projects.set(path, { unitPaths, includeFolders });
-    return { ...(await this.open(path)), companions: unitPaths.map((unit) => basename(unit)) };
+    const { path, ...project } = await projectAmong(chosen);
+    const isProject = project.includeFolders.length > 0;
+    if (isProject || this.config.value.projects?.[path])
+      this.config.update(({ projects = {}, recent }) => {
+        const others = Object.entries(projects).filter(([known]) => known !== path && recent.includes(known));
+        return { projects: { ...Object.fromEntries(others), ...(isProject && { [path]: project }) } };
+      });
+    return this.open(path);
+  }
+
+  projectOf(path: string): Project {
+    return this.config.value.projects?.[path] ?? { unitPaths: [], includeFolders: [] };
   }
 
   async openByDialog(kind: CallInput<'openFile'>): Promise<OfferedFile | undefined> {

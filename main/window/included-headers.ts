@@ -4,10 +4,11 @@ import type { CallInput, CallOutput } from '../../preload/contract';
 import { decodeSource, encodingInComments } from '../../core/options/source-text';
 import { badInput } from '../../core/profile/errors';
 import type { Source } from '../../core/profile/source';
-import { watchPath, type ChosenFiles } from '../files/chosen-files';
+import { watchPath } from '../files/chosen-files';
 import { readBytes } from '../files/disk';
 import { findHeaders, readUnits } from '../files/headers';
 import { offerReach } from '../files/host-reach';
+import type { Documents } from './documents';
 
 const LISTED_HEADERS = 8;
 
@@ -21,13 +22,13 @@ export class IncludedHeaders {
 
   constructor(
     private readonly window: BrowserWindow,
-    private readonly files: ChosenFiles,
+    private readonly documents: Documents,
     private readonly onChange: (file: string) => void,
   ) {}
 
   async read({ file, source, ask = true }: CallInput<'readHeaders'>): Promise<Source[]> {
-    const path = this.files.pathOf(file);
-    const { unitPaths = [], includeFolders } = this.files.projects.get(path) ?? {};
+    const path = this.documents.files.pathOf(file);
+    const { unitPaths, includeFolders } = this.documents.projectOf(path);
     const search = {
       path,
       source,
@@ -52,8 +53,8 @@ export class IncludedHeaders {
   }
 
   async project({ file, args = [] }: CallInput<'readProject'>): Promise<CallOutput<'readProject'>> {
-    const path = this.files.pathOf(file);
-    const { unitPaths = [] } = this.files.projects.get(path) ?? {};
+    const path = this.documents.files.pathOf(file);
+    const { unitPaths } = this.documents.projectOf(path);
     const allows = async (wanted: string): Promise<boolean> => {
       if (!this.#allowed.has(wanted) && (await this.#ask(`${basename(path)} opens`, [wanted])))
         this.#allowed.add(wanted);

@@ -113,9 +113,7 @@ export class MainWindow {
     const { config, softwareOnly } = this.options;
     const documents = this.#documents;
     const card = (): string => String(cardSwitches(process.platform, this.#settings.device));
-    const headers = new IncludedHeaders(this.#window, documents.files, (id) =>
-      this.#emit('headerChanged', id),
-    );
+    const headers = new IncludedHeaders(this.#window, documents, (id) => this.#emit('headerChanged', id));
     const cardAtStart = card();
     return {
       startup: () => this.#startup(),

@@ -71,7 +71,7 @@ test('the window takes a program’s files by a drop, saves what it writes, and 
   folder,
 }) => {
   write(folder);
-  const { page, drop, answerDialog, questions } = await launch({
+  const { page, drop, answerDialog, questions, configFolder } = await launch({
     settings: QUICK,
     args: ['example:example16'],
   });
@@ -86,6 +86,9 @@ test('the window takes a program’s files by a drop, saves what it writes, and 
   await button(page, 'Save files…').click();
   await expect(page.getByText('Saved in-2.txt.')).toBeVisible();
   expect(textsIn(folder, 'in.txt', 'in-2.txt')).toEqual(['1', '42']);
+
+  const { projects } = JSON.parse(readFileSync(join(configFolder, 'config.json'), 'utf8'));
+  expect(projects[join(folder, 'program/twice.cu')].unitPaths).toEqual([join(folder, 'program/main.cpp')]);
 
   cpSync('tests/fixtures/project/product.cu', join(folder, 'product.cu'));
   await drop(join(folder, 'product.cu'));

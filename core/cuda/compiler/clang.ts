@@ -89,11 +89,11 @@ async function make(args: string[], files: Files = {}): Promise<Bytes> {
 type Compiled = Remarks & { bytes: Bytes };
 
 /** Code with what Clang said of it, as the cache and the workers take it: a line of JSON, and then the bytes. */
-async function packed(bytes: Bytes | string, remarks: Remarks): Promise<Bytes> {
-  return new Uint8Array(await new Blob([`${JSON.stringify(remarks)}\n`, bytes]).arrayBuffer());
+async function packed(bytes: Bytes | string, said: Remarks | { log: string }): Promise<Bytes> {
+  return new Uint8Array(await new Blob([`${JSON.stringify(said)}\n`, bytes]).arrayBuffer());
 }
 
-function unpacked(whole: Bytes): Compiled {
+function unpacked<Said = Remarks>(whole: Bytes): Said & { bytes: Bytes } {
   const end = whole.indexOf(10);
   return { ...JSON.parse(new TextDecoder().decode(whole.subarray(0, end))), bytes: whole.slice(end + 1) };
 }
@@ -162,17 +162,12 @@ async function compileFiles(
       const args = [...clang, '-include-pch', '/src/first.pch', ...emit, MAIN_FILE];
       const { made, log } = await runTool(args, { ...files, '/src/first.pch': header });
       onFile?.(undefined);
-      const remarks = readDiagnostics(log, prepared);
-      if (!made) throw compileFailure(unit, remarks.warnings, log);
-      return packed(made, remarks);
+      if (!made) throw compileFailure(unit, readDiagnostics(log, prepared).warnings, log);
+      return packed(made, { log });
     };
-    results.push(
-      unpacked(
-        await (all.length > 1
-          ? compileCache.get([clang, emit, unit.source.name, files], compile)
-          : compile()),
-      ),
-    );
+    const kept = all.length > 1 ? compileCache.get([clang, emit, files], compile) : compile();
+    const { bytes, log } = unpacked<{ log: string }>(await kept);
+    results.push({ bytes, ...readDiagnostics(log, prepared) });
   }
   return results;
 }
