@@ -8,10 +8,11 @@ import { button, field, idle, QUICK, region, run } from './window';
 const FILES = {
   'program/main.cpp': `// gridfold: --samples 1
     #include <stdio.h>
+    #include <dirent.h>
     int twice(int x);
     int read(const char *path) { int x = -1; if (FILE *file = fopen(path, "r")) fscanf(file, "%d", &x); return x; }
     int main(int argc, char **argv) {
-      int piped = -1;
+      int piped = opendir(".") ? -1 : -2;
       scanf("%d", &piped);
       printf("read %d %d %d %d %d\\n", read("in.txt"), read(argc > 1 ? argv[1] : "-"), piped, read("../private.txt"), read("link.txt"));
       fprintf(fopen("in.txt", "w"), "%d", twice(21));

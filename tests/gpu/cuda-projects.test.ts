@@ -155,6 +155,7 @@ test('the host reads its folder, its arguments’ files and its input, and nothi
   );
   const code = `#include <dirent.h>
     #include <sys/stat.h>
+    #include <unistd.h>
     int main(int argc, char **argv) {
       for (int i = 1; i < argc; i++) {
         char text[20] = "-";
@@ -163,6 +164,7 @@ test('the host reads its folder, its arguments’ files and its input, and nothi
       }
       int n = 0, entries = 0;
       scanf("%d", &n);
+      if (access("in.txt", R_OK) || !access("link.txt", F_OK)) return 1;
       if (DIR *folder = opendir("data")) while (readdir(folder)) entries++;
       fputs(" and more", fopen("in.txt", "a"));
       mkdir("out", 0777);
@@ -194,7 +196,7 @@ test('the host reads its folder, its arguments’ files and its input, and nothi
   ]);
   expect(notes).toContainEqual(
     expect.objectContaining({
-      message: expect.stringMatching(/open ..\/private.txt on line 6: it is out of reach/),
+      message: expect.stringMatching(/open ..\/private.txt on line 7: it is out of reach/),
     }),
   );
   for (const [name, text] of Object.entries(texts)) expect(readFileSync(join(root, name), 'utf8')).toBe(text);

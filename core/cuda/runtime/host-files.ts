@@ -14,6 +14,7 @@ const WORKING_FOLDER = /^gridfold-run(?:\/|$)/;
 
 const MAX_WRITTEN_FILES = 10_000;
 const LISTED_FILES = 20;
+const ALL_RIGHTS = (1n << 30n) - 1n;
 
 /** A path as the program meant it: relative, or absolute, and with no needless dots. */
 function meant(given: string): string {
@@ -48,7 +49,8 @@ export class HostFiles extends PreopenDirectory {
     if (found[0] === FOUND.missing) return wasi.ERRNO_NOENT;
     if (found[0] === FOUND.refused) return wasi.ERRNO_ACCES;
     if (found[0] === FOUND.folder) {
-      const names = new TextDecoder().decode(rest).split('\0').filter(Boolean);
+      // Text cannot be decoded from shared memory.
+      const names = new TextDecoder().decode(rest.slice()).split('\0').filter(Boolean);
       const entry = (name: string): Inode => (name.endsWith('/') ? new Directory([]) : new File([]));
       return new Directory(names.map((name) => [name.replace(/\/$/, ''), entry(name)]));
     }
@@ -77,6 +79,13 @@ export class HostFiles extends PreopenDirectory {
   input(): OpenFile {
     const file = this.entry(INPUT_PATH);
     return new OpenFile(file instanceof File ? file : new File([]));
+  }
+
+  /** `access` asks the folder what its files allow. */
+  override fd_fdstat_get(): ReturnType<PreopenDirectory['fd_fdstat_get']> {
+    const fdstat = new wasi.Fdstat(wasi.FILETYPE_DIRECTORY, 0);
+    fdstat.fs_rights_base = fdstat.fs_rights_inherited = ALL_RIGHTS;
+    return { ret: 0, fdstat };
   }
 
   override path_filestat_get(
