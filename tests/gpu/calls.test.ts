@@ -78,7 +78,7 @@ describe('a solve', () => {
 
   test('is compared with a function on the host, or with another file', async () => {
     expect((await called(`check scale.cu ${DATA} --against onTheHost`, files)).check.reason).toMatch(
-      'output[5] is 2.5, but onTheHost has 0',
+      'output[5] is 2.5, but onTheHost() has 0',
     );
     // The student's comment asks for less than the teacher's, and counts for nothing.
     const graded = {

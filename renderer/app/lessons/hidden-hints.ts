@@ -7,7 +7,7 @@ class Cover extends WidgetType {
   toDOM(): HTMLElement {
     return Object.assign(document.createElement('span'), {
       className: 'cm-ran',
-      textContent: 'click to read',
+      textContent: ' click to read',
     });
   }
 

@@ -57,7 +57,7 @@ export class Panes {
   /** A kernel with no host cannot run without its form. */
   get showsForm(): boolean {
     const { editing } = this.#parts.setup;
-    return this.showsMore || !!editing?.hasKernelForm || !!editing?.calls;
+    return this.showsMore || !!editing?.hasKernelForm || (!!editing?.calls && !editing.exercise);
   }
 
   /** Errors need no asking. */

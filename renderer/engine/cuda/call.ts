@@ -144,7 +144,7 @@ async function chooseReference(
   const { against, reference, call } = target.kernel ?? {};
   if (!against)
     return reference
-      ? { ...(await choose(target, { call: reference }, build))!, name: reference }
+      ? { ...(await choose(target, { call: reference }, build))!, name: `${reference}()` }
       : undefined;
   const other = await referenceTarget(target);
   try {
