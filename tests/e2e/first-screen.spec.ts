@@ -19,7 +19,7 @@ test('the first screen is example 16 in CUDA, first as recorded and then as run,
   await expect(tree).toContainText('Stage 2 of');
   await expect(marked(page, 'stage')).toContainText('temp[t] += temp[t + offset]');
 
-  expect(await page.locator(':is(button, select, input, summary):visible').count()).toBeLessThanOrEqual(34);
+  expect(await page.locator(':is(button, select, input, summary):visible').count()).toBeLessThanOrEqual(26);
   await expect(page.locator('body')).not.toContainText(/replay clock|solo duration|MSVC|\.wgsl|adapter/i, {
     useInnerText: true,
   });

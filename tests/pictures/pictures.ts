@@ -9,16 +9,16 @@ import { expect, test } from '../e2e/harness';
 import { button, frames, idle } from '../e2e/window';
 
 interface Picture {
-  recording: string;
+  /** Without one, the recording that a first launch opens on. */
+  recording?: string;
   theme: 'light' | 'dark';
-  /** Leaves out the toolbar and the sidebar. */
+  /** Leaves out the bars at the top. */
   cropped?: boolean;
   arrange?(page: Page): Promise<void>;
 }
 
 const PICTURES: Record<string, Picture> = {
   window: {
-    recording: 'example-16.gridfold',
     theme: 'light',
     async arrange(page) {
       await button(page, 'Next stage').click();
@@ -41,11 +41,12 @@ const PICTURES: Record<string, Picture> = {
 for (const [name, { recording, theme, cropped, arrange }] of Object.entries(PICTURES)) {
   test(`${name}.png`, async ({ launch }) => {
     const { page } = await launch({
-      args: [`example:${recording}`],
-      settings: { theme, tourDismissed: true },
+      args: recording ? [`example:${recording}`] : [],
+      settings: { theme, tourDismissed: !!recording },
       size: cropped ? { width: 1400, height: 820 } : { width: 1520, height: 920 },
     });
     await page.emulateMedia({ reducedMotion: 'reduce' });
+    if (!recording) await button(page, 'Cancel').click();
     await idle(page);
     await arrange?.(page);
     await page.mouse.move(0, 0);
