@@ -1,5 +1,5 @@
 /** The step that `--native` adds to a CUDA request: after WebGPU, the same program is built with nvcc and timed on the card. */
-import { asVariant, variantInCuda } from '../../core/cuda/variants';
+import { asVariant, variantInCuda } from './cuda-variants';
 import { compareOutputs, differing, type Agreement } from '../../core/native/agreement';
 import type { NativeJob, NativeRecord } from '../../core/native/job';
 import { entriesOf } from '../../core/native/log';

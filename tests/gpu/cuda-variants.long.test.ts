@@ -1,6 +1,6 @@
 /** The form's values reach a built-in kernel's CUDA, which then gives what its WGSL gives. */
 import { expect, test } from 'vitest';
-import { asVariant, variantInCuda } from '../../core/cuda/variants';
+import { asVariant, variantInCuda } from '../../renderer/engine/cuda-variants';
 import { engine, run } from './runner';
 
 const inCuda = async (form) =>

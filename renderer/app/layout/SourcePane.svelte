@@ -1,6 +1,6 @@
 <!-- The draft in its editor, or else the source of the profile on screen. A program's other texts are a click away. -->
 <script lang="ts">
-  import { variantInCuda } from '../../../core/cuda/variants';
+  import { variantInCuda } from '../../engine/cuda-variants';
   import type { Profile } from '../../../core/profile/profile';
   import type { RunParameters } from '../../../core/profile/request';
   import type { Source } from '../../../core/profile/source';

@@ -1,6 +1,6 @@
 import type { JobOptions } from '../../engine/engine';
 import { requestAt, tunedShapeOf } from '../../engine/study-points';
-import { asVariant, variantInCuda } from '../../../core/cuda/variants';
+import { asVariant, variantInCuda } from '../../engine/cuda-variants';
 import { Failure, messageOf } from '../../../core/profile/errors';
 import { countOf } from '../../../core/profile/format';
 import {

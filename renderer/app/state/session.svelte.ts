@@ -1,6 +1,6 @@
 import { createContext } from 'svelte';
 import type { Startup } from '../../../preload/contract';
-import { asVariant, variantInCuda } from '../../../core/cuda/variants';
+import { asVariant, variantInCuda } from '../../engine/cuda-variants';
 import type { AdapterPreference } from '../../../core/profile/device';
 import type { RunParameters } from '../../../core/profile/request';
 import type { Axis, StudyKind } from '../../../core/profile/study';

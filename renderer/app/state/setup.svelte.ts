@@ -1,4 +1,4 @@
-import { cudaTakes, variantInCuda } from '../../../core/cuda/variants';
+import { cudaTakes, variantInCuda } from '../../engine/cuda-variants';
 import type { DataFile, RunParameters } from '../../../core/profile/request';
 import type { Language } from '../../../core/profile/source';
 import { findVariant, findWorkload, WORKLOADS } from '../../../core/workloads/catalogue';

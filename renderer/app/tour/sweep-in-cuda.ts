@@ -1,4 +1,4 @@
-import { asVariant, variantInCuda } from '../../../core/cuda/variants';
+import { asVariant, variantInCuda } from '../../engine/cuda-variants';
 import { requestOf, type DataFile, type RunParameters } from '../../../core/profile/request';
 import type { Study } from '../../../core/profile/study';
 import type { Engine, JobOptions } from '../../engine/engine';

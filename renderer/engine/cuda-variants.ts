@@ -1,9 +1,14 @@
 /** The built-in kernels as CUDA: each one's shipped program, with the form's size, shape and data written into its text. */
-import type { Check, Profile } from '../profile/profile';
-import { splitMeasure, type CudaTarget, type RunParameters, type RunRequest } from '../profile/request';
-import { findVariant, findWorkload } from '../workloads/catalogue';
-import type { Parameter } from '../workloads/workload';
-import { cudaOfVariant } from './examples';
+import type { Check, Profile } from '../../core/profile/profile';
+import {
+  splitMeasure,
+  type CudaTarget,
+  type RunParameters,
+  type RunRequest,
+} from '../../core/profile/request';
+import { findVariant, findWorkload } from '../../core/workloads/catalogue';
+import type { Parameter } from '../../core/workloads/workload';
+import { cudaOfVariant } from '../../core/cuda/examples';
 
 /** Whether a variant's CUDA takes a parameter that its WGSL takes. `fourAtOnce` fits its own launch to the size. */
 export function cudaTakes({ workload, variant }: RunParameters, parameter: Parameter): boolean {
