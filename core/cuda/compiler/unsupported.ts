@@ -17,6 +17,7 @@ const UNSUPPORTED: [feature: string, sign: RegExp][] = [
   ['NVRTC', /^nvrtc/],
   ['tensor cores', /^(?:mma\.h|nvcuda|wmma)$/],
   ['floats of 8 bits or fewer', /^cuda_fp[468]\.h$|^__nv_(?:cvt_\w*)?fp[468]|^__NV_E\dM\d/],
+  ['the hardware’s approximations for 16-bit floats', /^h2?\w+_approx$/],
   ['OpenGL', /^(?:GL\w*\/|OpenGL\/|cuda_gl_interop|cudaGL|cudaGraphics)/],
   [
     'textures and surfaces',

@@ -36,5 +36,8 @@ template <class T> __device__ T __ldg(const T *address) { return *address; }
 template <class T> __device__ T __ldca(const T *address) { return *address; }
 template <class T> __device__ T __ldcg(const T *address) { return *address; }
 template <class T> __device__ T __ldcs(const T *address) { return *address; }
-template <class T> __device__ void __stcg(T *address, T value) { *address = value; }
-template <class T> __device__ void __stcs(T *address, T value) { *address = value; }
+template <class T> __device__ T __ldlu(const T *address) { return *address; }
+template <class T, class U = T> __device__ void __stwb(T *address, U value) { *address = value; }
+template <class T, class U = T> __device__ void __stwt(T *address, U value) { *address = value; }
+template <class T, class U = T> __device__ void __stcg(T *address, U value) { *address = value; }
+template <class T, class U = T> __device__ void __stcs(T *address, U value) { *address = value; }

@@ -25,7 +25,8 @@ struct __H {
   }
 
   // A volatile one is reached only through its raw form.
-  template <class = void> __GRIDFOLD_INLINE void operator=(const volatile Raw &raw) volatile { __x = __OP::bitcast(raw.x); }
+  template <class = void> __GRIDFOLD_INLINE __H &operator=(const Raw &raw) { return *this = __H(raw); }
+  template <class = void> __GRIDFOLD_INLINE void operator=(const Raw &raw) volatile { __x = __OP::bitcast(raw.x); }
   __GRIDFOLD_INLINE operator Raw() const volatile { return {__OP::raw(__x)}; }
   __GRIDFOLD_INLINE operator float() const { return __OP::to_f32(__x); }
   __GRIDFOLD_INLINE operator bool() const { return __OP::raw(__x) & 0x7fff; }
@@ -48,27 +49,27 @@ struct alignas(4) __H2 {
 #define __GRIDFOLD_ROUNDED(From, from, mode) \
   __GRIDFOLD_INLINE __H __NAMED(__##from##2, _##mode)(From x) { return __H::__of(__OP::convert(x, __gridfold_halves::mode)); }
 #define __GRIDFOLD_WHOLE(I, name, mode, whole) \
-  __GRIDFOLD_DEVICE I __NAMED(__, 2##name##_##mode)(const __H &a) { return whole(a); }
-#define __GRIDFOLD_INTEGER(I, name)                                                                                          \
+  __GRIDFOLD_DEVICE I __NAMED(__, 2##name##_##mode)(__H a) { return whole(a); }
+#define __GRIDFOLD_INTEGER(I, name)                                                                                               \
   __GRIDFOLD_ROUNDED(I, name, rn) __GRIDFOLD_ROUNDED(I, name, rz) __GRIDFOLD_ROUNDED(I, name, ru) __GRIDFOLD_ROUNDED(I, name, rd) \
-  __GRIDFOLD_WHOLE(I, name, rn, hrint) __GRIDFOLD_WHOLE(I, name, ru, hceil) __GRIDFOLD_WHOLE(I, name, rd, hfloor)            \
-  __GRIDFOLD_INLINE I __NAMED(__, 2##name##_rz)(const __H &a) { return a; }
+  __GRIDFOLD_WHOLE(I, name, rn, hrint) __GRIDFOLD_WHOLE(I, name, ru, hceil) __GRIDFOLD_WHOLE(I, name, rd, hfloor)                 \
+  __GRIDFOLD_INLINE I __NAMED(__, 2##name##_rz)(__H a) { return a; }
 
 __GRIDFOLD_INLINE __H __NAMED(__float2, )(float x) { return x; }
 __GRIDFOLD_INLINE __H __NAMED(__float2, _rn)(float x) { return x; }
 __GRIDFOLD_ROUNDED(float, float, rz) __GRIDFOLD_ROUNDED(float, float, ru) __GRIDFOLD_ROUNDED(float, float, rd)
 __GRIDFOLD_INLINE __H __NAMED(__double2, )(double x) { return x; }
-__GRIDFOLD_INLINE float __NAMED(__, 2float)(const __H &a) { return __OP::to_f32(a.__x); }
-__GRIDFOLD_INLINE signed char __NAMED(__, 2char_rz)(const __H &a) { return a; }
-__GRIDFOLD_INLINE unsigned char __NAMED(__, 2uchar_rz)(const __H &a) { return a; }
-__GRIDFOLD_INLINE short __NAMED(__, _as_short)(const __H &a) { return __OP::raw(a.__x); }
-__GRIDFOLD_INLINE unsigned short __NAMED(__, _as_ushort)(const __H &a) { return __OP::raw(a.__x); }
+__GRIDFOLD_INLINE float __NAMED(__, 2float)(__H a) { return __OP::to_f32(a.__x); }
+__GRIDFOLD_INLINE signed char __NAMED(__, 2char_rz)(__H a) { return a; }
+__GRIDFOLD_INLINE unsigned char __NAMED(__, 2uchar_rz)(__H a) { return a; }
+__GRIDFOLD_INLINE short __NAMED(__, _as_short)(__H a) { return __OP::raw(a.__x); }
+__GRIDFOLD_INLINE unsigned short __NAMED(__, _as_ushort)(__H a) { return __OP::raw(a.__x); }
 __GRIDFOLD_INLINE __H __NAMED(__short_as_, )(short bits) { return __H::__of(__OP::bitcast(bits)); }
 __GRIDFOLD_INLINE __H __NAMED(__ushort_as_, )(unsigned short bits) { return __H::__of(__OP::bitcast(bits)); }
 
 // Pairs
-__GRIDFOLD_INLINE __H2 __NAMED(make_, 2)(const __H &x, const __H &y) { return {x, y}; }
-__GRIDFOLD_INLINE __H2 __NAMED(__halves2, 2)(const __H &x, const __H &y) { return {x, y}; }
+__GRIDFOLD_INLINE __H2 __NAMED(make_, 2)(__H x, __H y) { return {x, y}; }
+__GRIDFOLD_INLINE __H2 __NAMED(__halves2, 2)(__H x, __H y) { return {x, y}; }
 __GRIDFOLD_INLINE __H2 __GRIDFOLD_JOIN(__NAMED(__, 2), __NAMED(, 2))(__H a) { return {a, a}; }
 __GRIDFOLD_INLINE __H2 __NAMED(__float2, 2_rn)(float x) { return {x, x}; }
 __GRIDFOLD_INLINE __H2 __NAMED(__floats2, 2_rn)(float x, float y) { return {x, y}; }
@@ -85,26 +86,26 @@ __GRIDFOLD_INLINE __H2 __NAMED(__highs2, 2)(__H2 a, __H2 b) { return {a.y, b.y};
 __GRIDFOLD_INLINE __H2 __lowhigh2highlow(__H2 a) { return {a.y, a.x}; }
 
 // A function of one, two or three, and its twin for pairs. The value is an expression of the bits a, b and c.
-#define __GRIDFOLD_UNARY(space, name, twin, ...)                                       \
-  space __H name(const __H &x) { __OP::Bits a = x.__x; return __H::__of(__VA_ARGS__); }        \
+#define __GRIDFOLD_UNARY(space, name, twin, ...)                                 \
+  space __H name(__H x) { __OP::Bits a = x.__x; return __H::__of(__VA_ARGS__); } \
   space __H2 twin(__H2 a) { return {name(a.x), name(a.y)}; }
-#define __GRIDFOLD_BINARY(name, twin, ...)                                                                        \
-  __GRIDFOLD_INLINE __H name(const __H &x, const __H &y) { __OP::Bits a = x.__x, b = y.__x; return __H::__of(__VA_ARGS__); } \
+#define __GRIDFOLD_BINARY(name, twin, ...)                                                                     \
+  __GRIDFOLD_INLINE __H name(__H x, __H y) { __OP::Bits a = x.__x, b = y.__x; return __H::__of(__VA_ARGS__); } \
   __GRIDFOLD_INLINE __H2 twin(__H2 a, __H2 b) { return {name(a.x, b.x), name(a.y, b.y)}; }
-#define __GRIDFOLD_FMA(suffix, ...)                                                    \
-  __GRIDFOLD_DEVICE __H __hfma##suffix(const __H &a, const __H &b, const __H &c) {             \
-    __OP::Bits sum = __OP::fma(a.__x, b.__x, c.__x);                                       \
-    return __H::__of(__VA_ARGS__);                                                       \
-  }                                                                                    \
+#define __GRIDFOLD_FMA(suffix, ...)                           \
+  __GRIDFOLD_DEVICE __H __hfma##suffix(__H a, __H b, __H c) { \
+    __OP::Bits sum = __OP::fma(a.__x, b.__x, c.__x);          \
+    return __H::__of(__VA_ARGS__);                            \
+  }                                                           \
   __GRIDFOLD_DEVICE __H2 __hfma2##suffix(__H2 a, __H2 b, __H2 c) { return {__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)}; }
 #define __GRIDFOLD_FORMS(name)                                                 \
-  __GRIDFOLD_BINARY(__h##name, __h##name##2, __OP::f##name(a, b))                \
-  __GRIDFOLD_BINARY(__h##name##_rn, __h##name##2_rn, __OP::f##name##_rn(a, b))   \
+  __GRIDFOLD_BINARY(__h##name, __h##name##2, __OP::f##name(a, b))              \
+  __GRIDFOLD_BINARY(__h##name##_rn, __h##name##2_rn, __OP::f##name##_rn(a, b)) \
   __GRIDFOLD_BINARY(__h##name##_sat, __h##name##2_sat, __OP::saturate(__OP::f##name(a, b)))
-#define __GRIDFOLD_BOUND(name)                                   \
-  __GRIDFOLD_BINARY(__h##name, __h##name##2, __OP::f##name(a, b))  \
+#define __GRIDFOLD_BOUND(name)                                    \
+  __GRIDFOLD_BINARY(__h##name, __h##name##2, __OP::f##name(a, b)) \
   __GRIDFOLD_BINARY(__h##name##_nan, __h##name##2_nan, __OP::isnan(a) || __OP::isnan(b) ? __OP::bitcast(0x7fff) : __OP::f##name(a, b))
-#define __GRIDFOLD_MATHS(name)                                   \
+#define __GRIDFOLD_MATHS(name)                                          \
   namespace __OP { __device__ Bits name(Bits) __GRIDFOLD_LABEL(name); } \
   __GRIDFOLD_UNARY(__GRIDFOLD_DEVICE, h##name, h2##name, __OP::name(a))
 
@@ -127,36 +128,36 @@ __GRIDFOLD_INTEGER(short, short) __GRIDFOLD_INTEGER(unsigned short, ushort) __GR
 __GRIDFOLD_INTEGER(unsigned, uint) __GRIDFOLD_INTEGER(long long, ll) __GRIDFOLD_INTEGER(unsigned long long, ull)
 
 // Comparisons. Those that end in u also hold of a NaN.
-#define __GRIDFOLD_TEST(name, ...)                                                                               \
-  __GRIDFOLD_INLINE bool __h##name(const __H &x, const __H &y) { __OP::Bits a = x.__x, b = y.__x; return __VA_ARGS__; } \
+#define __GRIDFOLD_TEST(name, ...)                                                                                         \
+  __GRIDFOLD_INLINE bool __h##name(__H x, __H y) { __OP::Bits a = x.__x, b = y.__x; return __VA_ARGS__; }                  \
   __GRIDFOLD_INLINE __H2 __h##name##2(__H2 a, __H2 b) { return {float(__h##name(a.x, b.x)), float(__h##name(a.y, b.y))}; } \
-  __GRIDFOLD_INLINE bool __hb##name##2(__H2 a, __H2 b) { return __h##name(a.x, b.x) & __h##name(a.y, b.y); }          \
+  __GRIDFOLD_INLINE bool __hb##name##2(__H2 a, __H2 b) { return __h##name(a.x, b.x) & __h##name(a.y, b.y); }               \
   __GRIDFOLD_INLINE unsigned __h##name##2_mask(__H2 a, __H2 b) { return __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u; }
 
 __GRIDFOLD_TEST(eq, __OP::eq(a, b)) __GRIDFOLD_TEST(ne, __OP::lt(a, b) | __OP::gt(a, b))
 __GRIDFOLD_TEST(equ, !(__OP::lt(a, b) | __OP::gt(a, b))) __GRIDFOLD_TEST(neu, __OP::ne(a, b))
 __GRIDFOLD_TEST(lt, __OP::lt(a, b)) __GRIDFOLD_TEST(le, __OP::le(a, b)) __GRIDFOLD_TEST(gt, __OP::gt(a, b)) __GRIDFOLD_TEST(ge, __OP::ge(a, b))
 __GRIDFOLD_TEST(ltu, !__OP::ge(a, b)) __GRIDFOLD_TEST(leu, !__OP::gt(a, b)) __GRIDFOLD_TEST(gtu, !__OP::le(a, b)) __GRIDFOLD_TEST(geu, !__OP::lt(a, b))
-__GRIDFOLD_INLINE bool __hisnan(const __H &a) { return __OP::isnan(a.__x); }
+__GRIDFOLD_INLINE bool __hisnan(__H a) { return __OP::isnan(a.__x); }
 __GRIDFOLD_INLINE __H2 __hisnan2(__H2 a) { return {float(__hisnan(a.x)), float(__hisnan(a.y))}; }
-__GRIDFOLD_INLINE int __hisinf(const __H &a) { return (__OP::raw(a.__x) == __OP::infinity) - (__OP::raw(a.__x) == (__OP::infinity | 0x8000)); }
+__GRIDFOLD_INLINE int __hisinf(__H a) { return (__OP::raw(a.__x) == __OP::infinity) - (__OP::raw(a.__x) == (__OP::infinity | 0x8000)); }
 
 // Programs for older cards, or for PyTorch, define the rest for themselves, and a function is chosen before a template.
 #define __GRIDFOLD_OPERATOR template <class = void> __GRIDFOLD_INLINE
-#define __GRIDFOLD_SIGN(T, sign, function)                                                        \
-  __GRIDFOLD_OPERATOR T operator sign(const T &a, const T &b) { return function(a, b); }          \
+#define __GRIDFOLD_SIGN(T, sign, function)                                               \
+  __GRIDFOLD_OPERATOR T operator sign(const T &a, const T &b) { return function(a, b); } \
   __GRIDFOLD_OPERATOR T &operator sign##=(T &a, const T &b) { return a = function(a, b); }
-#define __GRIDFOLD_RELATION(sign, name)                                                           \
-  __GRIDFOLD_OPERATOR bool operator sign(const __H &a, const __H &b) { return __h##name(a, b); }      \
+#define __GRIDFOLD_RELATION(sign, name)                                                          \
+  __GRIDFOLD_OPERATOR bool operator sign(const __H &a, const __H &b) { return __h##name(a, b); } \
   __GRIDFOLD_OPERATOR bool operator sign(const __H2 &a, const __H2 &b) { return __hb##name##2(a, b); }
-#define __GRIDFOLD_STEP(T, step, sign, one)                                                       \
-  __GRIDFOLD_OPERATOR T &operator step(T &a) { return a = a sign one; }                           \
+#define __GRIDFOLD_STEP(T, step, sign, one)                             \
+  __GRIDFOLD_OPERATOR T &operator step(T &a) { return a = a sign one; } \
   __GRIDFOLD_OPERATOR T operator step(T &a, int) { T before = a; return step a, before; }
-#define __GRIDFOLD_SIGNS(T, twin, divide, one)                                                    \
-  __GRIDFOLD_SIGN(T, +, __hadd##twin) __GRIDFOLD_SIGN(T, -, __hsub##twin)                         \
-  __GRIDFOLD_SIGN(T, *, __hmul##twin) __GRIDFOLD_SIGN(T, /, divide)                               \
-  __GRIDFOLD_STEP(T, ++, +, one) __GRIDFOLD_STEP(T, --, -, one)                                   \
-  __GRIDFOLD_OPERATOR T operator+(const T &a) { return a; }                                       \
+#define __GRIDFOLD_SIGNS(T, twin, divide, one)                            \
+  __GRIDFOLD_SIGN(T, +, __hadd##twin) __GRIDFOLD_SIGN(T, -, __hsub##twin) \
+  __GRIDFOLD_SIGN(T, *, __hmul##twin) __GRIDFOLD_SIGN(T, /, divide)       \
+  __GRIDFOLD_STEP(T, ++, +, one) __GRIDFOLD_STEP(T, --, -, one)           \
+  __GRIDFOLD_OPERATOR T operator+(const T &a) { return a; }               \
   __GRIDFOLD_OPERATOR T operator-(const T &a) { return __hneg##twin(a); }
 
 __GRIDFOLD_SIGNS(__H, , __hdiv, __H(1.0f))

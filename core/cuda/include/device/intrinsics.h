@@ -52,6 +52,12 @@ __GRIDFOLD_DEVICE int __mulhi(int a, int b) { return (long long)a * b >> 32; }
 __GRIDFOLD_DEVICE unsigned __umulhi(unsigned a, unsigned b) { return (unsigned long long)a * b >> 32; }
 __GRIDFOLD_DEVICE int __mul24(int a, int b) { return (a << 8 >> 8) * (b << 8 >> 8); }
 __GRIDFOLD_DEVICE unsigned __umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
+__GRIDFOLD_DEVICE int __hadd(int a, int b) { return (a & b) + ((a ^ b) >> 1); }
+#define __GRIDFOLD_DOT_OF_BYTES(T, Bytes)                                                                                   \
+  __GRIDFOLD_DEVICE T __dp4a(Bytes a, Bytes b, T sum) { return sum + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }       \
+  __GRIDFOLD_DEVICE T __dp4a(T a, T b, T sum) { return __dp4a(__builtin_bit_cast(Bytes, a), __builtin_bit_cast(Bytes, b), sum); }
+__GRIDFOLD_DOT_OF_BYTES(int, char4)
+__GRIDFOLD_DOT_OF_BYTES(unsigned, uchar4)
 __GRIDFOLD_DEVICE unsigned __sad(int a, int b, unsigned sum) { return sum + max(a, b) - min(a, b); }
 __GRIDFOLD_DEVICE unsigned __usad(unsigned a, unsigned b, unsigned sum) { return sum + max(a, b) - min(a, b); }
 __GRIDFOLD_DEVICE unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
