@@ -15,6 +15,9 @@ const UNSUPPORTED: [feature: string, sign: RegExp][] = [
   ['NCCL', /^nccl/],
   ['NPP', /^npp\w*\.h/],
   ['NVRTC', /^nvrtc/],
+  ['NVIDIA’s other libraries', /^(?:cupti|nvperf|nvml|nvjpeg|nvvm|nvtx3(?:$|\/nvtx3)|cutensor|cufile)/],
+  ['MPI', /^(?:mpi\.h$|MPI_)/],
+  ['sharing memory with other interfaces', /^cuda(?:EGL|VDPAU|D3D|_\w+(?<!_gl)_interop\.h)/],
   ['tensor cores', /^(?:mma\.h|nvcuda|wmma)$/],
   ['floats of 8 bits or fewer', /^cuda_fp[468]\.h$|^__nv_(?:cvt_\w*)?fp[468]|^__NV_E\dM\d/],
   ['the hardware’s approximations for 16-bit floats', /^h2?\w+_approx$/],
@@ -28,6 +31,7 @@ const UNSUPPORTED: [feature: string, sign: RegExp][] = [
     /^(?:cuda_(?:pipeline|awbarrier)\w*|cooperative_groups\/memcpy_async)\.h$|^__pipeline_/,
   ],
   ['CUDA graphs', /^cudaGraph|^cudaStream\w*Captur|^cuda\w+NodeParams/],
+  ['tiles of more than 32 threads', /^block_tile_memory$/],
   ['cooperative launches', /^cudaLaunchCooperative/],
   ["CUDA's driver API", /^cu[A-Z]\w+$|^CU(?:device|context|result|module|function|stream)\w*$/],
 ];
@@ -41,6 +45,8 @@ export function standInFor(header: string): string {
 
 /** The refusal for a message of Clang's that tells of something which our PyTorch lacks. */
 export function refusalOfTorch(message: string): string | undefined {
+  if (message === "use of undeclared identifier 'torch'")
+    return 'torch is not declared. Add #include <torch/types.h>, as PyTorch’s load_inline does by itself.';
   const [, member, owner] =
     /^no (?:template|member|type) named '(\w+)' in (?:namespace )?'((?:torch|at|c10|pybind11)\b[\w:]*)'/.exec(
       message,

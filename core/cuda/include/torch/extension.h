@@ -72,7 +72,7 @@ typedef pybind11::module_ Library;
 template <class Function> Function wrap_pybind_function(Function function) { return function; }
 }
 
-#define __GRIDFOLD_BINDING(line, m) [[maybe_unused]] static void __gridfold_binding_##line(pybind11::module_ &m)
+#define __GRIDFOLD_BINDING(line, m) [[maybe_unused]] static inline void __gridfold_binding_##line(pybind11::module_ &m)
 #define __GRIDFOLD_BINDING_AT(line, m) __GRIDFOLD_BINDING(line, m)
 #define PYBIND11_MODULE(name, m) __GRIDFOLD_BINDING_AT(__LINE__, m)
 #define TORCH_LIBRARY(name, m) PYBIND11_MODULE(name, m)
