@@ -27,6 +27,9 @@ interface Configuration {
   place?: SourcePlace;
 }
 
+/** That of a kernel which is called through a pointer, as if it were the host's function. */
+const UNCONFIGURED: Configuration = { words: Array<number>(8).fill(0) };
+
 /** Why CUDA would reject a launch. */
 function rejection(
   kernel: RegisteredKernel,
@@ -117,9 +120,12 @@ export function launchApi(context: CudaContext): HostImports {
     const [blocks, threads, place] = [dimAt(blocksAt), dimAt(threadsAt), bracketed?.place ?? host.place()];
     const seen = { kernel: kernel.name, launch: launches, place };
     const silent = bracketed !== undefined;
+    const unconfigured =
+      bracketed === UNCONFIGURED &&
+      (['cudaErrorMissingConfiguration', 'it was called without <<<…>>>'] as const);
     bracketed = undefined;
     const rejected = streams.has(stream)
-      ? rejection(kernel, blocks, threads, sharedBytes)
+      ? unconfigured || rejection(kernel, blocks, threads, sharedBytes)
       : (['cudaErrorInvalidResourceHandle', 'its stream was never created, or has been destroyed'] as const);
     if (rejected) {
       if (silent) faults.rejected(seen, rejected[1]);
@@ -175,7 +181,7 @@ export function launchApi(context: CudaContext): HostImports {
       });
     },
     __cudaPopCallConfiguration(blocksAt, threadsAt, sharedAt, streamAt) {
-      bracketed = configurations.pop()!;
+      bracketed = configurations.pop() ?? UNCONFIGURED;
       const { words } = bracketed;
       host.setWords(blocksAt, ...words.slice(0, 3));
       host.setWords(threadsAt, ...words.slice(3, 6));
