@@ -80,6 +80,12 @@ export const CUDA_STARTER: Source = { name: 'program.cu', code: textOf('programs
 /** The switches with which pi's one file becomes its other variants. */
 const PI_DEFINES: Record<string, string> = { 'unrolled-tail': 'UNROLLED_TAIL', tuned: 'STRIPS_A_TURN 8' };
 
+export function exampleOfVariant(workload: string, variant: string): CudaExample | undefined {
+  return CUDA_EXAMPLES.find(({ variants }) =>
+    variants.some((each) => each.workload === workload && each.variant === variant),
+  );
+}
+
 /** A built-in variant as CUDA, with the launch to profile where the program has several. */
 export function cudaOfVariant(
   workload: string,

@@ -1,4 +1,5 @@
 /** What each kind of study runs, where the request leaves that open. */
+import { exampleOfVariant } from '../../core/cuda/examples';
 import { badInput } from '../../core/profile/errors';
 import type { RunParameters, RunRequest, WorkloadTarget } from '../../core/profile/request';
 import {
@@ -82,7 +83,10 @@ function ladder(request: StudyRequest, device: Capabilities): Design {
     budgetMs: 500,
     annotate({ variant }) {
       const { label, description } = findVariant(workload, variant);
-      return { step: { label, change: description } };
+      const inCuda = request.base.measure.native && exampleOfVariant(workload.id, variant!);
+      return {
+        step: inCuda ? { label: inCuda.label, change: inCuda.description } : { label, change: description },
+      };
     },
   };
 }

@@ -98,9 +98,11 @@ export async function runStudy(job: Job<Study>, request: StudyRequest): Promise<
       const buffers = profile.buffers?.filter(({ printed }) => printed);
       const textures = profile.textures?.filter(({ printed }) => printed);
       const combination = timingOnly ? undefined : profile.combination;
+      // A point that nvcc built is never replayed, so its program's data need not be kept.
+      const survey = profile.native ? { ...profile.survey!, program: undefined } : profile.survey;
       points.push({
         at,
-        profile: { ...profile, combination, buffers, textures },
+        profile: { ...profile, survey, combination, buffers, textures },
         ...(isCuda && (await agreement.of(profile, at))),
         ...annotate?.(parametersOf(point)),
       });

@@ -10,11 +10,16 @@
     const all = summaryOf(profile);
     const firstOf = (...ids: SummaryFigure['id'][]): SummaryFigure[] =>
       ids.flatMap((wanted) => all.filter(({ id }) => id === wanted)).slice(0, 1);
-    return [...firstOf('result', 'exit'), ...firstOf('kernel', 'span', 'launches')];
+    return [
+      ...firstOf('result', 'exit'),
+      ...firstOf('kernel', 'span', 'launches'),
+      ...(profile.origin === 'run' ? [...firstOf('webgpu'), ...firstOf('agreement')] : []),
+    ];
   });
 
   function remark({ id, suffix, details }: SummaryFigure): string | undefined {
     if (id === 'result') return suffix ?? details[0]!.replace('GPU ', '');
+    if (id === 'webgpu') return profile.native!.webGpu!.emulated && 'emulated';
     if (id !== 'kernel') return suffix;
     return profile.device?.software ? 'on the CPU' : emulatedBy(profile.passes) && 'emulated';
   }
@@ -23,7 +28,9 @@
 {#each figures as figure (figure.id)}
   {const { id, label, value, tone, details } = $derived(figure)}
   <p data-metric={id} title="{label}: {details.join(' ')}">
-    {#if id !== 'result'}<span class="muted">{id === 'kernel' ? 'Time' : label}</span>{/if}
+    {#if id !== 'result'}<span class="muted">
+        {id === 'kernel' ? 'Time' : id === 'webgpu' ? 'On WebGPU' : label}
+      </span>{/if}
     <strong class={tone}>{value}</strong>
     <span class={{ muted: id !== 'result' }}>{remark(figure)}</span>
   </p>

@@ -31,7 +31,8 @@
       remarks.push({ id: 'idle', icon: 'info', tone: 'muted', message: describeIdle(profile, idle.pass)! });
     // The sidebar offers the check itself, and a kernel's own clock is seen only in its host's output.
     const shown = notes.filter(
-      ({ id }) => id !== 'check-offered' && (id !== 'device-clock' || panes.showsHost),
+      ({ id }) =>
+        id !== 'check-offered' && (!['device-clock', 'outputs-vary'].includes(id) || panes.showsHost),
     );
     for (const level of ['warning', 'info'] as const) {
       for (const { id, message } of shown.filter((note) => note.level === level)) {
