@@ -70,7 +70,7 @@ test('a wrong index gives itself up in three clicks, and its thread steps', asyn
   await expect(tree.locator('[data-matrix=N]')).toContainText('4 × 16');
 });
 
-test('a maximum of padding leads to its constant in three clicks', async ({ launch }) => {
+test('a maximum of padding leads to its constant in three clicks @long', async ({ launch }) => {
   const { page, tree, inspector } = await opened(launch, fixture('bugs/max-padded-zero.cu'));
   await region(page, 'Tree').getByRole('slider').press('End');
   await page.mouse.click(...(await middleOf(labelIn(tree.locator('[data-stage]').first(), '0'))));
@@ -88,13 +88,17 @@ test('the first wrong element is one click away, and a slot opens into an earlie
   writeFileSync(join(folder, 'right.txt'), '2 4 6 8');
   writeFileSync(
     path,
-    `// gridfold: --buffer a=4 --buffer b=4 --pass fill:1 --pass twice:1 --expect b=@right.txt --samples 2
+    `// gridfold: --buffer a=4 --buffer b=4 --pass fill:1 --pass twice:1 --samples 2
 @group(0) @binding(0) var<storage, read_write> a: array<u32>;
 @group(0) @binding(1) var<storage, read_write> b: array<u32>;
 @compute @workgroup_size(4) fn fill(@builtin(local_invocation_index) t: u32) { a[t] = t % 3 + 1; }
 @compute @workgroup_size(4) fn twice(@builtin(local_invocation_index) t: u32) { b[t] = 2 * a[t]; }`,
   );
-  const { page, tree, inspector } = await opened(launch, path);
+  const { page, tree, inspector, answerDialog } = await opened(launch, path);
+  await answerDialog(join(folder, 'right.txt'));
+  await page.getByLabel('Expected').last().click();
+  await expect(region(page, 'Parameters')).toContainText('right.txt');
+  await run(page);
   await button(page, 'Where did b[3] come from?').click();
   await expect(inspector).toContainText('b[3] is 2, and should be 8.');
   await expect(inspector).toContainText(/a\[3\] = t % 3 \+ 1 = 3 % 3 \+ 1\s= 1\s*launch 0/);

@@ -6,7 +6,7 @@ import type { SourcePlace } from '../source';
 import { ancestryOf, type Ancestry } from './ancestry';
 import { copiedFrom, formulaOf, numberOf, operationsIn, winnerOf, written, type Formula } from './formula';
 import { inputsOf, isRead, isStore, reachedFrom, type FlowNode, type MemoryNode } from './node';
-import { isCutShort, isStep, nameOf, statementsOfThread } from './thread-steps';
+import { isStep, loopsCutShort, nameOf, statementsOfThread } from './thread-steps';
 
 /** An explanation lists at most this many steps: those nearest to the element. */
 const MOST_STEPS = 200_000;
@@ -173,5 +173,8 @@ export function stepsOfThread(trace: BlockTrace, thread: number): { complete: bo
     const sets = Object.fromEntries([first!, ...rest].map((node) => [nameOf(node)!, node.value]));
     return { ...placeOf(first!), sets };
   });
-  return { complete: !isCutShort(trace, thread) && trace.endsAt === undefined && !trace.accessesOnly, steps };
+  return {
+    complete: loopsCutShort(trace, thread).size === 0 && trace.endsAt === undefined && !trace.accessesOnly,
+    steps,
+  };
 }

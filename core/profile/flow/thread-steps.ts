@@ -2,6 +2,7 @@
 import { cached } from '../analysis/cached';
 import type { BlockTrace } from '../block-trace';
 import { numberName } from '../elements';
+import { innerLoops } from '../sites';
 import type { SourcePlace } from '../source';
 import { flowOf } from './block-flow';
 import { isStore, slotOf, valueText, type FlowNode, type MemoryNode } from './node';
@@ -46,9 +47,21 @@ export function nodesOfThread(trace: BlockTrace, thread: number): FlowNode[] {
   return nodesByThread(trace)[thread] ?? [];
 }
 
-/** Whether a loop of the thread's was left out of the record in part. */
-export function isCutShort({ log, sites }: BlockTrace, thread: number): boolean {
-  return log.site.some((site, entry) => log.thread[entry] === thread && sites[site]!.kind === 'loop');
+/** The loops that a thread went on with where its record is cut, by their sites. */
+export function loopsCutShort({ log, sites }: BlockTrace, thread: number): Set<number> {
+  return new Set(
+    log.site.filter((site, entry) => log.thread[entry] === thread && sites[site]!.kind === 'loop'),
+  );
+}
+
+const loopOf = cached(
+  ({ sites }: BlockTrace) => new Map(innerLoops(sites).map((loop, at) => [sites[at], loop])),
+);
+
+/** Whether a definition lies in one of those loops, which a step has left: the variable has changed since, unseen. */
+export function isOutdated({ trace, site }: FlowNode, step: LineStep, cut: Set<number>): boolean {
+  const loop = loopOf(trace).get(site)!;
+  return cut.has(loop) && step.nodes.every((node) => loopOf(trace).get(node.site) !== loop);
 }
 
 /** Each statement's nodes: a condition, a number that was set, or the numbers of a vector or a struct. */

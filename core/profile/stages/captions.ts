@@ -199,7 +199,10 @@ function unusedSentence(step: StageFacts): string | undefined {
 }
 
 /** `Thread 0 reads 2 elements, one past the end: values[8], of 8.` */
-function outsideSentence({ outside = [], loads }: StageFacts): string | undefined {
+export function outsideSentence({
+  outside = [],
+  loads,
+}: Pick<StageFacts, 'outside' | 'loads'>): string | undefined {
   const [first] = outside;
   if (!first) return undefined;
   const { thread, site, variable, slot } = first;

@@ -1,4 +1,5 @@
 /** A block's arrays as matrices: what each of the tree's stages does to them, and which part of which a tile holds. */
+import { launchesIn } from '../../program/launches';
 import { cached } from '../analysis/cached';
 import type { BlockTrace, TracedVariable } from '../block-trace';
 import { commonest, entryOf, grouped } from '../collections';
@@ -44,6 +45,8 @@ export interface Matrices {
   trace: BlockTrace;
   stages: Stage[];
   matrices: Matrix[];
+  /** How many more arrays the block touches. */
+  leftOut: number;
   /** For each stage. */
   accesses: MemoryNode[][];
   halo?: Halo;
@@ -125,11 +128,25 @@ function haloOf(matrices: Matrix[], accesses: MemoryNode[]): Halo | undefined {
   return undefined;
 }
 
-function bufferFor(
-  { buffers }: Profile,
-  { name, length, space }: TracedVariable,
+/** What the profile keeps of an array. A call's buffers have its parameters' names, and are known by their addresses. */
+export function bufferFor(
+  { buffers, survey }: Profile,
+  { name, length, storage }: TracedVariable,
 ): BufferContents | undefined {
-  return buffers?.find((buffer) => space === 'storage' && buffer.name === name && buffer.length === length);
+  const allocations =
+    storage && survey?.program
+      ? launchesIn(survey.program).flatMap((launch) => launch.allocations ?? [])
+      : [];
+  const { address } =
+    allocations.find(
+      ({ range }) => range.resource === storage!.resource && range.offset === storage!.offset,
+    ) ?? {};
+  return buffers?.find(
+    (buffer) =>
+      storage &&
+      buffer.length === length &&
+      (buffer.address === undefined ? buffer.name === name : buffer.address === address),
+  );
 }
 
 /** The profile has a buffer as it was afterwards, so it stands for an input only if nothing seen has changed it. */
@@ -152,12 +169,12 @@ function widthOf(profile: Profile, trace: BlockTrace, variable: TracedVariable):
 
 /** Whether matrices, and not the tree, are the picture to open with: a block of rows works on one, or any block on several. */
 export function suitsMatrices(profile: Profile, ref: BlockRef): boolean {
-  const trace = traceOf(profile, ref);
+  const [trace, stages] = [traceOf(profile, ref), stagesOf(profile, ref)];
   // What folds by shuffles, or within shared memory, is a tree whatever its shape.
   const folds = ({ kind, source, target, moves }: Stage): boolean =>
     source.axis === target.axis &&
     moves.some(({ from, parts }) => from.length > 1 && (kind === 'memory' || parts![0]!.last.exchange));
-  if (!trace || trace.accessesOnly || stagesOf(profile, ref).some(folds)) return false;
+  if (!trace || trace.accessesOnly || stages.length === 0 || stages.some(folds)) return false;
   const wide = [...evidentWidths(trace).keys()].filter(
     (variable) => variable.space === 'storage' && widthOf(profile, trace, variable),
   );
@@ -166,8 +183,8 @@ export function suitsMatrices(profile: Profile, ref: BlockRef): boolean {
 
 function build(profile: Profile, trace: BlockTrace, stages: Stage[], widths: Widths): Matrices {
   const accesses = accessesByStage(trace, stages);
-  const byVariable = grouped(accesses.flat(), ({ variable }) => variable).slice(0, MOST_MATRICES);
-  const matrices = byVariable.map((own): Matrix => {
+  const byVariable = grouped(accesses.flat(), ({ variable }) => variable);
+  const matrices = byVariable.slice(0, MOST_MATRICES).map((own): Matrix => {
     const { variable } = own[0]!;
     const count = Math.max(1, elementCount(variable));
     const width = Math.min(count, widths[variable.name] ?? widthOf(profile, trace, variable) ?? count);
@@ -181,7 +198,8 @@ function build(profile: Profile, trace: BlockTrace, stages: Stage[], widths: Wid
     const source = commonest(loads, ({ variable }) => variable)?.variable;
     matrix.source = matrices.find(({ variable }) => variable === source);
   });
-  return { trace, stages, matrices, accesses, halo: haloOf(matrices, accesses.flat()) };
+  const leftOut = byVariable.length - matrices.length;
+  return { trace, stages, matrices, leftOut, accesses, halo: haloOf(matrices, accesses.flat()) };
 }
 
 const latest = new WeakMap<Stage[], { widths: string; built: Matrices }>();

@@ -93,6 +93,8 @@ export interface Stage {
   operator?: string;
   /** 1 for each thread that works, 0 for each that is idle. */
   active: Uint8Array;
+  /** Its accesses that lie outside their variables. */
+  outside?: Access[];
   /** The cells that are raced for: of its memory, or the total. */
   raced: Set<number>;
   /** The cells of its memory whose values, by the checked run, never reach the block's result. */
@@ -113,8 +115,6 @@ export interface StageFacts extends Omit<Stage, 'label' | 'caption' | 'raced' | 
   cut: boolean;
   /** Writes to storage in its interval that are no part of its picture, such as a reading of the clock. */
   asides?: Access[];
-  /** Its accesses that lie outside their variables. */
-  outside?: Access[];
 }
 
 export function bandOf(axis: CellAxis, cell: number): Band {

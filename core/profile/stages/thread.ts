@@ -3,6 +3,7 @@ import { unflatten, type BlockRef, type Dim3, type Pass } from '../launch';
 import type { BlockTrace } from '../block-trace';
 import { allAccessesOf, elementsOf } from '../accesses';
 import { entryOf } from '../collections';
+import { copiedFrom } from '../flow/formula';
 import type { FlowNode } from '../flow/node';
 import { stepOf, type LineStep } from '../flow/thread-steps';
 import { WARP } from '../warp-model';
@@ -100,10 +101,20 @@ export function edgesOf(stages: Stage[], thread: number): Hop[] {
   return pathOf(stages, thread) ?? stages.flatMap(own);
 }
 
+/** Whether a move made one of some nodes. A lane's cell stands for what it offered, and so for the variable that it keeps. */
+export function makesAny({ parts = [] }: Move, nodes: Set<FlowNode>): boolean {
+  const has = (node: FlowNode): boolean => nodes.has(node);
+  return parts.some(({ last: { node } }) => has(node.kind === 'offer' ? copiedFrom(node, has) : node));
+}
+
 /** The edges by which some nodes were made. */
 export function edgesInto(stages: Stage[], nodes: Set<FlowNode>): Hop[] {
-  const made = ({ parts = [] }: Move): boolean => parts.some(({ last }) => nodes.has(last.node));
-  return stages.flatMap(({ moves }, stage) => hopsOf(moves.filter(made), stage));
+  return stages.flatMap(({ moves }, stage) =>
+    hopsOf(
+      moves.filter((move) => makesAny(move, nodes)),
+      stage,
+    ),
+  );
 }
 
 /** What a stage's row has of a thread's work. */

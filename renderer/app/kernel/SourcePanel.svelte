@@ -73,7 +73,12 @@
   $effect(() => view?.showMarks(link.marks, runValues(shown?.code ?? '', link.overrides)));
   $effect(() => view?.showHeat(heat));
   $effect(() => view?.showDiagnostics(diagnostics.filter(({ source }) => !source)));
-  $effect(() => reveal(link.stageLine));
+  /** The inspector takes room from the text, which could cover the marked line. */
+  const inspects = $derived(focus.stepper.thread !== undefined || !!focus.value);
+  $effect(() => {
+    void inspects;
+    reveal(link.stageLine);
+  });
   $effect(() => reveal(link.pointedLine));
   $effect(() => reveal(diagnostics.find(({ source, severity }) => !source && severity === 'error')?.line));
 

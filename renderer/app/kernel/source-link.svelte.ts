@@ -147,7 +147,8 @@ export class SourceLink {
     const { stage } = this.#block;
     if (stage?.line && !this.#isHere(stage.file))
       return `This stage is at line ${stage.line} of ${stage.file ?? this.#focus.profile!.source!.name}.`;
-    if (this.thread === undefined) return undefined;
+    // The inspector speaks of the selected thread.
+    if (this.thread === undefined || this.thread === this.#focus.selection.thread) return undefined;
     const remarks = this.marks.flatMap(({ kind, remark }) => (kind === 'thread' && remark) || []);
     return remarks.length > 0 ? `Thread ${this.thread} ${remarks.join('; ')}.` : undefined;
   });

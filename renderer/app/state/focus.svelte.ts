@@ -80,6 +80,8 @@ export class Focus {
 
   /** The element that is to be followed through all blocks and launches, such as `Y[3]`. */
   explaining = $state<string>();
+  /** Whether that is only for its expression, so that the tree stays the block's. */
+  keepsTree = $state(false);
   /** A value that was picked in a block's record. */
   picked = $state.raw<Ancestry>();
   /** One of its reads, which is to be followed into earlier launches. */
@@ -87,15 +89,20 @@ export class Focus {
   /** What the panel under the source shows, where there is both a value and a thread. */
   inspecting = $state<'value' | 'thread'>('value');
 
+  readonly #explained = $derived(!!this.explaining && this.profile?.explained?.name === this.explaining);
+
   /** What the tree pane is about. */
   readonly block = $derived.by((): Subject | undefined => {
-    const { profile, selection, picked, treeMode, widths, explaining } = this;
-    const explains = !!explaining && profile?.explained?.name === explaining;
+    const { profile, selection, picked, treeMode, widths } = this;
+    const explains = this.#explained && !this.keepsTree;
     return profile && { document: profile, selection, picked, treeMode, widths, explains };
   });
   readonly tree = $derived(this.block ? treeOf(this.block) : { mode: 'stages' as const, stages: [] });
   /** The value that is picked or explained. */
-  readonly value = $derived(this.block && litBy(this.block));
+  readonly value = $derived(
+    this.block &&
+      litBy(this.#explained && this.keepsTree ? { document: this.profile!, explains: true } : this.block),
+  );
   /** 1 for each thread of the selected block that has a part in that value. */
   readonly litThreads = $derived.by(() => {
     const trace = this.value && !this.stepper.stepping && traceOf(this.profile!, this.selection);
@@ -118,6 +125,7 @@ export class Focus {
   set selection(selection: Selection) {
     this.#selection = selection;
     this.picked = this.stepper.place = undefined;
+    if (this.keepsTree) this.explaining = undefined;
     this.inspecting = 'thread';
   }
 
@@ -138,15 +146,21 @@ export class Focus {
   explain(name: string): void {
     this.explaining = name.trim() || undefined;
     this.stage = this.explaining ? Infinity : 0;
+    this.keepsTree = false;
     this.picked = this.fault = undefined;
     if (this.tree.mode !== 'matrices' && this.treeMode !== 'stages') this.treeMode = undefined;
     this.inspecting = 'value';
   }
 
-  /** Lights what some numbers of the record came from. */
-  pick(nodes: FlowNode[]): void {
+  /** Lights what some numbers of the record came from. Where that lacks a part, their `element` is explained as well. */
+  pick(nodes: FlowNode[], element?: string): void {
+    const { mode } = this.tree;
+    if (this.keepsTree || mode === 'matrices') this.explaining = undefined;
     this.picked = ancestryInBlock(nodes, (this.profile!.launch ?? 0) + nodes[0]!.trace.pass);
     this.inspecting = 'value';
+    if (!element || this.picked.missing.size === 0) return;
+    if (mode === 'matrices' || this.explaining) this.explain(element);
+    else [this.explaining, this.keepsTree] = [element, true];
   }
 
   /** Selects a node's thread, and keeps the value that is lit. */

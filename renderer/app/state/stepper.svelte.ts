@@ -1,6 +1,6 @@
 import type { BlockTrace } from '../../../core/profile/block-trace';
 import type { FlowNode } from '../../../core/profile/flow/node';
-import { isCutShort, lineSteps, stepOf } from '../../../core/profile/flow/thread-steps';
+import { lineSteps, loopsCutShort, stepOf } from '../../../core/profile/flow/thread-steps';
 import type { Profile } from '../../../core/profile/profile';
 import { clampStage, traceOf, type Stage } from '../../../core/profile/stages';
 import { stageOfStep, stepOfStage } from '../../../core/profile/stages/thread';
@@ -35,7 +35,7 @@ export class Stepper {
   });
 
   readonly steps = $derived(this.trace ? lineSteps(this.trace, this.thread!) : []);
-  readonly isCut = $derived(!!this.trace && isCutShort(this.trace, this.thread!));
+  readonly cutLoops = $derived(this.trace ? loopsCutShort(this.trace, this.thread!) : new Set<number>());
 
   readonly index = $derived.by(() => {
     const { stages } = this.#focus.tree;

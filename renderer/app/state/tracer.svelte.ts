@@ -35,18 +35,12 @@ export class Tracer {
     this.#parts = parts;
     $effect(() => {
       const wanted = this.#wanted;
-      const { explaining, following, profile, selection, stepper } = parts.focus;
+      const { explaining, following, profile, selection } = parts.focus;
       if (this.#controller || parts.jobs.busy) return;
       if (explaining && profile?.explained?.name !== explaining) void this.#explain(explaining);
       else if (following) void this.#follow(following);
       else if (wanted) void this.#trace(wanted, { pass: selection.pass, block: selection.block });
-      else if (
-        stepper.stepping &&
-        stepper.isCut &&
-        this.canRecord &&
-        !this.#isTried(selection, selection.thread)
-      )
-        void this.#trace(parts.history.shown!, selection);
+      else if (this.#wantsSteps) void this.#trace(parts.history.shown!, selection);
     });
   }
 
@@ -70,6 +64,12 @@ export class Tracer {
     if (!entry?.profile?.traces.length || !entry.runOn(device.engine)) return undefined;
     if (this.#isTried(focus.selection)) return undefined;
     return entry.profile.traces.some((trace) => sameBlock(trace, focus.selection)) ? undefined : entry;
+  }
+
+  get #wantsSteps(): boolean {
+    const { inspecting, stepper, selection } = this.#parts.focus;
+    const isCut = inspecting === 'thread' && !stepper.place?.node && stepper.cutLoops.size > 0;
+    return isCut && this.canRecord && !this.#isTried(selection, selection.thread);
   }
 
   #isTried(block: BlockRef, thread = this.#tried?.block.thread): boolean {
@@ -115,8 +115,11 @@ export class Tracer {
     );
     if (profile) history.shown!.gain(profile, () => profile);
     const root = focus.explaining === name && profile && ancestryOf(profile).roots.at(-1);
-    if (root) focus.selectThreadOf(root);
-    if (focus.explaining === name && !profile) focus.explain('');
+    if (root && !focus.keepsTree) focus.selectThreadOf(root);
+    if (focus.explaining === name && !profile) {
+      if (focus.keepsTree) focus.explaining = undefined;
+      else focus.explain('');
+    }
     this.#controller = undefined;
   }
 
@@ -140,6 +143,8 @@ export class Tracer {
     await notices.attempt('trace', async () => {
       const [trace] = await engine.trace(replayOf(asked) ?? request, [block], { signal });
       entry.gain(asked, (profile) => ({ ...profile, traces: withTrace(profile, trace!) }));
+      // Its steps are numbered anew.
+      if (block.thread !== undefined) this.#parts.focus.stepper.place = undefined;
     });
     if (signal.aborted) notices.dismiss('trace');
     this.#controller = undefined;

@@ -63,11 +63,9 @@
     onpick?.();
     const { at, nodes, element } = tip ?? {};
     if (at) focus.selection = at;
-    if (nodes && focus.tree.mode === 'matrices') focus.explaining = undefined;
-    if (nodes) focus.pick(nodes);
-    // Where the block's own record does not have all that an element came from, the rest is recorded.
-    const isWhole = nodes && focus.picked!.missing.size === 0;
-    if (element && !isWhole && tracer.canRecord) focus.explain(element);
+    const recordable = tracer.canRecord ? element : undefined;
+    if (nodes) focus.pick(nodes, recordable);
+    else if (recordable) focus.explain(recordable);
   }
 </script>
 

@@ -23,7 +23,9 @@
   let figure = $state.raw<MatrixFigure>();
   let drawn: { figure: MatrixFigure; stage: number } | undefined;
   const all = $derived(matricesOf(focus.profile!, focus.selection, focus.widths));
-  const shape = $derived(focus.profile!.passes[all.trace.pass]!.threads!);
+  const shape = $derived(
+    focus.profile!.passes[all.trace.pass]?.threads ?? ([all.trace.threads, 1, 1] as const),
+  );
   const stage = $derived(playback.index);
   const longest = $derived.by(() => {
     const { length } = all.stages;
@@ -36,7 +38,7 @@
 
   $effect(() => {
     if (svg && size.height > 0 && !focus.frozen)
-      figure = new MatrixFigure(freshRoot(svg), all, { ...size, theme: focus.theme });
+      figure = new MatrixFigure(freshRoot(svg), all, { ...size, theme: focus.theme }, focus.presenting);
   });
 
   $effect(() => {

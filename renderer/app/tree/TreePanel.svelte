@@ -162,7 +162,7 @@
   footer={playback.count > 0 ? player : undefined}
 >
   {#if isDrawable(focus.fault)}<FaultView fault={focus.fault} />{/if}
-  {#if (!trace || (focus.explaining && !explains && mode !== 'matrices')) && focus.tracing}
+  {#if (!trace || (focus.explaining && !explains && !focus.keepsTree && mode !== 'matrices')) && focus.tracing}
     <Empty state="busy" title="Recording this block on the GPU" />
   {:else if !trace}
     <Empty title="Not captured" message={whyUntraced({ document: profile, selection: focus.selection })} />

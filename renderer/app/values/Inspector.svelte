@@ -20,7 +20,7 @@
   const view = $derived(views.find(({ value }) => value === focus.inspecting) ?? views[0]);
 
   function close(): void {
-    if (focus.explaining) focus.explain('');
+    if (focus.explaining && !focus.keepsTree) focus.explain('');
     selectThread(focus, undefined);
   }
 </script>

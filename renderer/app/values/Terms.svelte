@@ -20,7 +20,13 @@
   const isOpen = (at: number): boolean => opened.get(at) ?? !within;
 
   function canFollow({ unfollowed }: Derivation): boolean {
-    return !!unfollowed && !!focus.picked && tracer.canRecord && !!asFoundBy(focus.picked, unfollowed);
+    return (
+      !!unfollowed &&
+      focus.value?.roots === focus.picked?.roots &&
+      !!focus.picked &&
+      tracer.canRecord &&
+      !!asFoundBy(focus.picked, unfollowed)
+    );
   }
 
   /** The line, and as much of the rest as differs from the expression's. */
@@ -105,6 +111,7 @@
     width: 11px;
   }
   i {
+    display: inline-block;
     margin-left: 0.4em;
     font-size: 0.92em;
   }

@@ -3,7 +3,7 @@
   import { grouped } from '../../../core/profile/collections';
   import { statementWords } from '../../../core/profile/flow/derivation';
   import type { FlowNode } from '../../../core/profile/flow/node';
-  import { nameOf, typedValue, variablesAfter } from '../../../core/profile/flow/thread-steps';
+  import { isOutdated, nameOf, typedValue, variablesAfter } from '../../../core/profile/flow/thread-steps';
   import { getFocus } from '../state/focus.svelte';
   import { Playback } from '../tree/playback.svelte';
   import Player from '../tree/Player.svelte';
@@ -19,7 +19,9 @@
     STEP_MS,
   );
   const step = $derived(stepper.step!);
-  const variables = $derived(variablesAfter(stepper.steps, stepper.index));
+  const variables = $derived(
+    variablesAfter(stepper.steps, stepper.index).filter((node) => !isOutdated(node, step, stepper.cutLoops)),
+  );
   /** The address of the variable that is shown across threads. */
   let address = $state<number>();
   const spread = $derived(variables.find(({ offset }) => offset === address));
@@ -80,8 +82,8 @@
         </li>
       {/each}
     </ul>
-    {#if stepper.isCut || stepper.trace!.endsAt !== undefined}
-      <p class="warning">Some of its steps are not in the record.</p>
+    {#if stepper.cutLoops.size > 0 || stepper.trace!.endsAt !== undefined}
+      <p class="warning">Some of its steps are not in the record, nor what they set.</p>
     {/if}
   </div>
 </div>

@@ -1,5 +1,6 @@
 /** A stage in the words of rows and columns. */
 import { cached } from '../../../core/profile/analysis/cached';
+import { grouped } from '../../../core/profile/collections';
 import { isStore, type MemoryNode } from '../../../core/profile/flow/node';
 import { nameOf } from '../../../core/profile/flow/thread-steps';
 import { countOf, formatCount } from '../../../core/profile/format';
@@ -11,6 +12,7 @@ import {
   type Matrices,
   type Matrix,
 } from '../../../core/profile/stages/matrices';
+import { outsideSentence } from '../../../core/profile/stages/captions';
 import { formatPlace } from '../tree/subject';
 import { accessesTo, regionOf, usualThread } from './moment';
 
@@ -43,12 +45,13 @@ function loadsAt(all: Matrices, tile: Matrix, stage: number): MemoryNode[] {
   return loads.filter(({ variable }) => variable === tile.source?.variable);
 }
 
-/** A phase begins with a load of the tiles that follows some other work. */
+/** A phase begins with a load of the tiles that follows some other work. There is at most one between two barriers. */
 const phaseStarts = cached((all: Matrices): number[] => {
   const loads = all.stages.map((_, at) =>
     all.matrices.some((tile) => tile.source && loadsAt(all, tile, at).length > 0),
   );
-  return [...loads.keys()].filter((at) => loads[at] && !loads[at - 1]);
+  const starts = [...loads.keys()].filter((at) => loads[at] && !loads[at - 1]);
+  return grouped(starts, (at) => all.stages[at]!.interval).map(([first]) => first!);
 });
 
 /** `Phase 2 of 3.`, where there are several. */
@@ -110,6 +113,9 @@ export function matrixCaption(all: Matrices, stage: number, shape: Dim3, thread 
     together.length > 0 && `The block ${together.join(' and ')}.`,
     showsHalo && haloSentence(all),
     loads.length === 0 && `${threadName(thread, shape)} ${alone.join(', and ') || 'is idle'}.`,
+    outsideSentence(stages[stage]!),
+    stages[stage]!.raced.size > 0 && 'Threads race for the cells outlined in red.',
+    all.leftOut > 0 && `${countOf(all.leftOut, 'more array is', 'more arrays are')} not drawn.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }

@@ -3,16 +3,19 @@ import { interpolateNumberArray, easeCubicInOut, range } from 'd3';
 import { entryOf } from '../../../core/profile/collections';
 import { elementCount, elementName } from '../../../core/profile/elements';
 import { isStore, valueText, type FlowNode } from '../../../core/profile/flow/node';
-import { nameOf } from '../../../core/profile/flow/thread-steps';
 import { formatCount } from '../../../core/profile/format';
 import { shortDecimal } from '../../../core/profile/numbers';
 import { elementAt, placeIn, type Matrices, type Matrix } from '../../../core/profile/stages/matrices';
+import { markedAxis } from '../../../core/profile/stages/faulty-cells';
+import { bandOf, indexOf } from '../../../core/profile/stages/stage';
 import type { Frame } from '../chart';
 import type { Swatch } from '../common/legend';
+import { magnification } from '../common/magnify';
 import { add, addGroup, addText } from '../common/svg';
 import { fitText, textWidth, widestText } from '../common/text';
 import { rectPath, tint } from '../tree/cells';
 import type { TreeHit } from '../tree/hit';
+import { LARGE_TYPE } from '../tree/layout';
 import { FigurePage } from '../tree/page';
 import { fittedNumber, VALUE_SIZE } from '../tree/values';
 import {
@@ -59,8 +62,15 @@ export class MatrixFigure {
     root: SVGGElement,
     readonly all: Matrices,
     private readonly frame: Frame,
+    /** Large type, for a projector. */
+    large = false,
   ) {
-    this.page = new FigurePage(root, frame);
+    const forType = Math.min(
+      LARGE_TYPE.scale,
+      frame.width / LARGE_TYPE.width,
+      frame.height / LARGE_TYPE.height,
+    );
+    this.page = new FigurePage(root, frame, Math.max(magnification(frame), large ? forType : 1));
     this.body = addGroup(this.page.group);
     this.layout = layOutMatrices(all, this.page.width, this.page.height);
   }
@@ -89,6 +99,7 @@ export class MatrixFigure {
       this.drawCells(group, shown, new Set(lit ? shown.uses.keys() : own.map(elementAt)));
       this.drawRegion(group, shown, from === stage ? undefined : momentOf(all, shown.matrix, from).region);
       this.drawUses(group, shown);
+      this.drawRaces(group, shown);
       this.drawValues(group, shown);
       this.drawMargins(group, shown);
     }
@@ -240,6 +251,26 @@ export class MatrixFigure {
     });
   }
 
+  private drawRaces(group: Element, shown: Shown): void {
+    const stage = this.all.stages[this.stage]!;
+    const axis = stage.kind === 'combine' ? undefined : markedAxis(stage);
+    const raced = new Set(
+      [...stage.raced].flatMap((cell) =>
+        axis && bandOf(axis, cell).name === shown.matrix.variable.name ? indexOf(axis, cell) : [],
+      ),
+    );
+    if (raced.size === 0) return;
+    const cells = this.cellsOf(shown).filter(({ element }) => raced.has(element!));
+    const d = cells.map(({ row, column }) => rectPath(...this.boxOf(shown, row, column))).join('');
+    add(group, 'path', {
+      d,
+      fill: 'none',
+      stroke: this.frame.theme.bad,
+      'stroke-width': 2,
+      'data-raced': cells.length,
+    });
+  }
+
   private valueAt({ matrix, moment }: Shown, element: number): { value: number; text: string } | undefined {
     const node = moment.pending.get(element) ?? moment.nodes.get(element);
     // What an atomic leaves in global memory is not in one block's record.
@@ -315,7 +346,7 @@ export class MatrixFigure {
         : formatCount(matrix.width);
     const [running] = moment.pending.values();
     const about = running
-      ? `${nameOf(running) ?? 'registers'} so far`
+      ? `${running.name?.split('[')[0] ?? 'registers'} so far`
       : matrix.role === 'tile'
         ? 'shared'
         : size;

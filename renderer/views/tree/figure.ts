@@ -4,7 +4,7 @@ import type { FlowNode } from '../../../core/profile/flow/node';
 import { sameBlock } from '../../../core/profile/launch';
 import type { Stage } from '../../../core/profile/stages';
 import { bandOf } from '../../../core/profile/stages/stage';
-import { edgesInto, edgesOf, type Hop } from '../../../core/profile/stages/thread';
+import { edgesInto, edgesOf, makesAny, type Hop } from '../../../core/profile/stages/thread';
 import type { Frame } from '../chart';
 import { add, addGroup, addText } from '../common/svg';
 import { textWidth } from '../common/text';
@@ -356,9 +356,7 @@ export class TreeFigure {
   /** The cells that hold a picked value, and those that went into it. */
   private outlineCells(hops: Hop[], lit: Set<FlowNode>): void {
     const boxes = this.layout.lines.flatMap(({ stage, role, columns, top, height }) => {
-      const made = this.stages[stage]!.moves.filter(({ parts }) =>
-        parts?.some(({ last }) => lit.has(last.node)),
-      );
+      const made = this.stages[stage]!.moves.filter((move) => makesAny(move, lit));
       const cells =
         role === 'source'
           ? hops.flatMap((hop) => (hop.stage === stage ? hop.from : []))

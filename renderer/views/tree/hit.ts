@@ -75,7 +75,10 @@ function nodesAt(
     // Of atomic updates, the one that none of the others found.
     const found = new Set(own.map(({ parts }) => parts?.[0]!.last.node.found?.operands[0]));
     const last = own.findLast(({ parts }) => !found.has(parts?.[0]!.last.node));
-    if (last) return last.parts?.map((part) => part.last.node);
+    // Of the step across blocks, this block's record has only its own result.
+    const { parts } =
+      (last && !last.parts && stages[index]!.inOneElement ? stages[index - 1]!.moves[0] : last) ?? {};
+    if (last) return parts?.map((part) => part.last.node);
   }
   const taken = stages[index]!.moves.find(({ from }) => from.includes(cell))?.parts ?? [];
   const read = taken

@@ -70,7 +70,7 @@ const EASY = { step: 47, pitch: 38 };
 const MOST_SCALE = 3;
 const LEAST_SHARE = 0.85;
 /** Large type magnifies a tree by `scale`, as far as that leaves a page of this size, unless filling the frame is `enough`. */
-const LARGE_TYPE = { scale: 1.7, width: 440, height: 350, enough: 1.3 };
+export const LARGE_TYPE = { scale: 1.7, width: 440, height: 350, enough: 1.3 };
 export const BARRIER_SIZE = 9;
 /** In steps: the room at both ends together, and the extra drop for the edges that meet in the total. */
 const ENDS = 0.4;
@@ -144,7 +144,10 @@ function kernelOf<L extends Line>(lines: L[], stages: Stage[], current: number):
     starts.find((stage) => stage > current),
   ];
   const inKernel = ({ stage }: L): boolean => stage >= first && stage < end;
-  return lines.slice(Math.max(0, lines.findIndex(inKernel) - 1), lines.findLastIndex(inKernel) + 1);
+  return lines.slice(
+    Math.max(0, lines.findIndex(inKernel) - (stages[first]!.part ? 0 : 1)),
+    lines.findLastIndex(inKernel) + 1,
+  );
 }
 
 /** Some lines about the current stage's, with more of those before it than after. */

@@ -26,7 +26,7 @@ function isPlainLoad({ source, target, moves, kind }: Stage): boolean {
 
 /** The stretches in which `length` stages come `count` times over. */
 function repeatsIn(stages: Stage[]): { first: number; length: number; count: number }[] {
-  const keys = stages.map(({ kind, label, line }) => `${kind} ${label} ${line}`);
+  const keys = stages.map(({ kind, label, line, part }) => `${kind} ${label} ${line} ${part}`);
   const repeats = [];
   for (let first = 0; stages.length > MOST_UNFOLDED && first < keys.length; first++) {
     for (let length = 1; length <= LONGEST_ROUND; length++) {

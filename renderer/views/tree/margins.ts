@@ -67,6 +67,12 @@ export function drawLineLabel(
       anchor: 'middle',
     });
   }
+  const above = lines[lines.indexOf(line) - 1];
+  const starts = startsKernel(stages, line.stage);
+  if (starts && above && (part ? above.stage !== line.stage : line.role === 'target')) {
+    const d = `M6,${rounded(above.top + above.height / 2 + step / 2)}H${rounded(span.left + span.width)}`;
+    add(parent, 'path', { d, stroke: theme.muted, 'stroke-width': 0.6 });
+  }
   if (line.role !== 'target') {
     drawGutterLabel(
       parent,
@@ -77,12 +83,6 @@ export function drawLineLabel(
     return;
   }
 
-  const above = lines[lines.indexOf(line) - 1];
-  const starts = startsKernel(stages, line.stage);
-  if (starts && above) {
-    const d = `M6,${rounded(above.top + above.height / 2 + step / 2)}H${rounded(span.left + span.width)}`;
-    add(parent, 'path', { d, stroke: theme.muted, 'stroke-width': 0.6 });
-  }
   const name =
     line.row.title ?? (above && above.row.axis !== axis && axis.kind !== 'total' ? cellsName(axis) : '');
   const named = step >= STEP_FOR_TWO_LABELS && name !== '';

@@ -6,8 +6,9 @@ import { ancestryInBlock, ancestryOf, asFoundBy, extended } from '../../../core/
 import { derivationsOf } from '../../../core/profile/flow/derivation';
 import {
   acrossThreads,
-  isCutShort,
+  isOutdated,
   lineSteps,
+  loopsCutShort,
   nameOf,
   typedValue,
   variablesAfter,
@@ -17,6 +18,7 @@ import { explainedStages, stagesOf } from '../../../core/profile/stages';
 import { lastStores } from '../../../core/profile/stages/block-results';
 import { matricesOf, suitsMatrices } from '../../../core/profile/stages/matrices';
 import { stageOfStep } from '../../../core/profile/stages/thread';
+import { freshRoot, SVG_NAMESPACE } from '../../../renderer/views/common/svg';
 import { THEMES } from '../../../renderer/views/theme';
 import { treeChart } from '../../../renderer/views/tree/chart';
 import { sourceOf } from '../checking/checked';
@@ -176,17 +178,25 @@ describe('a thread', () => {
 }`,
     );
     const [whole] = await engine.trace(replayOf(profile), [{ ...FIRST, thread: 9 }]);
-    expect([isCutShort(profile.traces[0], 9), isCutShort(whole, 9)]).toEqual([true, false]);
+    const outdated = (trace) => {
+      const [steps, cut] = [lineSteps(trace, 9), loopsCutShort(trace, 9)];
+      return variablesAfter(steps, steps.length - 1)
+        .filter((node) => isOutdated(node, steps.at(-1), cut))
+        .map(nameOf);
+    };
+    expect([outdated(profile.traces[0]), outdated(whole)]).toEqual([['sum', 'k'], []]);
     expect(lineSteps(whole, 9)).toHaveLength(2 + 1001 + 1);
   });
 });
 
 describe('matrices', () => {
   const drawn = (subject) => {
-    const svg = new JSDOM().window.document.createElementNS('http://www.w3.org/2000/svg', 'g');
-    treeChart.draw(svg, subject, { width: 800, height: 500, theme: THEMES.light });
-    return (name, selector) => [...svg.querySelectorAll(`[data-matrix=${name}] ${selector}`)];
+    const svg = new JSDOM().window.document.createElementNS(SVG_NAMESPACE, 'svg');
+    svg.setAttribute('xmlns', SVG_NAMESPACE);
+    treeChart.draw(freshRoot(svg), subject, { width: 800, height: 500, theme: THEMES.light });
+    return svg;
   };
+  const mark = (subject, name, kind) => drawn(subject).querySelector(`[data-matrix=${name}] [data-${kind}]`);
 
   test('of a tiled product have the tile move by phase, and the thread’s row and column', async () => {
     const document = await course('tiled-product.cu');
@@ -197,7 +207,7 @@ describe('matrices', () => {
     );
     expect(treeChart.caption(subject(1))).toContain('Thread (2, 1) reads row 1 of Ms and column 2 of Ns');
     const box = (stage, name) =>
-      drawn(subject(stage))(name, '[data-region]')[0]
+      mark(subject(stage), name, 'region')
         .getAttribute('d')
         .match(/[\d.]+/g)
         .map(Number);
@@ -210,9 +220,16 @@ describe('matrices', () => {
     expect(
       [mx - x - width, my - y, nx2 - nx, ny2 - ny - height].map((gap) => Math.abs(gap) < 0.1),
     ).not.toContain(false);
-    const used = (name) => Number(drawn(subject(3))(name, '[data-used]')[0].getAttribute('data-used'));
+    const used = (name) => Number(mark(subject(3), name, 'used').getAttribute('data-used'));
     expect(['M', 'Ms', 'N', 'Ns', 'P'].map(used)).toEqual([8, 4, 8, 4, 1]);
     expect(matricesOf(document, FIRST).halo).toBeUndefined();
+  });
+
+  test.each(['tiled-product', 'stencil'])('of %s.cu look as they did', async (name) => {
+    const svg = drawn({ document: await course(`${name}.cu`), stage: 1 });
+    await expect(svg.outerHTML.replaceAll('><', '>\n<')).toMatchFileSnapshot(
+      `../../fixtures/trees/${name}.svg`,
+    );
   });
 
   test('of a stencil have its halo', async () => {
