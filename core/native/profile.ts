@@ -152,6 +152,11 @@ function withTimesOf(native: Survey, webGpu: Survey): Survey {
   return { ...webGpu, commands, output: native.output };
 }
 
+/** The output that is shown has the card's own `clock()`, so the note on WebGPU's is left out. */
+function asWebGpus(note: Note): Note[] {
+  return note.id === 'device-clock' ? [] : [{ ...note, message: `On WebGPU: ${note.message}` }];
+}
+
 function shapeOf({ name, blocks, threads }: Pass): string {
   return `${bareName(name)}<<<${formatDim(blocks)}, ${formatDim(threads!)}>>>`;
 }
@@ -198,6 +203,6 @@ export function joined(webGpu: Profile, own: Profile, { agrees, notes }: Agreeme
       check: own.check && { ...own.check, wrong: agrees ? webGpu.check?.wrong : undefined },
       buffers: own.buffers.map((buffer, at) => ({ ...buffer, address: webGpu.buffers?.[at]?.address })),
     }),
-    notes: [...notes, ...own.notes, ...webGpu.notes],
+    notes: [...notes, ...own.notes, ...webGpu.notes.flatMap(asWebGpus)],
   };
 }
