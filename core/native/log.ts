@@ -1,7 +1,6 @@
 /** The lines that recorder.cu writes. */
 import { z } from 'zod';
 import { kernelTotals, type SurveyedCommand } from '../profile/survey';
-import type { NativeJob } from './job';
 
 const dim3 = z.tuple([z.int(), z.int(), z.int()]);
 
@@ -52,13 +51,16 @@ export function entriesOf<Kind extends LogEntry['kind']>(
   return log.filter((entry): entry is LogEntry & { kind: Kind } => entry.kind === kind);
 }
 
-/** `void ns::sum<256u>(int*)` is `ns::sum<256u>`. */
+const LONG_NAME = 60;
+
+/** `void ns::sum<256u>(int*)` is `ns::sum<256u>`. A library's long name loses its namespaces. */
 function kernelName(demangled: string): string {
   let [at, depth] = [demangled.length, 0];
   do depth += { ')': 1, '(': -1 }[demangled[--at]!] ?? 0;
   while (depth > 0 && at > 0);
   const name = demangled.endsWith(')') ? demangled.slice(0, at) : demangled;
-  return name.replace(/^void /, '').replaceAll('(anonymous namespace)::', '');
+  const whole = name.replace(/^void /, '').replaceAll('(anonymous namespace)::', '');
+  return whole.length > LONG_NAME ? whole.replace(/(?<![>\w])(?:\w+::)+/g, '') : whole;
 }
 
 /** Two compilers spell a template's arguments differently, so a kernel is known to both by its bare name. */
@@ -76,7 +78,10 @@ export function commandsOf(log: LogEntry[]): SurveyedCommand[] {
 }
 
 /** The number of the launch to profile; none where there is no such launch. */
-export function chooseLaunch(log: LogEntry[], wanted: NativeJob['launch']): number | undefined {
+export function chooseLaunch(
+  log: LogEntry[],
+  wanted?: number | { kernel: string; nth: number },
+): number | undefined {
   const launches = entriesOf(log, 'launch');
   if (wanted === undefined) return kernelTotals({ commands: commandsOf(log) })[0]?.first;
   if (typeof wanted === 'number') return launches[wanted] && wanted;

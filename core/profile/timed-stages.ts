@@ -4,7 +4,7 @@ import { firstWhere } from './analysis/order';
 import type { Profile } from './profile';
 import { traceOf } from './stages';
 import type { Stage } from './stages/stage';
-import type { Timeline } from './timeline';
+import type { TimedStage, Timeline } from './timeline';
 
 /** A bar's stages in order, as indices into the timeline's. Empty where the bar was not split. */
 function stagesOfBar({ phases }: Timeline, bar: number): number[] {
@@ -33,10 +33,8 @@ export function timedStageOf(profile: Profile, { block, interval }: Stage): numb
   return undefined;
 }
 
-/** Each row's share of a block's time. Rows between the same barriers have one share, which the last of them gets. */
-export function stageShares(profile: Profile | undefined, rows: Stage[]): (number | undefined)[] {
-  const timed = profile?.timeline?.stages ? rows.map((row) => timedStageOf(profile, row)) : [];
-  return timed.map((index, row) =>
-    index === undefined || index === timed[row + 1] ? undefined : profile!.timeline!.stages![index]!.share,
-  );
+/** Each row's stage, with its share of a block's time. Rows between the same barriers have the same one. */
+export function stageShares(profile: Profile | undefined, rows: Stage[]): (TimedStage | undefined)[] {
+  const stages = profile?.timeline?.stages;
+  return stages ? rows.map((row) => stages[timedStageOf(profile, row) ?? -1]) : [];
 }

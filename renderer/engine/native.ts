@@ -1,5 +1,5 @@
 /** The step that `--native` adds to a CUDA request: after WebGPU, the same program is built with nvcc and timed on the card. */
-import { asVariant, variantInCuda } from './cuda-variants';
+import { asVariant, cudaTakes, variantInCuda } from './cuda-variants';
 import { compareOutputs, differing, type Agreement } from '../../core/native/agreement';
 import type { NativeJob, NativeRecord } from '../../core/native/job';
 import { entriesOf } from '../../core/native/log';
@@ -11,7 +11,7 @@ import { badInput, choices, Failure } from '../../core/profile/errors';
 import type { Profile } from '../../core/profile/profile';
 import { measuring, parametersOf, type CudaTarget, type RunRequest } from '../../core/profile/request';
 import { kernelTotals } from '../../core/profile/survey';
-import { findVariant, findWorkload } from '../../core/workloads/catalogue';
+import { findVariant, findWorkload, planBuiltIn } from '../../core/workloads/catalogue';
 import { prepareCall, type Caller, type PreparedCall } from './cuda/call';
 import { builder } from './cuda/compilers';
 import { phase, type Job } from './job';
@@ -156,10 +156,13 @@ export async function runNatively(
   const { target, measure } = request;
   if (target.kind === 'cuda') return runCuda(job, { target, measure }, profiler);
   if (target.kind !== 'workload') throw badInput('--native builds CUDA with nvcc, so it needs a .cu file.');
-  const form = {
-    ...parametersOf(request),
-    variant: findVariant(findWorkload(target.workload), target.variant).id,
-  };
+  const variant = findVariant(findWorkload(target.workload), target.variant);
+  const form = { ...parametersOf(request), variant: variant.id };
+  // The file's own count of blocks suits only its own size.
+  if (target.n && variant.parameters.includes('blocks') && cudaTakes(form, 'blocks')) {
+    const card = { ...job.device.capabilities, software: false, subgroups: true };
+    form.blocks ??= planBuiltIn(target.workload, target, card).passes[0]!.blocks[0];
+  }
   const inCuda = variantInCuda(form);
   if (!inCuda)
     throw badInput(`With these options, ${form.variant} runs only as WGSL, which nvcc cannot build.`);

@@ -52,7 +52,7 @@ test("example 16 has WebGPU's tree, and each of its rows has the card's time", a
   const rows = stagesOf(profile, { pass: 0, block: 0 });
   const timed = rows.map((row) => timedStageOf(profile, row));
   expect(timed.slice(0, 9)).toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8]);
-  expect(stageShares(profile, rows)[0]).toBeGreaterThan(0.85);
+  expect(stageShares(profile, rows)[0].share).toBeGreaterThan(0.85);
 
   const stages = profile.timeline.stages.map((stage, at) => (at === 2 ? { ...stage, line: 5 } : stage));
   const other = { ...profile, timeline: { ...profile.timeline, stages } };

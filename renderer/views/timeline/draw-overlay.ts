@@ -21,6 +21,12 @@ const LEAST_OUTLINE = 4;
 function outlineBar(painter: Painter, scene: TimelineScene, bar: number | undefined, stroke: string): void {
   const box = bar === undefined ? undefined : barBox(scene, scene.main, bar);
   if (!box) return;
+  // A thick outline would hide a thin bar's stages.
+  if (scene.model.main.timeline.stages && box.height < 10 && box.width > 10)
+    return painter.rect(
+      { x: box.x - 1, y: box.y - 1, width: box.width + 2, height: box.height + 2 },
+      { stroke },
+    );
   const [width, height] = [Math.max(LEAST_OUTLINE, box.width), Math.max(LEAST_OUTLINE, box.height)];
   const around = { x: box.x + (box.width - width) / 2, y: box.y + (box.height - height) / 2, width, height };
   painter.rect(around, { stroke: scene.model.theme.surface, width: 3.5 });

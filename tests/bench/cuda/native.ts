@@ -61,11 +61,15 @@ async function prepared({ program, folder }) {
 }
 
 /** The timeline of each kernel's first launch. */
-async function* timelines({ program, folder, kernels }) {
+async function* timelines({ program, folder, kernels, timed }) {
   for (const kernel of kernels) {
     const { output, log } = await program.run('stamped', { RECORDER_REPEAT: kernel.id });
     const repeats = { log, bars: new Uint8Array(readFileSync(join(folder, 'log.bars'))), barriers: [] };
-    const { timeline, timing } = nativeProfile({ output, log: [kernel], launch: 0, repeats }, {}, {});
+    const { timeline, timing } = nativeProfile(
+      { output, log: [timed.log[0], kernel], launch: 0, repeats },
+      {},
+      {},
+    );
     const staged = median(
       entriesOf(log, 'sample').flatMap(({ form, ns }) => (form === 'stages' ? [ns] : [])),
     );

@@ -18,6 +18,7 @@ const CASES = [
   { chart: 'multiprocessors', file: 'memory-waves.csv' },
   { chart: 'samples', file: 'multiply.gridfold' },
   { chart: 'comparison', file: 'example-16.gridfold', baseline: 'chunked.gridfold' },
+  { chart: 'timeline', file: 'example-16-cuda.gridfold' },
   { chart: 'program', file: 'example-16-cuda.gridfold' },
   { chart: 'source', file: 'example-16-cuda.gridfold' },
   { chart: 'ladder', file: 'ladder.gridfold' },

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { compareOutputs } from '../../../core/native/agreement';
+import { commandsOf } from '../../../core/native/log';
 import { nativeProfile } from '../../../core/native/profile';
 import { buildFailure, projectOf } from '../../../core/native/project';
 import { runProcess } from '../../../main/native/process';
@@ -139,6 +140,12 @@ test("the compilers' messages are put at the user's lines", () => {
     ['error', undefined, 12, 1],
     ['error', undefined, 2, 10],
   ]);
+});
+
+test("a library's long name loses its namespaces", () => {
+  const name =
+    'void cub::CUB_300001_SM_900::detail::reduce<thrust::THRUST_300001_SM_900::plus<int>, 4>(int*, void (*)(int))';
+  expect(commandsOf([{ kind: 'launch', name }])[0].kernel).toBe('reduce<plus<int>, 4>');
 });
 
 test('outputs agree but for the figures that change between runs on the card', () => {
