@@ -127,6 +127,16 @@ test('no macro gives way in silence, whether it is an option’s or the file’s
   ).rejects.toThrow(/-D N=8 replaces the name N here/);
 });
 
+test('an argument that is quoted through other macros reads as it was written', async () => {
+  const code = `#define QUOTE(...) #__VA_ARGS__
+    #define TEXT(x) QUOTE(x)
+    #define SHOW(x, ...) printf("%s=%lld ", TEXT(x + 1), (long long)(x)), puts(QUOTE(__VA_ARGS__))
+    #define N 5
+    int main() { SHOW(1L << 40, long, sizeof(int)); puts(TEXT(N)); puts(QUOTE(N * sizeof(long))); }`;
+  const { survey } = await run({ source: file('a.cu', code) });
+  expect(survey.output.stdout).toBe('1L << 40 + 1=1099511627776 long, sizeof(int)\n5\nN * sizeof(long)\n');
+});
+
 const root = mkdtempSync(join(tmpdir(), 'gridfold-reach-'));
 afterAll(() => {
   vi.unstubAllGlobals();

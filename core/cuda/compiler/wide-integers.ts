@@ -150,49 +150,96 @@ export function wideningEdits(code: string, isC = false): Edit[] {
 
 const ASSERT = '#define assert(...) __gridfold_assert(#__VA_ARGS__, __VA_ARGS__)';
 const MACRO = /^[ \t]*#[ \t]*define[ \t]+(\w+)\(([^)]*)\)(?:\\\n|.)*/gm;
+/** Macros that each call the next twice would double the copies without end. */
+const MOST_NESTED = 3;
 const QUOTED = /(?<!#)#\s*(\w+)/g;
+
+/** Words that are macros here alone, and so are expanded on their way from one macro to another. */
+const OUR_MACRO = new RegExp(`\\b(?:${USER_MACROS.map(([head]) => /\w+/.exec(head!)![0]).join('|')})\\b`);
+
+interface MacroCall {
+  name: string;
+  at: number;
+  /** As they are written. */
+  args: string[];
+}
 
 /**
  * A macro that quotes its argument, as `assert` does, must show what the user wrote. So where an argument is edited,
- * the call goes to a copy of the macro that has the quotation in it already.
+ * the call goes to a copy of the macro that has the quotation in it already. So does a macro that hands it on to one.
  */
 export class QuotingMacros {
   /** The copies' definitions. */
   copies = '';
   /** One with two definitions has no entry that can be trusted. */
   private readonly macros = new Map<string, { parameters: string; body: string } | undefined>();
+  /** Of every macro of the user's. */
+  private readonly names = new Set<string>();
 
   constructor(
     files: string[],
     private readonly isC: boolean,
   ) {
-    for (const code of [ASSERT, ...files])
-      for (const { 0: whole, 1: name, 2: parameters, index } of codeOnly(code).matchAll(MACRO)) {
+    for (const code of [ASSERT, ...files]) {
+      const bare = codeOnly(code);
+      for (const [, name] of bare.matchAll(/^[ \t]*#[ \t]*define[ \t]+(\w+)/gm)) this.names.add(name!);
+      for (const { 0: whole, 1: name, 2: parameters, index } of bare.matchAll(MACRO)) {
         const body = code.slice(index + whole.indexOf(')') + 1, index + whole.length);
-        const quotes = !this.macros.has(name!) && codeOnly(body).search(QUOTED) >= 0;
-        this.macros.set(name!, quotes ? { parameters: parameters!, body } : undefined);
+        this.macros.set(name!, this.macros.has(name!) ? undefined : { parameters: parameters!, body });
       }
+    }
+  }
+
+  private callsIn(code: string, bare = codeOnly(code)): MacroCall[] {
+    const stops = bracketStops(bare);
+    return [...bare.matchAll(/\b(\w+)\s*\(/g)].flatMap(({ 0: head, 1: name, index: at }) => {
+      const open = at + head.length - 1;
+      const ends = this.macros.get(name!) && stops.get(open);
+      return ends
+        ? { name: name!, at, args: ends.map((end, nth) => code.slice((ends[nth - 1] ?? open) + 1, end)) }
+        : [];
+    });
+  }
+
+  /** Points a call at a copy, unless its macro quotes nothing. `callers` are the macros through which it is reached. */
+  private redirect({ name, at, args }: MacroCall, callers: string[] = []): Edit[] {
+    const { parameters, body } = this.macros.get(name)!;
+    const names = parameters.replace('...', '__VA_ARGS__').match(/\w+/g) ?? ([] as string[]);
+    const writtenFor = (word: string): string => {
+      const nth = names.indexOf(word);
+      return nth < 0
+        ? word
+        : args
+            .slice(nth, nth === names.length - 1 ? undefined : nth + 1)
+            .join()
+            .trim();
+    };
+    const quotations = [...codeOnly(body).matchAll(QUOTED)].map(({ 0: whole, 1: word, index }) => ({
+      at: index,
+      removed: whole.length,
+      text: JSON.stringify(writtenFor(word!).replace(/\s+/g, ' ')),
+    }));
+    // The user's own macros in an argument are expanded as it is handed on, which only Clang can do.
+    const staysAsWritten = !codeOnly(args.join())
+      .match(/\w+/g)
+      ?.some((word) => this.names.has(word));
+    const handedOn = (staysAsWritten && callers.length < MOST_NESTED ? this.callsIn(body) : [])
+      .filter((inner) => ![name, ...callers].includes(inner.name))
+      .flatMap((inner) => {
+        const filled = inner.args.map((arg) => arg.replace(/"(?:\\.|[^"\\])*"|\w+/g, writtenFor));
+        return this.redirect({ ...inner, args: filled }, [name, ...callers]);
+      });
+    const isChanged = callers.length > 0 || wideningEdits(args.join(), this.isC).length > 0;
+    if (handedOn.length === 0 && !(isChanged && quotations.length > 0)) return [];
+    const copy = `__${name}_${this.copies.length}`;
+    this.copies += `#define ${copy}(${parameters}) ${applyEdits(body, [...quotations, ...handedOn, ...wideningEdits(body, this.isC)])}\n`;
+    return [{ at, removed: name.length, text: copy }];
   }
 
   edits(code: string): Edit[] {
     const bare = codeOnly(code).replace(MACRO, (text) => ' '.repeat(text.length));
-    const stops = bracketStops(bare);
-    return [...bare.matchAll(/\b(\w+)\s*\(/g)].flatMap(({ 0: head, 1: name, index }) => {
-      const macro = this.macros.get(name!);
-      const open = index + head.length - 1;
-      const bounds = [open, ...(stops.get(open) ?? [])];
-      if (!macro || wideningEdits(code.slice(open + 1, bounds.at(-1)), this.isC).length === 0) return [];
-      const names = macro.parameters.replace('...', '__VA_ARGS__').match(/\w+/g) ?? ([] as string[]);
-      const quotations = [...codeOnly(macro.body).matchAll(QUOTED)].map((found) => {
-        const nth = names.indexOf(found[1]!);
-        const written = code.slice(bounds[nth]! + 1, bounds.at(nth === names.length - 1 ? -1 : nth + 1));
-        const text = JSON.stringify(written.trim().replace(/\s+/g, ' '));
-        return { at: found.index, removed: found[0].length, text };
-      });
-      const copy = `__${name}_${this.copies.length}`;
-      const body = applyEdits(macro.body, [...quotations, ...wideningEdits(macro.body, this.isC)]);
-      this.copies += `#define ${copy}(${macro.parameters}) ${body}\n`;
-      return { at: index, removed: name!.length, text: copy };
-    });
+    return this.callsIn(code, bare)
+      .filter(({ args }) => OUR_MACRO.test(args.join()) || wideningEdits(args.join(), this.isC).length > 0)
+      .flatMap((call) => this.redirect(call));
   }
 }
