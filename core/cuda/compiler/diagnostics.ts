@@ -47,6 +47,9 @@ function reworded(message: string, absent: string[]): string {
     /^(?:use of undeclared|unknown type|no (?:template|member|type) named|expected namespace)/.test(message)
   )
     return `${message}. It may belong to ${absent.join(' or ')}, which Gridfold does not support.`;
+  const member = /^no \w+ named '(\w+)' in namespace 'cooperative_groups'$/.exec(message)?.[1];
+  if (member)
+    return `cooperative_groups::${member} is not declared. If it is CUDA's, Gridfold does not support it.`;
   const isOurs = /^cuda[A-Z]/.test(identifier) && !message.includes('did you mean');
   return isOurs ? `${identifier} is not declared. If it is CUDA's, Gridfold does not support it.` : message;
 }
