@@ -35,7 +35,7 @@ export class Stepper {
   });
 
   readonly steps = $derived(this.trace ? lineSteps(this.trace, this.thread!) : []);
-  readonly cutLoops = $derived(this.trace ? loopsCutShort(this.trace, this.thread!) : new Set<number>());
+  readonly cutLoops = $derived(this.trace && loopsCutShort(this.trace, this.thread!));
 
   readonly index = $derived.by(() => {
     const { stages } = this.#focus.tree;

@@ -68,7 +68,7 @@ export class Tracer {
 
   get #wantsSteps(): boolean {
     const { inspecting, stepper, selection } = this.#parts.focus;
-    const isCut = inspecting === 'thread' && !stepper.place?.node && stepper.cutLoops.size > 0;
+    const isCut = inspecting === 'thread' && !stepper.place?.node && !!stepper.cutLoops?.size;
     return isCut && this.canRecord && !this.#isTried(selection, selection.thread);
   }
 

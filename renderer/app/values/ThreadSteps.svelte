@@ -20,7 +20,7 @@
   );
   const step = $derived(stepper.step!);
   const variables = $derived(
-    variablesAfter(stepper.steps, stepper.index).filter((node) => !isOutdated(node, step, stepper.cutLoops)),
+    variablesAfter(stepper.steps, stepper.index).filter((node) => !isOutdated(node, step, stepper.cutLoops!)),
   );
   /** The address of the variable that is shown across threads. */
   let address = $state<number>();
@@ -82,7 +82,7 @@
         </li>
       {/each}
     </ul>
-    {#if stepper.cutLoops.size > 0 || stepper.trace!.endsAt !== undefined}
+    {#if stepper.cutLoops!.size > 0 || stepper.trace!.endsAt !== undefined}
       <p class="warning">Some of its steps are not in the record, nor what they set.</p>
     {/if}
   </div>

@@ -39,9 +39,8 @@ function cellsPhrase(matrix: Matrix, accesses: MemoryNode[]): string {
 }
 
 function loadsAt(all: Matrices, tile: Matrix, stage: number): MemoryNode[] {
-  const loads = accessesTo(all, tile)
-    [stage]!.filter(isStore)
-    .flatMap((write) => loadedBy(write) ?? []);
+  const accesses = accessesTo(all, tile)[stage]!;
+  const loads = accesses.filter(isStore).flatMap((write) => loadedBy(write) ?? []);
   return loads.filter(({ variable }) => variable === tile.source?.variable);
 }
 

@@ -3,7 +3,6 @@ import { interpolateNumberArray, easeCubicInOut, range } from 'd3';
 import { entryOf } from '../../../core/profile/collections';
 import { elementCount, elementName } from '../../../core/profile/elements';
 import { isStore, valueText, type FlowNode } from '../../../core/profile/flow/node';
-import { formatCount } from '../../../core/profile/format';
 import { shortDecimal } from '../../../core/profile/numbers';
 import { elementAt, placeIn, type Matrices, type Matrix } from '../../../core/profile/stages/matrices';
 import { markedAxis } from '../../../core/profile/stages/faulty-cells';
@@ -12,7 +11,7 @@ import type { Frame } from '../chart';
 import type { Swatch } from '../common/legend';
 import { magnification } from '../common/magnify';
 import { add, addGroup, addText } from '../common/svg';
-import { fitText, textWidth, widestText } from '../common/text';
+import { textWidth, widestText } from '../common/text';
 import { rectPath, tint } from '../tree/cells';
 import type { TreeHit } from '../tree/hit';
 import { LARGE_TYPE } from '../tree/layout';
@@ -22,15 +21,14 @@ import {
   firstShown,
   layOutMatrices,
   LEGIBLE_CELL,
-  MARGIN,
   overhangOf,
   type MatrixLayout,
-  type PlacedMatrix,
+  type ShownMatrix,
 } from './layout';
-import { accessesTo, madeFor, momentOf, usesIn, usualThread, type MatrixMoment, type Region } from './moment';
+import { drawMargins } from './margins';
+import { accessesTo, madeFor, momentOf, usesIn, usualThread, type Region } from './moment';
 
 const TINTS = { active: 0.3, past: 0.1, own: 0.5, halo: 0.42 };
-const RULER_SIZE = 8.5;
 const LEAST_VALUE_SIZE = 7;
 
 /** What to point out: the nodes that made a picked value, or else a thread's work. */
@@ -41,19 +39,11 @@ export interface Pointed {
   label: string;
 }
 
-/** A matrix as it was last drawn. `top` and `left` are its first row and column in view. */
-interface Shown extends PlacedMatrix {
-  moment: MatrixMoment;
-  top: number;
-  left: number;
-  uses: Map<number, number>;
-}
-
 export class MatrixFigure {
   private readonly page: FigurePage;
   private readonly body: SVGGElement;
   private readonly layout: MatrixLayout;
-  private shown: Shown[] = [];
+  private shown: ShownMatrix[] = [];
   private stage = 0;
   /** For each tile's outline: puts it on its way from the stage before, at a time from 0 to 1. */
   private movers: ((time: number) => void)[] = [];
@@ -81,7 +71,7 @@ export class MatrixFigure {
     const nodes = lit ?? madeFor(all, thread);
     this.body.replaceChildren();
     [this.stage, this.movers] = [stage, []];
-    this.shown = this.layout.placed.map((placed): Shown => {
+    this.shown = this.layout.placed.map((placed): ShownMatrix => {
       const moment = momentOf(all, placed.matrix, stage);
       const whole = overhangOf(all, placed.matrix);
       const { top, left, bottom, right } = moment.region ?? { ...whole, bottom: 0, right: 0 };
@@ -101,7 +91,7 @@ export class MatrixFigure {
       this.drawUses(group, shown);
       this.drawRaces(group, shown);
       this.drawValues(group, shown);
-      this.drawMargins(group, shown);
+      drawMargins(group, shown, this.layout.cell, frame.theme);
     }
     const swatches: Swatch[] = [
       { label: lit ? `Goes into ${label}` : `Used by ${label}`, colour: frame.theme.selected, mark: 'line' },
@@ -134,7 +124,11 @@ export class MatrixFigure {
     return at < 0 ? series[6]! : series[[0, 2, 4][at % 3]!]!;
   }
 
-  private boxOf({ x, y, top, left }: Shown, row: number, column: number): [number, number, number, number] {
+  private boxOf(
+    { x, y, top, left }: ShownMatrix,
+    row: number,
+    column: number,
+  ): [number, number, number, number] {
     const { width, height } = this.layout.cell;
     return [x + (column - left) * width, y + (row - top) * height, width, height];
   }
@@ -146,7 +140,7 @@ export class MatrixFigure {
     left,
     rows,
     columns,
-  }: Shown): { row: number; column: number; element?: number }[] {
+  }: ShownMatrix): { row: number; column: number; element?: number }[] {
     return range(top, top + rows).flatMap((row) =>
       range(left, left + columns).map((column) => {
         const element = row * matrix.width + column;
@@ -165,7 +159,7 @@ export class MatrixFigure {
     return across >= 0 && across < halo.matrix.width && halo.cells.has(down * halo.matrix.width + across);
   }
 
-  private drawCells(group: Element, shown: Shown, own: Set<number>): void {
+  private drawCells(group: Element, shown: ShownMatrix, own: Set<number>): void {
     const { theme } = this.frame;
     const { matrix, moment } = shown;
     const [active, past] = [TINTS.active, TINTS.past].map((strength) =>
@@ -196,7 +190,7 @@ export class MatrixFigure {
       });
   }
 
-  private drawRegion(group: Element, shown: Shown, before: Region | undefined): void {
+  private drawRegion(group: Element, shown: ShownMatrix, before: Region | undefined): void {
     const { matrix, moment, top, left, rows, columns } = shown;
     if (!moment.region) return;
     const corners = (region: Region): number[] => [
@@ -227,7 +221,7 @@ export class MatrixFigure {
   }
 
   /** One outline about each group of neighbouring cells that were used. */
-  private drawUses(group: Element, shown: Shown): void {
+  private drawUses(group: Element, shown: ShownMatrix): void {
     const { theme } = this.frame;
     const used = this.cellsOf(shown).filter(({ element }) => shown.uses.has(element!));
     const places = new Set(used.map(({ row, column }) => `${row} ${column}`));
@@ -251,7 +245,7 @@ export class MatrixFigure {
     });
   }
 
-  private drawRaces(group: Element, shown: Shown): void {
+  private drawRaces(group: Element, shown: ShownMatrix): void {
     const stage = this.all.stages[this.stage]!;
     const axis = stage.kind === 'combine' ? undefined : markedAxis(stage);
     const raced = new Set(
@@ -271,7 +265,10 @@ export class MatrixFigure {
     });
   }
 
-  private valueAt({ matrix, moment }: Shown, element: number): { value: number; text: string } | undefined {
+  private valueAt(
+    { matrix, moment }: ShownMatrix,
+    element: number,
+  ): { value: number; text: string } | undefined {
     const node = moment.pending.get(element) ?? moment.nodes.get(element);
     // What an atomic leaves in global memory is not in one block's record.
     if (matrix.variable.elementSlots > 1 || (node?.found && matrix.role !== 'tile')) return undefined;
@@ -279,7 +276,7 @@ export class MatrixFigure {
     return value === undefined ? undefined : { value, text: node ? valueText(node) : shortDecimal(value) };
   }
 
-  private drawValues(group: Element, shown: Shown): void {
+  private drawValues(group: Element, shown: ShownMatrix): void {
     const { theme } = this.frame;
     const { moment, uses } = shown;
     const { cell } = this.layout;
@@ -331,61 +328,6 @@ export class MatrixFigure {
       anchor: 'middle',
     });
     return width - 2;
-  }
-
-  /** Its name and size, the numbers of its rows and columns, and for a part of a matrix a bar that says which part. */
-  private drawMargins(group: Element, shown: Shown): void {
-    const { theme } = this.frame;
-    const { matrix, moment, x, y, top, left, rows, columns } = shown;
-    const { cell } = this.layout;
-    const [width, height] = [columns * cell.width, rows * cell.height];
-    const name = fitText(matrix.variable.name, (width + MARGIN.right) / 1.1, 12);
-    const size =
-      matrix.height > 1
-        ? `${formatCount(matrix.height)} × ${formatCount(matrix.width)}`
-        : formatCount(matrix.width);
-    const [running] = moment.pending.values();
-    const about = running
-      ? `${running.name?.split('[')[0] ?? 'registers'} so far`
-      : matrix.role === 'tile'
-        ? 'shared'
-        : size;
-    const after = 1.1 * textWidth(name, 12) + 5;
-    addText(group, x, y - 19, name, { fill: theme.text, size: 12, bold: true });
-    if (textWidth(about, 9.5) <= width + MARGIN.right + MARGIN.left - after - 4)
-      addText(group, x + after, y - 18.5, about, { fill: theme.muted, size: 9.5 });
-
-    const numbered = (first: number, count: number, length: number, room: number): number[] => {
-      const every = 2 ** Math.max(0, Math.ceil(Math.log2(room)));
-      return range(Math.max(0, first), Math.min(length, first + count)).filter((at) => at % every === 0);
-    };
-    const ink = { fill: theme.muted, size: RULER_SIZE };
-    const widest = textWidth(String(left + columns - 1), RULER_SIZE) + 4;
-    for (const column of numbered(left, columns, matrix.width, widest / cell.width))
-      addText(group, x + (column - left + 0.5) * cell.width, y - 6.5, String(column), {
-        ...ink,
-        anchor: 'middle',
-      });
-    for (const row of matrix.height > 1 ? numbered(top, rows, matrix.height, 11 / cell.height) : [])
-      addText(group, x - 4, y + (row - top + 0.5) * cell.height, String(row), { ...ink, anchor: 'end' });
-
-    const bar = (
-      first: number,
-      count: number,
-      length: number,
-      room: number,
-      path: (from: number, size: number) => string,
-    ): void => {
-      if (count >= length) return;
-      const part = Math.max(3, (room * count) / length);
-      add(group, 'path', { d: path(0, room), fill: theme.gridline });
-      add(group, 'path', {
-        d: path(((room - part) * Math.max(0, first)) / (length - count), part),
-        fill: theme.muted,
-      });
-    };
-    bar(left, columns, matrix.width, width, (from, part) => rectPath(x + from, y + height + 3, part, 2.5));
-    bar(top, rows, matrix.height, height, (from, part) => rectPath(x + width + 3, y + from, 2.5, part));
   }
 
   hit(x: number, y: number): TreeHit | undefined {

@@ -2,7 +2,7 @@
 import { greatest, max, min, range, sum } from 'd3';
 import { cached } from '../../../core/profile/analysis/cached';
 import { elementAt, type Matrices, type Matrix } from '../../../core/profile/stages/matrices';
-import { accessesTo, regionOf, type Region } from './moment';
+import { accessesTo, regionOf, type MatrixMoment, type Region } from './moment';
 
 /** Around each matrix: its name and its column numbers above, and its row numbers to the left. */
 export const MARGIN = { top: 27, left: 20, right: 7, bottom: 5 };
@@ -22,6 +22,15 @@ export interface PlacedMatrix {
   /** How many are in view. */
   rows: number;
   columns: number;
+}
+
+/** A matrix at one stage. `top` and `left` are its first row and column in view. */
+export interface ShownMatrix extends PlacedMatrix {
+  moment: MatrixMoment;
+  top: number;
+  left: number;
+  /** How often each cell went into what is pointed out. */
+  uses: Map<number, number>;
 }
 
 export interface MatrixLayout {
