@@ -2,7 +2,8 @@
 <script module lang="ts">
   import type { Toolkit } from '../../../core/native/job';
 
-  let toolkit: Promise<Toolkit> | undefined;
+  let sought: Promise<Toolkit> | undefined;
+  const toolkit = (): Promise<Toolkit> => (sought ??= window.gridfold.findNvcc());
 </script>
 
 <script lang="ts">
@@ -19,7 +20,7 @@
 </script>
 
 {#if setup.editing ? setup.editing.language === 'cuda' : !setup.replay && setup.inCuda}
-  {#await (toolkit ??= window.gridfold.findNvcc()) then found}
+  {#await toolkit() then found}
     {#if 'card' in found}
       <button
         title="Build it with {found.compiler}, and read the clocks of the {found.card}"
