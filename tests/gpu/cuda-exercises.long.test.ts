@@ -70,5 +70,7 @@ test('a kernel that does nothing solves no exercise, whatever is printed', async
   const code = exercise.source.code.replace('out[i] = 2 * in[i];', 'if (i == 0) printf("OK\\n");');
   const profile = await engine.check(asked({ kind: 'cuda', source: { ...exercise.source, code } }), PATIENT);
   expect(profile.survey.output.stdout).toBe('OK\n');
-  expect(judgeExercise(exercise, profile).message).toMatch(/^Not yet. out\[0\] is 0, but expected\(\) has \d+/);
+  expect(judgeExercise(exercise, profile).message).toMatch(
+    /^Not yet. out\[0\] is 0, but expected\(\) has \d+/,
+  );
 });

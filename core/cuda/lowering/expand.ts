@@ -5,7 +5,6 @@
 import type { Dim3 } from '../../profile/launch';
 import { DEVICE_FAULTS, WRAPPED } from '../abi';
 import { isHalf, SLOT_BYTES, type HalfType } from '../../profile/sites';
-import type { CodePlace } from '../ir/debug';
 import {
   memberOf,
   roundUp,
@@ -22,6 +21,7 @@ import type { DraftTerm } from './draft-sites';
 import { Expansion, type AccessOptions } from './expansion';
 import { addressSteps, type ModuleGlobals } from './globals';
 import { argument, constant, word, type Region, type SsaBlock, type SsaValue } from './graph';
+import { argumentLayout } from './kernel-function';
 import { NamedMemory } from './named-memory';
 import { callPrimitive, print } from './primitives';
 import { slotOf } from './promote';
@@ -50,16 +50,6 @@ interface Frame {
   /** The 64-bit indices that Clang has cut to a pointer's width, by the names of the results. */
   wideIndices: Map<string, SsaValue>;
   exit: SsaBlock;
-}
-
-/** Where each of a kernel's arguments lies in their uniform. */
-export function argumentLayout(kernel: IrFunction): { offset: number; type: IrType }[] {
-  let end = 0;
-  return kernel.parameters.map(({ type: passed, byValue: type = passed }) => {
-    const offset = roundUp(end, Math.max(4, type.align));
-    end = offset + type.size;
-    return { offset, type };
-  });
 }
 
 export class KernelExpander {
@@ -400,12 +390,4 @@ export class KernelExpander {
     code.enter(after);
     return load(this.code, result, type);
   }
-}
-
-/** The kernel's closing brace. */
-export function endOf({ debug }: ModuleGlobals, kernel: IrFunction): CodePlace | undefined {
-  const last = kernel.blocks
-    .flatMap(({ instructions }) => instructions)
-    .findLast(({ opcode }) => opcode === 'ret');
-  return debug.place(last?.location);
 }

@@ -6,7 +6,8 @@
 import type { DeviceKernel, DeviceModule, DeviceRefusal } from '../abi';
 import { parseIr } from '../ir/parse';
 import { roundUp, type IrFunction } from '../ir/syntax';
-import { argumentLayout, KernelExpander } from './expand';
+import { KernelExpander } from './expand';
+import { argumentLayout } from './kernel-function';
 import type { LoweringJob } from './form';
 import { followedArguments } from './followed';
 import { ModuleGlobals } from './globals';

@@ -2,7 +2,8 @@
 import type { ProbedCode } from '../../program/probes';
 import { type LoweredKernel } from '../abi';
 import { CLOCK_FUNCTION, EffectLowering } from './effects';
-import { endOf, KernelExpander } from './expand';
+import { KernelExpander } from './expand';
+import { endOf } from './kernel-function';
 import { fuse, lowerFloats } from './floats';
 import { flowOf } from './flow';
 import { limitsOf, planBlock, reasonForRounds, type LoweringJob, type RoundsReason } from './form';

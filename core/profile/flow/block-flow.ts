@@ -6,12 +6,13 @@
 import { cached } from '../analysis/cached';
 import { LOCAL, loggedWords, type BlockTrace, type TracedVariable } from '../block-trace';
 import { entryOf, grouped } from '../collections';
-import { numberWithin, typeAt } from '../elements';
+import { typeAt } from '../elements';
 import { numberFromBits } from '../numbers';
-import { innerLoops, isHalf, SLOT_BYTES, type Site, type SlotType, type Term } from '../sites';
+import { innerLoops, SLOT_BYTES, type Site, type SlotType, type Term } from '../sites';
 import { BlockMemory } from './block-memory';
 import { HeldValues } from './held-values';
 import { asOffered, joinLanes, withWholeNumbers, type LanePart } from './lanes';
+import { asHalves, loggedNumbers, type LoggedNumber } from './logged-numbers';
 import { OPERAND, sameBits, type FlowNode, type MemoryNode } from './node';
 
 /** How the source spells each atomic function's operation. The others only store their operand. */
@@ -39,9 +40,6 @@ interface ThreadState {
   /** Its variables may have been set where the record is cut. */
   doubtful: boolean;
 }
-
-/** A number of an entry. It lies `shift` bits into its word of the log. */
-type LoggedNumber = Site['numbers'][number] & { word: number; shift?: number };
 
 function byteOf({ low, high }: FlowNode, at: number): number {
   return ((at & 4 ? high : low) >>> (8 * (at & 3))) & 0xff;
@@ -141,41 +139,8 @@ class Decoder {
     return into;
   }
 
-  /** The numbers of the entry in hand. Words that are only moved take the types that their variable has there. */
   private numbers(variable?: TracedVariable, offset = 0): LoggedNumber[] {
-    const { numbers, copy, gathers, kind } = this.site;
-    let word = this.at + (gathers && kind === 'outcome' ? 3 : 0);
-    const own = numbers.map((number) => {
-      const type = variable && !copy ? typeAt(variable, offset + number.offset, number.type) : number.type;
-      word += SLOT_BYTES[type] > 4 ? 2 : 1;
-      return { ...number, type, word: word - (SLOT_BYTES[type] > 4 ? 2 : 1) };
-    });
-    if (!copy || !variable) return own;
-    return own.flatMap((number, at) => {
-      const [type, before] = [0, -4].map(
-        (shift) => numberWithin(variable, offset + number.offset + shift)?.type,
-      );
-      if (at > 0 && before && SLOT_BYTES[before] === 8) return [];
-      const fits =
-        type && (SLOT_BYTES[type] === SLOT_BYTES[number.type] || (SLOT_BYTES[type] === 8 && own[at + 1]));
-      return fits
-        ? { ...number, type }
-        : this.asHalves(number, (within) => numberWithin(variable, offset + within)?.type);
-    });
-  }
-
-  /** A word that is only moved is two numbers, where `typeOf` says that 16-bit floats lie in it. */
-  private asHalves(number: LoggedNumber, typeOf: (offset: number) => SlotType | undefined): LoggedNumber[] {
-    const { offset, word, part, upperPart } = number;
-    const types = this.site.copy && number.type === 'u32' ? [offset, offset + 2].map(typeOf) : [];
-    if (types.length === 0 || !types.every(isHalf)) return [number];
-    return types.map((type, at) => ({
-      type,
-      offset: offset + 2 * at,
-      word,
-      shift: 16 * at,
-      part: at ? upperPart : part,
-    }));
+    return loggedNumbers(this.site, this.at, variable, offset);
   }
 
   /** A node for each number of the entry, computed as its site's terms say. A value with no numbers gets one node. */
@@ -185,7 +150,7 @@ class Decoder {
       terms?.[0]?.kind === 'bytes' ? this.copied(terms[0].site, within, 2)[0]?.type : undefined;
     const numbers: LoggedNumber[] =
       this.site.numbers.length > 0
-        ? this.numbers(variable, offset).flatMap((number) => this.asHalves(number, moved))
+        ? this.numbers(variable, offset).flatMap((number) => asHalves(this.site, number, moved))
         : [{ type: 'u32', offset: 0, word: -1 }];
     return numbers.map((number, at) => {
       const term =
@@ -219,7 +184,7 @@ class Decoder {
   private get(address: number | undefined): FlowNode[] {
     if (this.site.terms) return this.computed('set');
     const held = (offset: number): SlotType | undefined => this.state.locals.at(address! + offset)?.type;
-    const numbers = this.numbers().flatMap((number) => this.asHalves(number, held));
+    const numbers = this.numbers().flatMap((number) => asHalves(this.site, number, held));
     return numbers.map(({ type, offset, word, shift }) => {
       const definition = address === undefined ? undefined : this.variable(address + offset, type);
       const read =
