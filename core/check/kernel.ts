@@ -38,7 +38,7 @@ export interface CheckedKernel {
   /** The fewest bytes that it writes at once, up to 4. */
   grain: number;
   /** Its blocks need a slice of the pool. */
-  leases: boolean;
+  needsSlice: boolean;
   format: StampFormat;
   code(variant: CheckVariant): string;
 }
@@ -94,10 +94,10 @@ export function heapTable(
 
 /** The WGSL that every checked kernel gains. All of its names begin with `probe_`. */
 function runtimeOf(
-  { probed, sites, sharedBytes, grain, leases, format }: Omit<CheckedKernel, 'code'>,
+  { probed, sites, sharedBytes, grain, needsSlice, format }: Omit<CheckedKernel, 'code'>,
   variant: CheckVariant,
 ): string {
-  const { slot, turns, invocations, shared, onHeap } = probed;
+  const { slot, threadsPerInvocation, invocations, shared, onHeap } = probed;
   const constants = {
     ...ACCESS,
     ...ENTRY,
@@ -113,7 +113,7 @@ function runtimeOf(
     RELEASE_BITS: format.releaseBits,
     INTERVALS: intervalsOf(format),
     TABLE_BINDING: slot.binding + 1,
-    TURNS: turns,
+    TURNS: threadsPerInvocation,
     HEAP_ROWS: shared.length,
     HAS_SHARED: sharedBytes > 0,
   };
@@ -140,9 +140,9 @@ function runtimeOf(
     `fn probe_start(block: u32, invocation: u32) {
       probe_begin(block);
       probe_invocation = invocation;
-      ${leases ? `probe_lease(invocation, ${invocations}u);` : ''}
+      ${needsSlice ? `probe_take_slice(invocation, ${invocations}u);` : ''}
     }`,
-    `fn probe_end() { ${leases ? 'probe_vacate(probe_invocation);' : ''} probe_finish(); }`,
+    `fn probe_end() { ${needsSlice ? 'probe_vacate(probe_invocation);' : ''} probe_finish(); }`,
   ].join('\n');
 }
 
@@ -170,7 +170,8 @@ export const checkedKernel = cached((probed: ProbedKernel): CheckedKernel => {
     sites,
     sharedBytes,
     grain: Math.min(4, ...stores.map(({ bytes }) => bytes & -bytes)),
-    leases: (sharedBytes > 0 && writesShared) || sites.filter(({ kind }) => kind === 'barrier').length > 1,
+    needsSlice:
+      (sharedBytes > 0 && writesShared) || sites.filter(({ kind }) => kind === 'barrier').length > 1,
     format: stampFormat(sites.length, probed.threads, hasSteps, handsOver),
   };
   const codes = new Map<string, string>();

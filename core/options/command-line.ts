@@ -171,7 +171,7 @@ function readRivals(args: Arguments, operands: string[]): CommandLine['launch'][
   }
   const other = operands.find((name) => !isSource(name) && !/\.gridfold$/i.test(name));
   if (other !== undefined)
-    throw badInput(`${other} cannot be run. Only .wgsl, .cu and .gridfold files can be timed turn about.`);
+    throw badInput(`${other} cannot be run. Only .wgsl, .cu and .gridfold files can be timed interleaved.`);
   if (!args.has('--rerun') && !operands.every(isSource))
     throw badInput('To time a saved program against a source file, add --rerun.');
   return operands.map((operand) => readTarget(args, 'compare', [operand]));

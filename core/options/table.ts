@@ -137,7 +137,7 @@ export const OPTION_GROUPS = {
   'Reading and comparing': [
     { flag: '--unit', value: IMPORT_UNITS.join('|'), places: ['show', 'compare', 'window'], help: "The unit of an imported trace's times" },
     { flag: '--base', value: 'VARIANT', places: ['ladder', 'show'], help: "The ladder's step that speed-ups are counted from; the first by default" },
-    { flag: '--rerun', places: ['compare'], help: 'Run two saved programs again on this device, turn about, as is always done with .wgsl and .cu files' },
+    { flag: '--rerun', places: ['compare'], help: 'Run two saved programs again on this device, interleaved, as is always done with .wgsl and .cu files' },
     { flag: '--fail-above', value: 'PERCENT', places: ['compare'], help: 'Exit with 1 if NEW is slower by more than this, beyond the noise' },
   ],
   Output: [

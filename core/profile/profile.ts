@@ -18,7 +18,7 @@ export type Origin = 'run' | 'recording' | 'import';
 export type { Note };
 
 /** The GPU's result against the CPU's. Decimal strings, since sums pass 2^53. */
-export interface Check {
+export interface ResultCheck {
   ok: boolean;
   result: string;
   reference: string;
@@ -127,7 +127,7 @@ export interface Profile extends CheckedParts {
   launch?: number;
   /** Empty for a program that launched nothing, and for an imported list of launches. */
   passes: Pass[];
-  check?: Check;
+  check?: ResultCheck;
   timing?: Timing;
   timeline?: Timeline;
   native?: NativeRun;

@@ -14,7 +14,14 @@ import {
 } from './format';
 import { emulatedBy } from './launch';
 import type { NativeRun } from './native';
-import { bytesPerSecond, flopsOf, flopsPerSecond, type Check, type Profile, type Timing } from './profile';
+import {
+  bytesPerSecond,
+  flopsOf,
+  flopsPerSecond,
+  type ResultCheck,
+  type Profile,
+  type Timing,
+} from './profile';
 import { kernelTotals, launchesOf, type HostOutput, type Survey } from './survey';
 import type { Timeline } from './timeline';
 
@@ -58,7 +65,7 @@ function outcome(succeeded: boolean, errors: number): Pick<SummaryFigure, 'tone'
   return errors > 0 ? { tone: 'warning', suffix: `but ${countOf(errors, 'error')}` } : { tone: 'good' };
 }
 
-function resultFigure({ ok, result, reference, quantity }: Check, errors: number): SummaryFigure {
+function resultFigure({ ok, result, reference, quantity }: ResultCheck, errors: number): SummaryFigure {
   const [gpu, cpu] = [formatDecimal(result), formatDecimal(reference)];
   const matching = MATCHING.exec(quantity)?.[1];
   return {
@@ -227,7 +234,7 @@ export function overheadsOf({ submitNs, uploadNs, readbackNs }: Timing): Summary
     .map(([label, ns]) => ({ label, value: formatNs(ns) }));
 }
 
-function checkRows({ result, reference, quantity, error }: Check): SummaryRow[] {
+function checkRows({ result, reference, quantity, error }: ResultCheck): SummaryRow[] {
   const off = error ? `, off by ${error.toExponential(2)}` : '';
   return [
     { label: `GPU ${quantity}`, value: formatDecimal(result) + off },

@@ -71,27 +71,27 @@ export function wavefrontsOf(request: WarpRequest): ModelledCost & { ways: numbe
 }
 
 /** The passes that threads make of one site between two barriers, and how many such passes each had made before. */
-export interface Turn<Pass> {
+export interface Execution<Pass> {
   passes: Pass[];
   index: number;
 }
 
 /**
- * Groups what threads did into turns: the k-th time that each passes a site between two barriers is taken to be one,
+ * Groups what threads did into executions: the k-th time that each passes a site between two barriers is taken to be one,
  * and a warp's part of that one request. Each thread's passes must be in its own order. `keyOf` tells the site and the
  * interval.
  */
-export function turnsAmong<Pass>(
+export function executionsAmong<Pass>(
   passes: Iterable<Pass>,
   keyOf: (pass: Pass) => number,
   threadOf: (pass: Pass) => number,
-): Turn<Pass>[] {
-  const byKey = new Map<number, { made: number[]; turns: Turn<Pass>[] }>();
+): Execution<Pass>[] {
+  const byKey = new Map<number, { made: number[]; executions: Execution<Pass>[] }>();
   for (const pass of passes) {
-    const { made, turns } = entryOf(byKey, keyOf(pass), () => ({ made: [], turns: [] }));
+    const { made, executions } = entryOf(byKey, keyOf(pass), () => ({ made: [], executions: [] }));
     const index = made[threadOf(pass)] ?? 0;
     made[threadOf(pass)] = index + 1;
-    (turns[index] ??= { passes: [], index }).passes.push(pass);
+    (executions[index] ??= { passes: [], index }).passes.push(pass);
   }
-  return [...byKey.values()].flatMap(({ turns }) => turns);
+  return [...byKey.values()].flatMap(({ executions }) => executions);
 }

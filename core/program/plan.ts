@@ -1,4 +1,4 @@
-import type { BufferContents, Check, Combination, Note } from '../profile/profile';
+import type { BufferContents, ResultCheck, Combination, Note } from '../profile/profile';
 import type { Source } from '../profile/source';
 import type { HostOutput, Survey } from '../profile/survey';
 import type { Program } from './program';
@@ -8,7 +8,7 @@ export type ReadBuffer = (name: string, offset?: number, length?: number) => Pro
 
 /** What a front end makes of the buffers once its program has run. */
 export interface Inspection {
-  check?: Check;
+  check?: ResultCheck;
   /** The time of the warmed JavaScript loop that gave the reference. */
   cpuNs?: number;
   combination?: Combination;

@@ -74,7 +74,7 @@ export interface ProbedCode {
   sites: Site[];
   invocations: number;
   /** The most threads that one invocation carries. */
-  turns: number;
+  threadsPerInvocation: number;
   /** The kernel's closing brace. */
   end: SourcePlace;
 }

@@ -1,4 +1,4 @@
-import type { Check } from '../profile/profile';
+import type { ResultCheck } from '../profile/profile';
 import { formatCount } from '../profile/format';
 
 /** Checks an output element by element, and remembers the first that differs. */
@@ -18,7 +18,7 @@ export class ElementCheck {
     this.seen += expected.length;
   }
 
-  get check(): Check {
+  get check(): ResultCheck {
     return {
       ok: this.matching === this.seen,
       quantity: 'matching elements',

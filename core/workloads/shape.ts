@@ -63,8 +63,8 @@ export function blocksOf(target: WorkloadTarget, variant: Variant, device: Capab
  * Blocks for a grid-stride loop over `turns` turns of one block. WebGPU does not say how many multiprocessors
  * a card has, so hardware gets enough blocks to keep any card busy to the end. A CPU wants few.
  */
-export function fittedBlocks(turns: number, device: Capabilities): number {
-  return Math.max(1, Math.min(Math.ceil(turns), device.software ? 32 : 8192));
+export function fittedBlocks(wanted: number, device: Capabilities): number {
+  return Math.max(1, Math.min(Math.ceil(wanted), device.software ? 32 : 8192));
 }
 
 /** The overrides that the built-in shaders share. */

@@ -1,5 +1,5 @@
 /** The built-in kernels as CUDA: each one's shipped program, with the form's size, shape and data written into its text. */
-import type { Check, Profile } from '../../core/profile/profile';
+import type { ResultCheck, Profile } from '../../core/profile/profile';
 import {
   splitMeasure,
   type CudaTarget,
@@ -55,7 +55,7 @@ export function variantInCuda(form: RunParameters): RunRequest<CudaTarget> | und
 }
 
 /** Each program holds the GPU's result against the CPU's, prints both, and fails where they differ. */
-function checkOf({ survey }: Profile): Check | undefined {
+function checkOf({ survey }: Profile): ResultCheck | undefined {
   const { stdout = '', exitCode } = survey?.output ?? {};
   if (exitCode === undefined) return undefined;
   const ok = exitCode === 0;

@@ -1,5 +1,5 @@
 /** Compares what a chain has left: with its plain run, or with what a captured page's own launch left. */
-import type { Check, Note } from '../../core/profile/profile';
+import type { ResultCheck, Note } from '../../core/profile/profile';
 import { differencesOf, ROUNDING } from '../../core/wgsl/differences';
 import type { PreparedChain } from './chain';
 import { describeOffset, matchExpected, outputsOf, type LaunchOutput } from './program/outputs';
@@ -40,7 +40,7 @@ export async function rememberOutputs(chain: PreparedChain): Promise<OutputCheck
 export async function checkExpected({
   loaded,
   kernels,
-}: PreparedChain): Promise<{ check?: Check; notes: Note[] }> {
+}: PreparedChain): Promise<{ check?: ResultCheck; notes: Note[] }> {
   const { bytes, differing, firstAt, rounded } = await matchExpected(
     loaded.program,
     loaded.resources,

@@ -81,7 +81,7 @@ export class Batch {
   }
 
   /** A buffer that lasts until the next flush. */
-  borrow(size: number): BufferPlace {
+  scratchSpace(size: number): BufferPlace {
     this.scratch.push(storageBuffer(this.gpu, 'scratch', wholeWords(size)));
     return { buffer: this.scratch.at(-1)!, offset: 0 };
   }
@@ -126,7 +126,7 @@ export class Batch {
     if ((from.offset - to.offset) % 4 !== 0) return this.merge(encoder, from, to, length);
     const { head, body } = splitAtWords(to.offset, length);
     this.merge(encoder, from, to, head);
-    const through = from.buffer === to.buffer && body > 0 && this.borrow(Math.min(body, SCRATCH_BYTES));
+    const through = from.buffer === to.buffer && body > 0 && this.scratchSpace(Math.min(body, SCRATCH_BYTES));
     for (let at = head; at < head + body; at += SCRATCH_BYTES) {
       const bytes = Math.min(SCRATCH_BYTES, head + body - at);
       if (through) copyWords(encoder, further(from, at), through, bytes);
@@ -148,7 +148,7 @@ export class Batch {
   private merge(encoder: GPUCommandEncoder, from: BufferPlace, to: BufferPlace, length: number): void {
     if (length === 0) return;
     const room = Math.min(length, SCRATCH_BYTES) + 4;
-    const [source, merged] = [this.borrow(room), this.borrow(room)];
+    const [source, merged] = [this.scratchSpace(room), this.scratchSpace(room)];
     const [fromLead, toLead] = [from.offset % 4, to.offset % 4];
     for (let at = 0; at < length; at += SCRATCH_BYTES) {
       const bytes = Math.min(SCRATCH_BYTES, length - at);

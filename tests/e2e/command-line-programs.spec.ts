@@ -122,7 +122,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) { textureStore(after, id.xy, t
   ]);
 });
 
-test('stages are exported, examples keep their card, and two kernels are timed turn about @long', async ({
+test('stages are exported, examples keep their card, and two kernels are timed interleaved @long', async ({
   gridfold,
   folder,
 }) => {

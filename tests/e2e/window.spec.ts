@@ -223,7 +223,7 @@ test('a pinned run is the baseline of the next @long', async ({ launch }) => {
   await expect(page.locator('[data-note=baseline]')).toContainText(/Slower than the baseline.*sizes differ/s);
   await field(page, 'Size').fill('2^18');
   await run(page);
-  await button(page, 'Time both turn about.').click();
+  await button(page, 'Time both interleaved.').click();
   await expect(page.locator('[data-note=baseline]')).toContainText(/Slower than the baseline.*in 15 rounds/s);
 
   await earlierRuns(page).last().click();

@@ -124,7 +124,7 @@ fn probe_begin(block: u32) {
 }
 
 // The blocks take turns at a pool of shadows for their shared memory, so the kernel keeps all of the real one.
-fn probe_lease(invocation: u32, invocations: u32) {
+fn probe_take_slice(invocation: u32, invocations: u32) {
   probe_slice = probe_settings.poolAt + probe_block % probe_settings.slices * probe_SLICE_WORDS;
   if invocation == 0u {
     while atomicExchange(&probe_run.words[probe_slice], 1u) != 0u {}

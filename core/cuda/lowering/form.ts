@@ -22,7 +22,7 @@ export interface LoweringJob {
 }
 
 /** Why a kernel takes the resumable form. */
-export type RoundsReason = 'spins' | 'turns' | 'warps' | 'barriers';
+export type RoundsReason = 'spins' | 'size' | 'warps' | 'barriers';
 
 export function limitsOf({ limits }: LoweringTarget): typeof DEFAULT_LIMITS {
   return { ...DEFAULT_LIMITS, ...limits };
@@ -32,22 +32,27 @@ export function limitsOf({ limits }: LoweringTarget): typeof DEFAULT_LIMITS {
 export function planBlock(target: LoweringTarget, probed: boolean): BlockPlan {
   const limits = limitsOf(target);
   const threads = volume(target.threads);
-  const turns = Math.ceil(
+  const threadsPerInvocation = Math.ceil(
     threads / Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
   );
-  return { threads, turns, invocations: turns === 1 ? threads : roundUp(threads / turns, WARP_SIZE), probed };
+  return {
+    threads,
+    threadsPerInvocation,
+    invocations: threadsPerInvocation === 1 ? threads : roundUp(threads / threadsPerInvocation, WARP_SIZE),
+    probed,
+  };
 }
 
 /** For a graph whose scheduling is marked. Whether WGSL accepts its barriers shows only once it is structured. */
 export function reasonForRounds(
   graph: SsaGraph,
-  { turns, probed }: BlockPlan,
+  { threadsPerInvocation, probed }: BlockPlan,
   { subgroupSize }: LoweringTarget,
 ): RoundsReason | undefined {
   const values = valuesOf(graph);
   const has = (op: string): boolean => values.some((value) => value.op === op);
   if (has('yield')) return 'spins';
-  if (has('barrier') && turns > 1) return 'turns';
+  if (has('barrier') && threadsPerInvocation > 1) return 'size';
   // Probes keep their own records between lanes, which only real barriers order.
   const warpsAreSubgroups =
     subgroupSize?.min === WARP_SIZE &&

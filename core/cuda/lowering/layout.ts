@@ -53,7 +53,7 @@ export function layOutMemory(
   graph: SsaGraph,
   regions: Region[],
   { globals, kernel, target }: LoweringJob,
-  turns: number,
+  threadsPerInvocation: number,
 ): KernelMemory {
   const { addresses, dynamicSharedBytes } = target;
   for (const region of regions) region.address = addresses[globals.inHeap.indexOf(region.global!)] ?? 0;
@@ -65,7 +65,7 @@ export function layOutMemory(
     throw badInput(
       `${kernel.name} has ${words.local * 4} bytes of local arrays in each thread, and the limit is ${MAX_LOCAL_BYTES}. Allocate them with cudaMalloc.`,
     );
-  return new KernelMemory(words, sharedBytes, turns);
+  return new KernelMemory(words, sharedBytes, threadsPerInvocation);
 }
 
 const C_NAMES: Record<string, string> = {

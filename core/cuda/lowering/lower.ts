@@ -61,7 +61,7 @@ function lowerForm(job: LoweringJob, probed: boolean): Form {
   let { graph, reason } = built;
   const values = valuesOf(graph);
 
-  const memory = layOutMemory(graph, built.regions, job, plan.turns);
+  const memory = layOutMemory(graph, built.regions, job, plan.threadsPerInvocation);
   const shared = built.regions.filter(({ space }) => space === 'shared');
   const variables = probed ? shared.map((region) => describeShared(globals, graph, region)) : [];
   const sites = new SiteTable(graph, shared, spaceFinder(graph));
@@ -112,9 +112,9 @@ function lowerForm(job: LoweringJob, probed: boolean): Form {
 
 function probedCode(job: LoweringJob): ProbedCode {
   const { globals, kernel } = job;
-  const { code, sites, shared, locals, invocations, turns } = lowerForm(job, true);
+  const { code, sites, shared, locals, invocations, threadsPerInvocation } = lowerForm(job, true);
   const { source, line } = endOf(globals, globals.module.functions.get(kernel.symbol)!) ?? kernel.place;
-  return { code, sites, shared, locals, invocations, turns, end: { source, line } };
+  return { code, sites, shared, locals, invocations, threadsPerInvocation, end: { source, line } };
 }
 
 export function lowerKernel(job: LoweringJob): LoweredKernel {

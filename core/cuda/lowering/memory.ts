@@ -42,7 +42,7 @@ export class KernelMemory {
     readonly words: Record<'shared' | 'local', number>,
     readonly sharedBytes: number,
     /** Each thread that an invocation carries has its own row of local memory. */
-    private readonly turns: number,
+    private readonly threadsPerInvocation: number,
   ) {}
 
   /** Adds a function or variable to the module, once, and gives its name. */
@@ -54,7 +54,7 @@ export class KernelMemory {
 
   cell(space: MemorySpace, index: string): string {
     if (space === 'heap' && this.inQuads) return `heap[(${index}) >> 2u][(${index}) & 3u]`;
-    return `${ARRAYS[space]}${space === 'local' && this.turns > 1 ? '[turn]' : ''}[${index}]`;
+    return `${ARRAYS[space]}${space === 'local' && this.threadsPerInvocation > 1 ? '[turn]' : ''}[${index}]`;
   }
 
   /** A template of the word's index. */
@@ -141,7 +141,7 @@ export class KernelMemory {
       uses(ARRAYS.shared) &&
         `var<workgroup> ${ARRAYS.shared}: array<${element('shared')}, ${this.words.shared}>;`,
       uses(ARRAYS.local) &&
-        `var<private> ${ARRAYS.local}: ${this.turns > 1 ? `array<${row}, ${this.turns}>` : row};`,
+        `var<private> ${ARRAYS.local}: ${this.threadsPerInvocation > 1 ? `array<${row}, ${this.threadsPerInvocation}>` : row};`,
       this.fenced && 'var<private> unfenced: u32;',
       functions && `\n${functions}`,
     ]

@@ -21,7 +21,7 @@ export interface ModuleParts {
   plan: BlockPlan;
   memory: KernelMemory;
   /** Only the resumable form has them. */
-  rounds?: Omit<RoundPlan, 'borrows' | 'saved'>;
+  rounds?: Omit<RoundPlan, 'reusesShared' | 'saved'>;
   epilogue?: string;
   /** Its floats are watched for subnormals. */
   watched: boolean;
@@ -51,9 +51,9 @@ function plainLines(text: string): EmittedLine[] {
 /** Refuses a kernel whose shared memory does not fit. Tells whether its rounds must borrow from that memory. */
 function fitShared({ kernel, plan, memory, rounds, sharedLimit }: ModuleParts): boolean {
   const own = roundUp(memory.sharedBytes, 16);
-  const borrows = !rounds?.warps && own + memory.scratchBytes === sharedLimit;
-  const extra = memory.scratchBytes + (rounds && !borrows ? roundBytes(plan, rounds) : 0);
-  if (own + extra <= sharedLimit) return borrows;
+  const reusesShared = !rounds?.warps && own + memory.scratchBytes === sharedLimit;
+  const extra = memory.scratchBytes + (rounds && !reusesShared ? roundBytes(plan, rounds) : 0);
+  if (own + extra <= sharedLimit) return reusesShared;
   throw badInput(
     `${kernel.name} needs ${memory.sharedBytes} bytes of shared memory${extra ? `, and Gridfold ${extra} more to run it here` : ''}. ` +
       `This device gives a block ${sharedLimit}. Use less, or choose another device.`,
@@ -64,12 +64,12 @@ export function writeModule(statements: StructuredStatement[], parts: ModulePart
   const { kernel, memory, rounds, epilogue, watched } = parts;
   const report = `if flushed { ${filled(memory.store('heap'), `${RESERVED.flushed / 4}u`, '1u')}; }`;
   const plan = { ...parts.plan, last: watched ? report : undefined };
-  const borrows = fitShared(parts);
+  const reusesShared = fitShared(parts);
   const writer = new FunctionWriter(statements);
   const body = [...plainLines(threadHeader(plan)), ...writer.lines];
   const entry = [
     rounds
-      ? resumableEntry(plan, { ...rounds, borrows, saved: [...writer.saved] }, memory)
+      ? resumableEntry(plan, { ...rounds, reusesShared, saved: [...writer.saved] }, memory)
       : directEntry(plan),
     ...(plan.probed ? [probeHelpers(memory)] : []),
     ...(epilogue ? [`\n${epilogue}`] : []),

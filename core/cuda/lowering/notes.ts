@@ -13,7 +13,7 @@ export type KernelTraits = Record<
   boolean
 >;
 
-type NotedForm = KernelTraits & { reason?: RoundsReason; turns: number };
+type NotedForm = KernelTraits & { reason?: RoundsReason; threadsPerInvocation: number };
 
 /** `values` are the kernel's operations, before they are rewritten as WGSL. */
 export function traitsOf(
@@ -58,7 +58,7 @@ export function emulatedIn(kernel: DeviceKernel, form: NotedForm, { floats }: Lo
 
 const REASONS: Record<RoundsReason, string> = {
   spins: 'a thread may wait for another in a loop',
-  turns: 'its block has more threads than a workgroup of this device',
+  size: 'its block has more threads than a workgroup of this device',
   warps: 'its warps of 32 cannot be this device’s subgroups',
   barriers: 'WebGPU cannot tell that all its threads reach each barrier',
 };
@@ -68,7 +68,7 @@ export function notesOn(
   form: NotedForm,
   { floats }: LoweringTarget,
 ): LoweredKernel['notes'] {
-  const [{ name }, { reason, turns }] = [kernel, form];
+  const [{ name }, { reason, threadsPerInvocation }] = [kernel, form];
   const notes: [applies: boolean, id: string, message: string][] = [
     [
       isReference(kernel),
@@ -101,9 +101,9 @@ export function notesOn(
       `${name} runs in rounds here, since ${REASONS[reason!]}. Its results are the same, but it is slower than on NVIDIA’s own runtime.`,
     ],
     [
-      !reason && turns > 1,
+      !reason && threadsPerInvocation > 1,
       `turns:${name}`,
-      `A block of ${name} has more threads than a workgroup of this device, so they run in ${turns} turns.`,
+      `A block of ${name} has more threads than a workgroup of this device, so they run in ${threadsPerInvocation} turns.`,
     ],
   ];
   return notes.filter(([applies]) => applies).map(([, id, message]) => ({ id, message }));

@@ -23,7 +23,7 @@ export const FLAT_BLOCK = 'block.x + blocks.x * (block.y + blocks.y * block.z)';
 export interface BlockPlan {
   threads: number;
   invocations: number;
-  turns: number;
+  threadsPerInvocation: number;
   probed: boolean;
   /** A statement that ends the entry point. */
   last?: string;
@@ -35,7 +35,7 @@ export interface RoundPlan {
   shuffles: boolean;
   passesThroughHeap: boolean;
   /** Shared memory is full, so the rounds borrow two of its words while no thread runs. */
-  borrows: boolean;
+  reusesShared: boolean;
   /** The members that hold a thread's values while it waits. */
   saved: string[];
 }
@@ -66,20 +66,23 @@ function block(header: string, ...lines: (string | false)[]): string {
   return `${header} {\n${indented(lines)}\n}`;
 }
 
-function eachThread({ threads, invocations, turns }: BlockPlan, ...lines: (string | false)[]): string {
-  if (turns === 1) return lines.filter(Boolean).join('\n');
+function eachThread(
+  { threads, invocations, threadsPerInvocation }: BlockPlan,
+  ...lines: (string | false)[]
+): string {
+  if (threadsPerInvocation === 1) return lines.filter(Boolean).join('\n');
   return block(
-    `for (var next = 0u; next < ${turns}u; next++)`,
+    `for (var next = 0u; next < ${threadsPerInvocation}u; next++)`,
     'turn = next;',
     `let thread = turn * ${invocations}u + invocation;`,
-    threads === invocations * turns
+    threads === invocations * threadsPerInvocation
       ? lines.filter(Boolean).join('\n')
       : block(`if thread < ${threads}u`, ...lines),
   );
 }
 
 function entryPoint(plan: BlockPlan, body: string): string {
-  const { invocations, turns, probed } = plan;
+  const { invocations, threadsPerInvocation, probed } = plan;
   const parameters = [
     '@builtin(workgroup_id) block: vec3u,',
     '@builtin(num_workgroups) blocks: vec3u,',
@@ -88,13 +91,13 @@ function entryPoint(plan: BlockPlan, body: string): string {
   const entry = block(
     `@compute @workgroup_size(${invocations})\nfn main(\n${indented(parameters)}\n)`,
     '// A binding counts as the kernel’s only where it is used.\n_ = &heap;\n_ = &args;',
-    turns === 1 && 'let thread = invocation;',
+    threadsPerInvocation === 1 && 'let thread = invocation;',
     probed && `probe_start(${FLAT_BLOCK}, invocation);`,
     body,
     probed && 'probe_end();',
     plan.last ?? false,
   );
-  return `${turns === 1 ? 'const turn = 0u;' : 'var<private> turn: u32;'}\n\n${entry}`;
+  return `${threadsPerInvocation === 1 ? 'const turn = 0u;' : 'var<private> turn: u32;'}\n\n${entry}`;
 }
 
 const RUN = 'run_thread(block, blocks, thread);';
@@ -158,8 +161,8 @@ function exchange(plan: BlockPlan, { shuffles }: RoundPlan): string {
 }
 
 /** Gives every invocation `seen`: the last rounds in which any thread was alive, and in which any was busy. */
-function agree(memory: KernelMemory, { borrows }: RoundPlan): string {
-  if (!borrows)
+function agree(memory: KernelMemory, { reusesShared }: RoundPlan): string {
+  if (!reusesShared)
     return 'if alive { rounds.alive = round; }\nif busy { rounds.busy = round; }\nlet seen = workgroupUniformLoad(&rounds);';
   const both = (each: (index: string, i: number) => string): string[] => ['0', '1'].map(each);
   const store = (index: string, value: string): string => `${filled(memory.store('shared'), index, value)};`;
@@ -217,9 +220,9 @@ export function resumableEntry(plan: BlockPlan, rounds: RoundPlan, memory: Kerne
   );
   return [
     block('struct Thread', ...members.map((member) => `${member},`)),
-    `var<private> threads: array<Thread, ${plan.turns}>;`,
+    `var<private> threads: array<Thread, ${plan.threadsPerInvocation}>;`,
     'struct Rounds { alive: u32, busy: u32 }',
-    !rounds.borrows && 'var<workgroup> rounds: Rounds;',
+    !rounds.reusesShared && 'var<workgroup> rounds: Rounds;',
     warps && warpDeclarations(plan, rounds),
     entryPoint(plan, loop),
   ]

@@ -21,7 +21,7 @@ export class CommandQueue {
     const command =
       <Args extends unknown[]>(send: (...args: Args) => void) =>
       (...args: Args): void =>
-        this.inTurn(() => counted(send)(...args));
+        this.inOrder(() => counted(send)(...args));
     const asking =
       <Args extends unknown[], Answer>(ask: (...args: Args) => Answer) =>
       (...args: Args): Answer => {
@@ -34,7 +34,7 @@ export class CommandQueue {
       allocate: command(engine.allocate),
       copy: command(engine.copy),
       launch: command(engine.launch),
-      mark: () => this.inTurn(engine.mark),
+      mark: () => this.inOrder(engine.mark),
       write: (offset, byteLength, bytes, about) => {
         if (bytes && byteLength > MOST_HELD.bytes) this.release();
         write(offset, byteLength, this.held ? bytes?.slice() : bytes, about);
@@ -57,7 +57,7 @@ export class CommandQueue {
     this.held ??= { first, calls: [] };
   }
 
-  inTurn(call: () => void): void {
+  inOrder(call: () => void): void {
     if (!this.held) call();
     else if (this.held.calls.push(call) >= MOST_HELD.calls) this.release();
   }

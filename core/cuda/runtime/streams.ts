@@ -56,7 +56,7 @@ export class Streams {
 
   private log(given: Omit<Operation, 'position'>): number {
     const operation = { ...given, position: 0 };
-    this.queue.inTurn(() => (operation.position = this.queue.commands));
+    this.queue.inOrder(() => (operation.position = this.queue.commands));
     return this.order.add(operation);
   }
 

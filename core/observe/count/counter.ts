@@ -99,7 +99,7 @@ function wordOf({ shared }: ProbedKernel, { runs }: CountLayout, { variable }: S
 }
 
 export function counter(kernel: ProbedKernel, layout: CountLayout): string {
-  const { slot, sites, turns } = kernel;
+  const { slot, sites, threadsPerInvocation } = kernel;
   const { counted, totalsAt, setWords, operationsAt, blocksAt, marksAt, markWords, markShift, eventsAt } =
     layout;
   const word = (index: string): string => `&probe_log.words[${index} - ${COUNT_HEADER.length}u]`;
@@ -130,13 +130,13 @@ struct probe_Log { stride: u32, quota: u32, @size(8) entries: atomic<u32>, words
 @group(${slot.group}) @binding(${slot.binding}) var<storage, read_write> probe_log: probe_Log;
 var<private> probe_block: u32;
 var<private> probe_id: u32;
-${turns > 1 ? 'var<private> probe_turn: u32;' : 'const probe_turn = 0u;'}
+${threadsPerInvocation > 1 ? 'var<private> probe_turn: u32;' : 'const probe_turn = 0u;'}
 var<private> probe_interval: u32;
 var<private> probe_flops: u32;
 var<private> probe_quota: u32;
 var<private> probe_marks: bool;
 // For each thread: its passes of each counted site, and then whether it has touched memory.
-var<private> probe_passes: array<array<u32, ${setWords}>, ${turns}>;
+var<private> probe_passes: array<array<u32, ${setWords}>, ${threadsPerInvocation}>;
 
 fn probe_start(block: u32, invocation: u32) {
   probe_block = block;
@@ -146,7 +146,7 @@ fn probe_start(block: u32, invocation: u32) {
 
 fn probe_thread(thread: u32, turn: u32) {
   probe_id = thread;
-  ${turns > 1 ? 'probe_turn = turn;' : ''}
+  ${threadsPerInvocation > 1 ? 'probe_turn = turn;' : ''}
 }
 
 // Most bits are set already, and a load does not wait for other threads as an update does.
@@ -180,7 +180,7 @@ fn probe_end() {
   let low = ${operationsAt}u + probe_block % ${TOTAL_SETS}u * 2u;
   if probe_flops != 0u && atomicAdd(${word('low')}, probe_flops) > ~probe_flops { atomicAdd(${word('low + 1u')}, 1u); }
   let first = ${totalsAt}u + probe_block % ${TOTAL_SETS}u * ${setWords}u;
-  for (var turn = 0u; turn < ${turns}u; turn++) {
+  for (var turn = 0u; turn < ${threadsPerInvocation}u; turn++) {
     for (var site = 0u; site < ${setWords}u; site++) {
       let count = probe_passes[turn][site];
       if count != 0u { atomicAdd(${word('first + site')}, count); }

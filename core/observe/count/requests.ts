@@ -2,7 +2,7 @@
 import { entryOf, grouped } from '../../profile/collections';
 import type { ModelledCost } from '../../profile/line-figures';
 import { isAccess } from '../../profile/sites';
-import { sectorsOf, turnsAmong, WARP, wavefrontsOf } from '../../profile/warp-model';
+import { sectorsOf, executionsAmong, WARP, wavefrontsOf } from '../../profile/warp-model';
 import type { LaunchMemory, ProbedKernel } from '../kernel';
 import { EVENT, SITE_SHIFT } from './counter';
 
@@ -62,7 +62,11 @@ export function sampleSites(
   )) {
     const reads = new Set<string>();
     const keyOf = (at: number): number => events[at + EVENT.interval]! * counted.length + numberOf(at);
-    for (const { passes: request, index: pass } of turnsAmong(warp, keyOf, (at) => threadOf(at) % WARP)) {
+    for (const { passes: request, index: pass } of executionsAmong(
+      warp,
+      keyOf,
+      (at) => threadOf(at) % WARP,
+    )) {
       const number = numberOf(request[0]!);
       const [index, sample] = [counted[number]!, samples[number]!];
       const site = kernel.sites[index]!;

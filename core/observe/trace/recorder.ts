@@ -26,7 +26,7 @@ function word(index: string): string {
   return `probe_log.words[${index} - ${HEADER_WORDS}u]`;
 }
 
-function declarations({ slot, turns }: ProbedKernel): string {
+function declarations({ slot, threadsPerInvocation }: ProbedKernel): string {
   return `
 struct probe_Settings { ${SETTINGS.map((name) => `${name}: u32`).join(', ')} }
 struct probe_Watched { variable: u32, first: u32, length: u32 }
@@ -42,7 +42,7 @@ var<private> probe_settings: probe_Settings;
 var<private> probe_block: u32;
 var<private> probe_invocation: u32;
 var<private> probe_id: u32;
-${turns > 1 ? 'var<private> probe_turn: u32;' : 'const probe_turn = 0u;'}
+${threadsPerInvocation > 1 ? 'var<private> probe_turn: u32;' : 'const probe_turn = 0u;'}
 var<private> probe_interval: u32;
 // Which of the recorded blocks this is, if any.
 var<private> probe_chosen: u32;
@@ -51,7 +51,7 @@ var<private> probe_writesFit: bool;
 // The loop whose quota the thread has used up.
 var<private> probe_muted: u32;
 // For each thread: the loop that it is in, and its entries there.
-var<private> probe_loops: array<vec2<u32>, ${turns}>;
+var<private> probe_loops: array<vec2<u32>, ${threadsPerInvocation}>;
 
 fn probe_start(block: u32, invocation: u32) {
   probe_settings = probe_log.settings;
@@ -66,7 +66,7 @@ fn probe_start(block: u32, invocation: u32) {
 fn probe_thread(thread: u32, turn: u32) {
   probe_id = thread;
   probe_muted = 0u;
-  ${turns > 1 ? 'probe_turn = turn;' : ''}
+  ${threadsPerInvocation > 1 ? 'probe_turn = turn;' : ''}
 }
 
 fn probe_exit() { probe_flush(); }`;
@@ -157,7 +157,7 @@ fn probe_barrier(ordersShared: bool, ordersGlobal: bool) {
   probe_interval++;
   probe_recording &= probe_interval <= probe_settings.intervals;
   probe_muted = 0u;
-  probe_loops = array<vec2<u32>, ${kernel.turns}>();
+  probe_loops = array<vec2<u32>, ${kernel.threadsPerInvocation}>();
   workgroupBarrier();
 }
 

@@ -38,7 +38,7 @@ export interface Comparison extends FindingChanges {
   otherProgram: boolean;
   /** False where the verdict is `same` only because the runs are too unsteady to show a change. */
   settled: boolean;
-  /** Where the two were timed turn about, in how many rounds. */
+  /** Where the two were timed interleaved, in how many rounds. */
   rounds?: number;
   /** What either kernel emulates. The verdict then holds for WebGPU alone. */
   emulated?: string;
@@ -171,7 +171,7 @@ function figuresOf(before: Profile, after: Profile, interleaving?: Interleaving)
 function unsettledCaveat(margin: number, interleaved: boolean): string {
   const remedy = interleaved
     ? 'Close other programs, or time a larger size.'
-    : 'Times drift between runs, and timing both turn about would cancel that.';
+    : 'Times drift between runs, and timing both interleaved would cancel that.';
   return `These runs cannot settle it: a real change of up to ${formatShare(margin)} would not show. ${remedy}`;
 }
 
@@ -195,7 +195,7 @@ export function compare(before: Profile, after: Profile, interleaving?: Interlea
     : headlineOf(verdict, change, margin) + (emulated ? ' in emulation' : '');
   const noise = margin > 0 && !objection ? ` Noise and drift explain up to ${formatShare(margin)}.` : '';
   const settled = verdict !== 'same' || margin <= SETTLED_MARGIN;
-  const rounds = interleaving ? ` They were timed turn about, in ${interleaving.rounds} rounds.` : '';
+  const rounds = interleaving ? ` They were timed interleaved, in ${interleaving.rounds} rounds.` : '';
   return {
     ...figures,
     ...changes,

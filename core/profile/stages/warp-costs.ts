@@ -7,7 +7,7 @@ import { SLOT_BYTES } from '../sites';
 import {
   lanesServedTogether,
   sectorsOf,
-  turnsAmong,
+  executionsAmong,
   WARP,
   wavefrontsOf,
   type WarpRequest,
@@ -29,8 +29,8 @@ export interface LineCost {
   interval: number;
 }
 
-/** The accesses that the threads of a block make at one turn of one site. */
-export interface Turn {
+/** The accesses that the threads of a block make at one execution of one site. */
+export interface Execution {
   site: AccessSite;
   variable: TracedVariable;
   interval: number;
@@ -40,9 +40,9 @@ export interface Turn {
 
 type Cost = Pick<LineCost, 'actual' | 'ideal'>;
 
-export const turnsOf = cached((trace: BlockTrace): Turn[] =>
+export const executionsOf = cached((trace: BlockTrace): Execution[] =>
   grouped(accessesOf(trace), ({ site }) => site).flatMap((accesses) =>
-    turnsAmong(
+    executionsAmong(
       accesses,
       ({ interval }) => interval,
       ({ thread }) => thread,
@@ -94,20 +94,20 @@ export function bankWavefronts(request: Access[]): ReturnType<typeof wavefrontsO
   return { ...wavefrontsOf(modelled), groups: [...groups.values()] };
 }
 
-function warpCost({ requests }: Turn): Cost {
+function warpCost({ requests }: Execution): Cost {
   const lanes = [...requests.values()].reduce((sum, request) => sum + request.length, 0);
   return { actual: requests.size, ideal: Math.ceil(lanes / WARP) };
 }
 
 /** Sums costs by line and variable, the most wasteful first. */
-function byLine(turns: Turn[], costsOf: (turn: Turn) => Cost[]): LineCost[] {
+function byLine(executions: Execution[], costsOf: (execution: Execution) => Cost[]): LineCost[] {
   const lines = new Map<string, LineCost>();
-  for (const turn of turns) {
-    const { site, variable, interval } = turn;
+  for (const execution of executions) {
+    const { site, variable, interval } = execution;
     const cost = entryOf(lines, `${site.line} ${site.variable}`, () => {
       return { variable: variable.name, line: site.line, actual: 0, ideal: 0, ratio: 1, worst: 1, interval };
     });
-    for (const { actual, ideal } of costsOf(turn)) {
+    for (const { actual, ideal } of costsOf(execution)) {
       cost.actual += actual;
       cost.ideal += ideal;
       cost.ratio = cost.actual / cost.ideal;
@@ -117,21 +117,23 @@ function byLine(turns: Turn[], costsOf: (turn: Turn) => Cost[]): LineCost[] {
   return [...lines.values()].sort((a, b) => b.actual - b.ideal - (a.actual - a.ideal));
 }
 
-function plainTurns(trace: BlockTrace, space: TracedVariable['space']): Turn[] {
-  return turnsOf(trace).filter(({ variable, site }) => variable.space === space && !site.atomic);
+function plainExecutions(trace: BlockTrace, space: TracedVariable['space']): Execution[] {
+  return executionsOf(trace).filter(({ variable, site }) => variable.space === space && !site.atomic);
 }
 
 /** Sectors of storage fetched, against the fewest that would do. Atomics are left out. */
 export function coalescing(trace: BlockTrace): LineCost[] {
-  return byLine(plainTurns(trace, 'storage'), ({ requests }) => [...requests.values()].map(sectorCost));
+  return byLine(plainExecutions(trace, 'storage'), ({ requests }) => [...requests.values()].map(sectorCost));
 }
 
 /** Cycles of workgroup memory's banks, against the fewest that would do; `worst` is the n of "n-way". */
 export function bankConflicts(trace: BlockTrace): LineCost[] {
-  return byLine(plainTurns(trace, 'workgroup'), ({ requests }) => [...requests.values()].map(bankWavefronts));
+  return byLine(plainExecutions(trace, 'workgroup'), ({ requests }) =>
+    [...requests.values()].map(bankWavefronts),
+  );
 }
 
 /** Warps that issue an access, against the fewest that could hold its threads. Branches without accesses are unseen. */
 export function divergence(trace: BlockTrace): LineCost[] {
-  return byLine(turnsOf(trace), (turn) => [warpCost(turn)]);
+  return byLine(executionsOf(trace), (execution) => [warpCost(execution)]);
 }

@@ -96,7 +96,7 @@ export function probeWgsl(
     sites: writer.sites,
     threads,
     invocations: threads,
-    turns: 1,
+    threadsPerInvocation: 1,
     end: placeAt(declaration.end - 1),
     storedTextures: textures
       .filter(({ texture }) => texture.kind === 'storage' && texture.access !== 'read-only')

@@ -2,7 +2,7 @@
 import { badInput } from '../../profile/errors';
 import { countOf, formatCount } from '../../profile/format';
 import { numberAt } from '../../profile/numbers';
-import type { BufferContents, Check, Note } from '../../profile/profile';
+import type { BufferContents, ResultCheck, Note } from '../../profile/profile';
 import type { DataFile, KernelOptions } from '../../profile/request';
 import { isFloat, type SlotType } from '../../profile/sites';
 import type { Inspection, ReadBuffer } from '../../program/plan';
@@ -56,7 +56,7 @@ function exactAt(view: DataView, offset: number, scalar: SlotType): number | big
 const spelt = (value: number | bigint): string =>
   typeof value === 'number' ? formatSlot(value) : `${value}`;
 
-export function matchingElements(matching: number, seen: number, more: Partial<Check>): Check {
+export function matchingElements(matching: number, seen: number, more: Partial<ResultCheck>): ResultCheck {
   const [result, reference] = [String(matching), String(seen)];
   return { ok: !more.reason, quantity: 'matching elements', result, reference, ...more };
 }
@@ -66,9 +66,9 @@ async function checkExpectations(
   expectations: Expectation[],
   tolerance: number,
   read: ReadBuffer,
-): Promise<Check> {
+): Promise<ResultCheck> {
   let [seen, matching] = [0, 0];
-  let first: Pick<Check, 'reason' | 'wrong'> | undefined;
+  let first: Pick<ResultCheck, 'reason' | 'wrong'> | undefined;
   for (const { name, from, type, bytes } of expectations) {
     const buffer = buffers.find(({ declared }) => declared.name === name);
     seen += scalarCount(type);

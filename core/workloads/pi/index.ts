@@ -9,7 +9,7 @@ import secondStage from '../../../shaders/pi/second-stage.wgsl?raw';
 import tuned from '../../../shaders/pi/tuned.wgsl?raw';
 import twoStage from '../../../shaders/pi/two-stage.wgsl?raw';
 import { formatCount } from '../../profile/format';
-import type { Check, Note } from '../../profile/profile';
+import type { ResultCheck, Note } from '../../profile/profile';
 import type { Precision, WorkloadTarget } from '../../profile/request';
 import type { Source } from '../../profile/source';
 import { bytesOf } from '../../program/contents';
@@ -87,7 +87,7 @@ function paramsOf(n: number, blocks: number): Uint32Array<ArrayBuffer> {
   return words;
 }
 
-function checkArea(area: number, reference: number, arithmetic: Arithmetic, additions: number): Check {
+function checkArea(area: number, reference: number, arithmetic: Arithmetic, additions: number): ResultCheck {
   const error = Math.abs(area - reference);
   const ok = error <= arithmetic.tolerance(additions);
   const drifted = !ok && arithmetic === ARITHMETIC.f32 && error <= additions * 2 ** -24 * Math.PI;

@@ -55,8 +55,8 @@ function gridFor(tiles: number, target: WorkloadTarget, variant: SumVariant, dev
   const blocks = blocksOf(target, variant, device);
   if (blocks !== undefined) return [blocks, 1, 1];
   if (!variant.parameters.includes('blocks')) return inRows(tiles, device);
-  const leastTurns = variant.id === 'tuned' ? 1 : 8;
-  return [fittedBlocks(tiles / leastTurns, device), 1, 1];
+  const leastIterations = variant.id === 'tuned' ? 1 : 8;
+  return [fittedBlocks(tiles / leastIterations, device), 1, 1];
 }
 
 function plan(target: WorkloadTarget, variant: SumVariant, device: Capabilities): ShaderPlan {
@@ -70,7 +70,7 @@ function plan(target: WorkloadTarget, variant: SumVariant, device: Capabilities)
   // Narrower blocks spread a small input over more of the card.
   const threads = threadsOf(target, variant, device, notes, input.n <= 2 ** 21 ? 128 : 256);
   const parts = partsOf(input.n, device);
-  const tile = threads * variant.valuesPerTurn;
+  const tile = threads * variant.valuesPerIteration;
   const tilesIn = (part: Part): number => Math.ceil(part.count / tile);
   const mayCarry = input.largest ** 2 * input.n >= 2 ** 32;
   const passes = parts.map((part) => ({

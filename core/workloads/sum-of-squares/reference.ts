@@ -1,4 +1,4 @@
-import type { Check } from '../../profile/profile';
+import type { ResultCheck } from '../../profile/profile';
 import { PieceTimer, remembering } from '../cpu-timer';
 import type { SumInput } from './input';
 
@@ -58,7 +58,7 @@ function overflowReason(result: bigint, reference: bigint, input: SumInput): str
   return `A 32-bit ${what} overflowed: the result is short by exactly ${(reference - result) >> 32n} × 2^32. The tuned variant is exact for any input.`;
 }
 
-export function checkSum(result: bigint, reference: bigint, input: SumInput): Check {
+export function checkSum(result: bigint, reference: bigint, input: SumInput): ResultCheck {
   return {
     ok: result === reference,
     quantity: 'sum',

@@ -18,7 +18,7 @@ export interface SumVariant extends Variant {
   /** Where the CPU adds the threads' sums, the bytes in each; elsewhere blocks add to one atomic total. */
   threadSumBytes?: number;
   /** The values that a thread takes in one turn of its loop, or in all where it has no loop. */
-  valuesPerTurn: number;
+  valuesPerIteration: number;
   needsSubgroups?: boolean;
 }
 
@@ -40,7 +40,7 @@ function step(number: number, id: string, label: string, description: string): S
     parameters: number < 7 ? ['n', 'threads', 'data'] : ANY_SHAPE,
     defaults: { n: 2 ** 17, threads: 256 },
     source: compose(id, kernel, ...helpers, ...(kernel.includes('firstOffset') ? [firstOffset] : [])),
-    valuesPerTurn: number < 4 ? 1 : 2,
+    valuesPerIteration: number < 4 ? 1 : 2,
     needsSubgroups: number === 8,
   };
 }
@@ -54,7 +54,7 @@ export const VARIANTS: SumVariant[] = [
     defaults: { n: 50_000, blocks: 1, threads: 1 },
     source: compose('single-thread', file('single-thread'), file('bindings')),
     threadSumBytes: 8,
-    valuesPerTurn: 1,
+    valuesPerIteration: 1,
   },
   {
     id: 'chunked',
@@ -64,7 +64,7 @@ export const VARIANTS: SumVariant[] = [
     defaults: { n: 2 ** 20, blocks: 1, threads: 256 },
     source: compose('chunked', file('chunked'), file('bindings')),
     threadSumBytes: 4,
-    valuesPerTurn: 1,
+    valuesPerIteration: 1,
   },
   {
     id: 'example-16',
@@ -74,7 +74,7 @@ export const VARIANTS: SumVariant[] = [
     parameters: ANY_SHAPE,
     defaults: { n: 2 ** 17, blocks: 16, threads: 256 },
     source: compose('example-16', file('example-16'), firstOffset, file('bindings'), file('total')),
-    valuesPerTurn: 1,
+    valuesPerIteration: 1,
   },
   step(
     1,
@@ -126,6 +126,6 @@ export const VARIANTS: SumVariant[] = [
     parameters: ANY_SHAPE,
     defaults: { n: 2 ** 20 },
     source: tunedSource(true, true),
-    valuesPerTurn: 16,
+    valuesPerIteration: 16,
   },
 ];

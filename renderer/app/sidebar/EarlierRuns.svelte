@@ -27,7 +27,7 @@
       {const { document, profile, provenance } = $derived(entry)}
       {const pinned = $derived(entry === history.baseline)}
       {const change = $derived(
-        profile && baseline && !pinned && changeFrom(baseline, profile, entry.turnAbout),
+        profile && baseline && !pinned && changeFrom(baseline, profile, entry.interleaved),
       )}
       <li class={{ current: entry === viewer.entry }}>
         <button

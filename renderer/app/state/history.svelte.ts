@@ -50,7 +50,7 @@ export class HistoryEntry {
   /** The latest profiles of its program's other launches, so that going back to one runs nothing. */
   earlierProfiles = $state.raw<Profile[]>([]);
   /** Its latest timing in alternation with a baseline. `of` has the two timings that this stands in for. */
-  turnAbout = $state.raw<InterleavedRuns & { of: [Timing, Timing] }>();
+  interleaved = $state.raw<InterleavedRuns & { of: [Timing, Timing] }>();
 
   constructor(document: GridfoldDocument, provenance: Provenance = {}) {
     this.replace(document, provenance);

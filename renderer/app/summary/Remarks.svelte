@@ -8,7 +8,7 @@
   import Icon from '../ui/Icon.svelte';
   import type { IconName } from '../ui/icons';
   import { changeFrom, type Change } from './change';
-  import { canTimeTurnAbout, timeTurnAbout } from './turn-about';
+  import { canInterleave, timeInterleaved } from './interleaved';
 
   /** A line under the summary's figures. */
   interface Remark {
@@ -46,7 +46,9 @@
 
   let { entry, profile }: { entry: HistoryEntry; profile: Profile } = $props();
   const { focus, viewer, device, jobs, notices, panes } = getSession();
-  const remarks = $derived(remarksOf(focus.compared && changeFrom(focus.compared, profile, entry.turnAbout)));
+  const remarks = $derived(
+    remarksOf(focus.compared && changeFrom(focus.compared, profile, entry.interleaved)),
+  );
   const { baseline } = $derived(viewer.history);
 
   /** Notes that only inform share one line until they are asked for, which leaves the views their room. */
@@ -54,7 +56,7 @@
   let unfolded = $state(false);
 
   function settle(): void {
-    void notices.attempt('run', () => timeTurnAbout(baseline!, entry, device.engine, jobs));
+    void notices.attempt('run', () => timeInterleaved(baseline!, entry, device.engine, jobs));
   }
 </script>
 
@@ -69,13 +71,13 @@
         <span class={tone}><Icon name={icon} size={14} /></span>
         <p class={{ ellipsis: folded }}>
           {#if lead}<strong class={tone}>{lead}</strong>{/if}
-          {#if id === 'baseline' && !jobs.busy && canTimeTurnAbout([baseline!, entry], device.engine)}
+          {#if id === 'baseline' && !jobs.busy && canInterleave([baseline!, entry], device.engine)}
             <button
               class="link"
               title="Times both again in alternation, which cancels drift"
               onclick={settle}
             >
-              Time both turn about.
+              Time both interleaved.
             </button>
           {/if}
           {message}

@@ -25,10 +25,10 @@ const VERDICTS = {
 export function changeFrom(
   baseline: Profile,
   profile: Profile,
-  turnAbout?: HistoryEntry['turnAbout'],
+  interleaved?: HistoryEntry['interleaved'],
 ): Change {
   const runs =
-    turnAbout?.of[0] === baseline.timing && turnAbout?.of[1] === profile.timing ? turnAbout : undefined;
+    interleaved?.of[0] === baseline.timing && interleaved?.of[1] === profile.timing ? interleaved : undefined;
   try {
     const { verdict, headline, summary, caveats, settled, emulated, otherProgram } = runs
       ? compare(...runs.profiles, runs.interleaving)

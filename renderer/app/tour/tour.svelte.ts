@@ -59,7 +59,7 @@ export class Tour {
     focus.colourBy = step.colourBy ?? 'duration';
     // A step about memory marks the line of the access that the tree's pane begins with.
     const trace = step.treeMode === 'accesses' && entry.profile?.traces[0];
-    const line = trace && patternsOf(trace)[0]?.turns[0]?.site.line;
+    const line = trace && patternsOf(trace)[0]?.executions[0]?.site.line;
     if (line) focus.markedLines = [line];
     panes.reveal('source');
     panes.point(step.points);

@@ -30,7 +30,7 @@
     if (!focus.frozen) figure?.mark(request, thread);
   });
 
-  markLine(focus, () => request.turn.site.line);
+  markLine(focus, () => request.execution.site.line);
 
   function onpoint(point?: [number, number]): { at: Selection; text: string[] } | undefined {
     const under = point && figure?.threadAt(...point);

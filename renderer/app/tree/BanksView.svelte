@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { BlockTrace } from '../../../core/profile/block-trace';
-  import type { Turn } from '../../../core/profile/stages/warp-costs';
+  import type { Execution } from '../../../core/profile/stages/warp-costs';
   import { BanksFigure } from '../../views/banks/figure';
-  import { bankRequest, describeBankRequest, worstTurn } from '../../views/banks/requests';
+  import { bankRequest, describeBankRequest, worstExecution } from '../../views/banks/requests';
   import type { Selection } from '../../views/chart';
   import { freshRoot } from '../../views/common/svg';
   import { getFocus } from '../state/focus.svelte';
@@ -11,13 +11,16 @@
   import type { Playback } from './playback.svelte';
   import { markLine, shownThread } from './thread-focus.svelte';
 
-  let { trace, turns, playback }: { trace: BlockTrace; turns: Turn[]; playback: Playback } = $props();
+  let { trace, executions, playback }: { trace: BlockTrace; executions: Execution[]; playback: Playback } =
+    $props();
   const focus = getFocus();
   let svg = $state<SVGSVGElement>();
   let size = $state({ width: 0, height: 0 });
   let figure = $state.raw<BanksFigure>();
-  const request = $derived(bankRequest(turns[playback.index]!, focus.selection.thread));
-  const longest = $derived(`${describeBankRequest(bankRequest(turns[worstTurn(turns)]!))} and a little more`);
+  const request = $derived(bankRequest(executions[playback.index]!, focus.selection.thread));
+  const longest = $derived(
+    `${describeBankRequest(bankRequest(executions[worstExecution(executions)]!))} and a little more`,
+  );
 
   $effect(() => {
     if (!svg || size.height === 0 || focus.frozen) return;
@@ -28,7 +31,7 @@
     if (!focus.frozen) figure?.mark(request, shownThread(focus));
   });
 
-  markLine(focus, () => request.turn.site.line);
+  markLine(focus, () => request.execution.site.line);
 
   function onpoint(point?: [number, number]): { at: Selection; text: string[] } | undefined {
     const thread = point && figure?.threadAt(...point);

@@ -4,11 +4,11 @@
   import { untrack } from 'svelte';
   import { hasTree, languageOf, stageOfFault, traceOf } from '../../../core/profile/stages';
   import { VOCABULARY } from '../../../core/profile/stages/captions';
-  import type { Turn } from '../../../core/profile/stages/warp-costs';
+  import type { Execution } from '../../../core/profile/stages/warp-costs';
   import { NO_ACCESSES } from '../../views/accesses/chart';
   import { patternsOf } from '../../views/accesses/pattern';
   import { noBanks } from '../../views/banks/chart';
-  import { bankTurns, worstTurn } from '../../views/banks/requests';
+  import { bankExecutions, worstExecution } from '../../views/banks/requests';
   import { isDrawable } from '../../views/fault/figure';
   import { FOLD_MS } from '../../views/tree/fold';
   import { stagesBeside } from '../../views/tree/pair';
@@ -35,7 +35,7 @@
   const { mode, stages } = $derived(focus.tree);
   const inStages = $derived(mode === 'stages' || mode === 'matrices');
   const patterns = $derived(trace && mode === 'accesses' ? patternsOf(trace) : []);
-  const banks = $derived(trace && mode === 'banks' ? bankTurns(trace) : []);
+  const banks = $derived(trace && mode === 'banks' ? bankExecutions(trace) : []);
 
   const shared = $derived(VOCABULARY[languageOf(profile)].shared);
   const modes = $derived([
@@ -63,32 +63,32 @@
   });
 
   let buffer = $state('');
-  let turn = $state(0);
+  let execution = $state(0);
   const pattern = $derived(patterns.find(({ name }) => name === buffer) ?? patterns[0]);
 
   const source = $derived(profile.source?.code);
   $effect.pre(() => {
     void source;
-    [buffer, turn] = ['', 0];
+    [buffer, execution] = ['', 0];
   });
 
   // A finding that points at a line brings up the accesses made there.
   $effect.pre(() => {
-    const onLine = ({ site }: Turn): boolean => site.line === focus.markedLines[0];
-    const owner = patterns.find(({ turns }) => turns.some(onLine));
-    const shown = untrack(() => pattern?.turns[turn]);
+    const onLine = ({ site }: Execution): boolean => site.line === focus.markedLines[0];
+    const owner = patterns.find(({ executions }) => executions.some(onLine));
+    const shown = untrack(() => pattern?.executions[execution]);
     if (!owner || (shown && onLine(shown))) return;
     buffer = owner.name;
-    turn = owner.turns.findIndex(onLine);
+    execution = owner.executions.findIndex(onLine);
   });
 
   // The banks open at the worst conflict, and go to that of a line which a finding points at.
-  let bankTurn = $state(0);
-  let opened: Turn[] | undefined;
+  let bankExecution = $state(0);
+  let opened: Execution[] | undefined;
   $effect.pre(() => {
     const [line] = focus.markedLines;
-    const there = line === undefined || untrack(() => banks[bankTurn])?.site.line === line;
-    if (banks !== opened || !there) bankTurn = worstTurn(banks, line);
+    const there = line === undefined || untrack(() => banks[bankExecution])?.site.line === line;
+    if (banks !== opened || !there) bankExecution = worstExecution(banks, line);
     opened = banks;
   });
 
@@ -98,11 +98,15 @@
       2.2 * FOLD_MS,
     ),
     accesses: new Playback(
-      { count: () => pattern?.turns.length ?? 0, index: () => turn, seek: (index) => (turn = index) },
+      {
+        count: () => pattern?.executions.length ?? 0,
+        index: () => execution,
+        seek: (index) => (execution = index),
+      },
       FOLD_MS,
     ),
     banks: new Playback(
-      { count: () => banks.length, index: () => bankTurn, seek: (index) => (bankTurn = index) },
+      { count: () => banks.length, index: () => bankExecution, seek: (index) => (bankExecution = index) },
       2 * FOLD_MS,
     ),
   };
@@ -115,7 +119,7 @@
 
 {#snippet toolbar()}
   {#if patterns.length > 1}
-    <select aria-label="Buffer" bind:value={() => pattern!.name, (name) => ([buffer, turn] = [name, 0])}>
+    <select aria-label="Buffer" bind:value={() => pattern!.name, (name) => ([buffer, execution] = [name, 0])}>
       {#each patterns as { name } (name)}<option>{name}</option>{/each}
     </select>
   {/if}
@@ -175,7 +179,7 @@
   {:else if pattern}
     <AccessesView {trace} {pattern} {playback} />
   {:else if banks.length > 0}
-    <BanksView {trace} turns={banks} {playback} />
+    <BanksView {trace} executions={banks} {playback} />
   {:else}
     <Empty
       title="Nothing to show"

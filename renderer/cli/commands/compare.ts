@@ -22,7 +22,7 @@ async function readProfile(path: string, line: CommandLine): Promise<Profile> {
   );
 }
 
-/** Runs each once for its result and its findings, and then their profiled launches turn about. */
+/** Runs each once for its result and its findings, and then their profiled launches interleaved. */
 async function runBoth(job: CommandLineJob): Promise<InterleavedRuns> {
   const { line } = job;
   const [engine, options] = [engineFor(job), optionsFor(job)];
@@ -35,7 +35,7 @@ async function runBoth(job: CommandLineJob): Promise<InterleavedRuns> {
   return interleave(
     [await runFirst(line.launch, line.paths[0]!), await runFirst(line.rival, line.paths[1]!)],
     retime,
-    (fraction) => options.onProgress?.({ label: 'Timing both, turn about', fraction, measuring: true }),
+    (fraction) => options.onProgress?.({ label: 'Timing both, interleaved', fraction, measuring: true }),
   );
 }
 
@@ -66,7 +66,7 @@ export const compareFiles: Subcommand = async (job) => {
       });
       for (const text of comparison.caveats) page.paragraph({ text, tone: 'warning' });
       if (!comparison.settled && !runs && before.survey?.program && after.survey?.program)
-        page.paragraph('To run both on this device, turn about, add --rerun.');
+        page.paragraph('To run both on this device, interleaved, add --rerun.');
     },
     warnings: comparison.caveats,
     subject: { document: after, baseline: before },

@@ -139,7 +139,7 @@ export class LaunchPasses implements CheckPasses {
   /** Fits the shadow into this many words, and gives how many it takes. */
   private layOut(mostWords: number): number {
     const { kernel, memory } = this.launch;
-    const slice = kernel.leases ? sliceOf(kernel.sharedBytes).words : 0;
+    const slice = kernel.needsSlice ? sliceOf(kernel.sharedBytes).words : 0;
     const most = POOL.slices[this.gpu.report.software ? 'software' : 'hardware'];
     const slices = Math.min(this.blocks, most, Math.floor(POOL.bytes / 4 / (slice || 1)));
     const poolAt = REPORT.WRITTEN_AT + this.startingBits.length;

@@ -55,7 +55,7 @@ export class LiveRun implements LiveProgram {
   private sharedBytes?: Uint8Array;
   private work: Promise<unknown> = Promise.resolve();
   /** How many pieces of work have been queued, which tells the card's keeper to stop. */
-  private turns = 0;
+  private enqueued = 0;
   private closed = false;
 
   private constructor(
@@ -79,23 +79,23 @@ export class LiveRun implements LiveProgram {
   }
 
   /** Runs `work` after all that is queued. */
-  private inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+  private enqueue<Value>(work: () => Promise<Value>): Promise<Value> {
     this.open = undefined;
     const result = this.tail.then(() => {
       if (this.failure) throw this.failure.error;
       return work();
     });
-    const turn = ++this.turns;
+    const count = ++this.enqueued;
     this.work = this.tail = result.catch(() => undefined);
     if (!this.loaded.device.gpu.report.software)
-      void this.tail.then(() => setTimeout(() => this.keepAwake(turn), PAUSE_MS));
+      void this.tail.then(() => setTimeout(() => this.keepAwake(count), PAUSE_MS));
     return result;
   }
 
   /** Keeps the card busy until more work comes, in slices so short that the host's own clock hardly notices. */
-  private keepAwake(turn: number): void {
+  private keepAwake(count: number): void {
     const { device } = this.loaded;
-    const idle = (): boolean => turn === this.turns && !this.closed && !this.failure;
+    const idle = (): boolean => count === this.enqueued && !this.closed && !this.failure;
     if (!idle()) return;
     const keep = async (): Promise<void> => {
       while (idle()) {
@@ -136,7 +136,7 @@ export class LiveRun implements LiveProgram {
     if (this.open) this.open.end = end;
     else {
       const group = { end };
-      this.inTurn(() => {
+      this.enqueue(() => {
         if (this.open === group) this.open = undefined;
         return this.runTo(group.end);
       }).catch(() => undefined);
@@ -170,7 +170,7 @@ export class LiveRun implements LiveProgram {
     part: Part,
     load: (index: number) => Promise<unknown>,
   ): Promise<number> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const index = parts.push(part) - 1;
       try {
         await load(index);
@@ -183,7 +183,7 @@ export class LiveRun implements LiveProgram {
   }
 
   grow(resource: number, byteLength: number): Promise<void> {
-    return this.inTurn(() => this.loaded.resources.grow(resource, byteLength));
+    return this.enqueue(() => this.loaded.resources.grow(resource, byteLength));
   }
 
   submit(command: Parameters<LiveProgram['submit']>[0]): number {
@@ -193,8 +193,8 @@ export class LiveRun implements LiveProgram {
   async submitGuarded(command: LaunchCommand, mapped: AddressRange[], also: BufferRange): Promise<number> {
     await this.idle();
     const end = this.add(command);
-    const found = await this.inTurn(() => straysOf(this.loaded, end - 1, mapped, also));
-    this.inTurn(() => this.runTo(end)).catch(() => undefined);
+    const found = await this.enqueue(() => straysOf(this.loaded, end - 1, mapped, also));
+    this.enqueue(() => this.runTo(end)).catch(() => undefined);
     return found;
   }
 
@@ -210,7 +210,7 @@ export class LiveRun implements LiveProgram {
       return void this.queue({ ...command, contents: { kind: 'bytes', bytes } });
     }
     const end = this.add(command);
-    await this.inTurn(() => this.runTo(end, bytes));
+    await this.enqueue(() => this.runTo(end, bytes));
     // The host goes on while the bytes are hashed, but only one write waits for that.
     await this.recording;
     this.recording = this.record(command, end - 1, bytes);
@@ -219,14 +219,14 @@ export class LiveRun implements LiveProgram {
   writeShared(target: Omit<WriteCommand, 'kind' | 'contents'>, bytes: Uint8Array): Promise<void> {
     const end = this.add({ ...target, kind: 'write' });
     this.sharedBytes = bytes;
-    return this.inTurn(() => this.runTo(end, bytes));
+    return this.enqueue(() => this.runTo(end, bytes));
   }
 
   async keepShared(contents: SharedContents): Promise<number> {
     const { sharedBytes: bytes, program, loaded, readings } = this;
     const position = program.commands.length - 1;
     const command = program.commands[position] as WriteCommand;
-    if (contents === 'amended') await this.inTurn(() => loaded.repeatWrite({ readings, host: bytes }));
+    if (contents === 'amended') await this.enqueue(() => loaded.repeatWrite({ readings, host: bytes }));
     const range = JSON.stringify(command.to);
     const last = this.lastShared.get(range);
     this.lastShared.set(range, command);
@@ -261,10 +261,10 @@ export class LiveRun implements LiveProgram {
   async read(from: BufferRange, into: Uint8Array, about?: Omit<ReadCommand, 'kind' | 'from'>): Promise<void> {
     if (about) {
       const end = this.add({ kind: 'read', from, ...about });
-      return this.inTurn(() => this.runTo(end, into));
+      return this.enqueue(() => this.runTo(end, into));
     }
     const { device, resources } = this.loaded;
-    await this.inTurn(() =>
+    await this.enqueue(() =>
       readChunks(device.gpu, resources.buffer(from.resource), from.offset, from.byteLength, (chunk, at) =>
         into.set(chunk, at),
       ),
@@ -272,7 +272,7 @@ export class LiveRun implements LiveProgram {
   }
 
   idle(): Promise<void> {
-    return this.inTurn(() => Promise.resolve());
+    return this.enqueue(() => Promise.resolve());
   }
 
   untimedMs(): number {

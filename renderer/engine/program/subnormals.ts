@@ -99,7 +99,7 @@ export class SubnormalWatch {
     const heap = commands[0]!.bindings.find(({ binding }) => binding === HEAP_BINDING) as BufferRange;
     const counters = loaded.resources.place({ ...heap, ...COUNTERS });
     await loaded.hold(launches.flatMap(writtenBy), []);
-    const kept = batch.borrow(COUNTERS.byteLength);
+    const kept = batch.scratchSpace(COUNTERS.byteLength);
     const readings = launches.map(() => ({ ms: 0, flushed: false }));
     batch.transfer((encoder) => batch.copy(encoder, counters, kept, COUNTERS.byteLength));
     launches.forEach((launch, index) => {

@@ -12,7 +12,7 @@ import { GUTTER } from '../tree/layout';
 import { drawGutterLabel } from '../tree/margins';
 import { FigurePage } from '../tree/page';
 import { AccessMap, MAP_MARGIN } from './map-figure';
-import type { Pattern, WarpTurn } from './pattern';
+import type { Pattern, WarpRequest } from './pattern';
 import { drawRequest, laneColumns } from './request-figure';
 
 const LEAST_HEIGHT_FOR_MAP = 190;
@@ -75,7 +75,7 @@ export class AccessesFigure {
     this.marks = addGroup(page);
   }
 
-  mark(request: WarpTurn, thread?: number): void {
+  mark(request: WarpRequest, thread?: number): void {
     const { marks, pattern, threads, warpBox } = this;
     const { theme } = this.frame;
     const first = request.warp * WARP;
@@ -86,12 +86,12 @@ export class AccessesFigure {
     // A loop's reads lie far apart, so the warp's map looks closely at where this one starts.
     const start = Math.min(...request.accesses.map(elementOf));
     const window: [number, number] | undefined =
-      pattern.turns.length > 1 ? [start, start + CLOSE_ELEMENTS] : undefined;
+      pattern.executions.length > 1 ? [start, start + CLOSE_ELEMENTS] : undefined;
     this.warpMap =
       warpBox && new AccessMap(pattern, [first, Math.min(threads, first + WARP)], warpBox, window);
     this.warpMap?.draw(marks, `Warp ${request.warp}'s ${pattern.verb}${window ? ', close up' : ''}`, theme);
-    const turn = new Set([...request.turn.requests.values()].flat());
-    for (const map of [this.warpMap, this.blockMap]) map?.mark(marks, turn, thread, theme);
+    const execution = new Set([...request.execution.requests.values()].flat());
+    for (const map of [this.warpMap, this.blockMap]) map?.mark(marks, execution, thread, theme);
   }
 
   threadAt(pointX: number, pointY: number): number | undefined {

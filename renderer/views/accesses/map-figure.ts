@@ -52,12 +52,12 @@ export class AccessMap {
     this.drawAxes(parent, theme);
   }
 
-  /** Marks the accesses of one turn, and all those of one thread. */
-  mark(parent: Element, turn: Set<Access>, thread: number | undefined, theme: Theme): void {
+  /** Marks the accesses of one execution, and all those of one thread. */
+  mark(parent: Element, execution: Set<Access>, thread: number | undefined, theme: Theme): void {
     const own = this.accesses.filter((access) => access.thread === thread);
     add(parent, 'path', {
       d: this.marksOf(
-        this.accesses.filter((access) => turn.has(access)),
+        this.accesses.filter((access) => execution.has(access)),
         2.6,
       ),
       fill: theme.accent,

@@ -6,7 +6,12 @@ import { elementOf } from '../../../core/profile/elements';
 import { entryOf } from '../../../core/profile/collections';
 import { WARP } from '../../../core/profile/warp-model';
 import { type Access } from '../../../core/profile/accesses';
-import { SECTOR_BYTES, sectorCost, turnsOf, type Turn } from '../../../core/profile/stages/warp-costs';
+import {
+  SECTOR_BYTES,
+  sectorCost,
+  executionsOf,
+  type Execution,
+} from '../../../core/profile/stages/warp-costs';
 import type { Touched } from '../../../core/profile/stages/thread';
 import type { BlockTrace, TracedVariable } from '../../../core/profile/block-trace';
 import { ascending, runsOf } from '../tree/columns';
@@ -17,12 +22,12 @@ export interface Pattern {
   variable: TracedVariable;
   verb: 'reads' | 'writes';
   /** In the order of the kernel's first thread to make them. */
-  turns: Turn[];
+  executions: Execution[];
 }
 
-/** What one warp asks for at one turn. */
-export interface WarpTurn {
-  turn: Turn;
+/** What one warp asks for at one execution. */
+export interface WarpRequest {
+  execution: Execution;
   warp: number;
   accesses: Access[];
 }
@@ -30,26 +35,28 @@ export interface WarpTurn {
 /** A pattern for each buffer that is read and each that is written, the busiest first. */
 export const patternsOf = cached((trace: BlockTrace): Pattern[] => {
   const patterns = new Map<string, Pattern>();
-  for (const turn of turnsOf(trace)) {
-    const { variable, site } = turn;
+  for (const execution of executionsOf(trace)) {
+    const { variable, site } = execution;
     if (variable.space !== 'storage') continue;
     const verb = site.kind === 'read' ? 'reads' : 'writes';
     const name = `${verb} of ${variable.name}`;
-    entryOf(patterns, name, (): Pattern => ({ name, variable, verb, turns: [] })).turns.push(turn);
+    entryOf(patterns, name, (): Pattern => ({ name, variable, verb, executions: [] })).executions.push(
+      execution,
+    );
   }
-  return [...patterns.values()].sort((a, b) => b.turns.length - a.turns.length);
+  return [...patterns.values()].sort((a, b) => b.executions.length - a.executions.length);
 });
 
-export const accessesIn = cached(({ turns }: Pattern): Access[] =>
-  turns.flatMap(({ requests }) => [...requests.values()].flat()),
+export const accessesIn = cached(({ executions }: Pattern): Access[] =>
+  executions.flatMap(({ requests }) => [...requests.values()].flat()),
 );
 
-/** The request of a thread's warp at a turn, or of the first warp that makes one. */
-export function requestOf({ turns }: Pattern, index: number, thread = 0): WarpTurn {
-  const turn = turns[Math.min(index, turns.length - 1)]!;
+/** The request of a thread's warp at an execution, or of the first warp that makes one. */
+export function requestOf({ executions }: Pattern, index: number, thread = 0): WarpRequest {
+  const execution = executions[Math.min(index, executions.length - 1)]!;
   const own = Math.floor(thread / WARP);
-  const warp = turn.requests.has(own) ? own : Math.min(...turn.requests.keys());
-  return { turn, warp, accesses: turn.requests.get(warp)! };
+  const warp = execution.requests.has(own) ? own : Math.min(...execution.requests.keys());
+  return { execution, warp, accesses: execution.requests.get(warp)! };
 }
 
 function describeElements(accesses: Access[], name: string): string {
@@ -66,11 +73,14 @@ function describeElements(accesses: Access[], name: string): string {
     : `${count} scattered elements of ${name}`;
 }
 
-export function describeRequest({ variable, verb }: Pattern, { turn, warp, accesses }: WarpTurn): string {
+export function describeRequest(
+  { variable, verb }: Pattern,
+  { execution, warp, accesses }: WarpRequest,
+): string {
   const { actual, used } = sectorCost(accesses);
   const who = accesses.length === 1 ? `Thread ${accesses[0]!.thread}` : `Warp ${warp}`;
   return (
-    `${who} ${verb} ${describeElements(accesses, variable.name)} on line ${turn.site.line}: ` +
+    `${who} ${verb} ${describeElements(accesses, variable.name)} on line ${execution.site.line}: ` +
     `${countOf(actual, 'sector')} of ${SECTOR_BYTES} bytes, ${formatShare(used / (actual * SECTOR_BYTES))} used (modelled).`
   );
 }

@@ -11,7 +11,7 @@ import type { Theme } from '../theme';
 import { drawThread, rectPath } from '../tree/cells';
 import { ascending, runsOf, someColumns, widthInCells, type CellColumns } from '../tree/columns';
 import { drawGutterLabel } from '../tree/margins';
-import type { WarpTurn } from './pattern';
+import type { WarpRequest } from './pattern';
 
 const SECTOR_HEIGHT = 15;
 
@@ -21,7 +21,7 @@ const SKIPPED = 0.8;
 /** A few sectors are not stretched across the figure: their small footprint is the point. */
 const LEAST_SECTORS_ACROSS = 9;
 
-export function laneColumns({ warp }: WarpTurn, threads: number, box: Box): CellColumns {
+export function laneColumns({ warp }: WarpRequest, threads: number, box: Box): CellColumns {
   const lanes = range(warp * WARP, Math.min(threads, (warp + 1) * WARP));
   return someColumns(lanes, { left: box.x, width: box.width }, Math.min(40, box.width / lanes.length));
 }
@@ -68,14 +68,14 @@ function drawAddresses(
 
 export function drawRequest(
   parent: Element,
-  request: WarpTurn,
+  request: WarpRequest,
   lanes: CellColumns,
   box: Box,
   selected: number | undefined,
   theme: Theme,
 ): void {
-  const { accesses, turn, warp } = request;
-  const bytes = slotBytes(turn.variable);
+  const { accesses, execution, warp } = request;
+  const bytes = slotBytes(execution.variable);
   const fetched = ascending(unitsOf(accesses, SECTOR_BYTES));
   const pitch = box.width / Math.max(LEAST_SECTORS_ACROSS, widthInCells(fetched, SKIPPED));
   const sectors = someColumns(fetched, { left: box.x, width: box.width }, pitch, SKIPPED);
@@ -118,8 +118,8 @@ export function drawRequest(
       `M${rounded(x - (SKIPPED * pitch) / 2 + 1)},${rounded(top + SECTOR_HEIGHT / 2)}h${rounded(SKIPPED * pitch - 2)}`,
   );
   add(parent, 'path', { d: skips.join(''), stroke: theme.muted, 'stroke-dasharray': '1 1.5' });
-  drawAddresses(parent, sectors, SECTOR_BYTES / bytes / turn.variable.elementSlots, box, theme);
+  drawAddresses(parent, sectors, SECTOR_BYTES / bytes / execution.variable.elementSlots, box, theme);
   drawGutterLabel(parent, top + SECTOR_HEIGHT + 7, countOf(fetched.length, 'sector'), theme.muted);
   drawGutterLabel(parent, laneY + 1, `warp ${warp}`, theme.text);
-  drawGutterLabel(parent, top + SECTOR_HEIGHT / 2, turn.variable.name, theme.text);
+  drawGutterLabel(parent, top + SECTOR_HEIGHT / 2, execution.variable.name, theme.text);
 }

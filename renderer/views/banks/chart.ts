@@ -4,15 +4,24 @@ import { VOCABULARY } from '../../../core/profile/stages/captions';
 import type { Chart, Subject } from '../chart';
 import { blockName, selectedTrace, selectionOf, whyUntraced } from '../tree/subject';
 import { BanksFigure } from './figure';
-import { bankRequest, bankTurns, describeBankRequest, worstTurn, type BankRequest } from './requests';
+import {
+  bankRequest,
+  bankExecutions,
+  describeBankRequest,
+  worstExecution,
+  type BankRequest,
+} from './requests';
 
 export function noBanks(profile: Profile): string {
   return `This block makes no plain access to ${VOCABULARY[languageOf(profile)].shared}.`;
 }
 
 function requestFor(subject: Subject): BankRequest {
-  const turns = bankTurns(selectedTrace(subject));
-  return bankRequest(turns[worstTurn(turns, subject.markedLines?.[0])]!, selectionOf(subject).thread);
+  const executions = bankExecutions(selectedTrace(subject));
+  return bankRequest(
+    executions[worstExecution(executions, subject.markedLines?.[0])]!,
+    selectionOf(subject).thread,
+  );
 }
 
 /** The selected block's worst conflict: on the first marked line, where it has an access there. */
@@ -21,7 +30,7 @@ export const banksChart: Chart = {
   label: 'Lanes and banks',
   unavailable: (subject) =>
     whyUntraced(subject) ??
-    (bankTurns(selectedTrace(subject)).length > 0 ? undefined : noBanks(subject.document as Profile)),
+    (bankExecutions(selectedTrace(subject)).length > 0 ? undefined : noBanks(subject.document as Profile)),
 
   caption(subject) {
     const where = blockName(subject.document as Profile, selectionOf(subject));

@@ -5,7 +5,12 @@ import type { BlockTrace } from '../../../core/profile/block-trace';
 import { countOf } from '../../../core/profile/format';
 import { entryOf } from '../../../core/profile/collections';
 import { type Access } from '../../../core/profile/accesses';
-import { bankWavefronts, turnsOf, unitsOf, type Turn } from '../../../core/profile/stages/warp-costs';
+import {
+  bankWavefronts,
+  executionsOf,
+  unitsOf,
+  type Execution,
+} from '../../../core/profile/stages/warp-costs';
 import { BANK_BYTES, BANKS, WARP } from '../../../core/profile/warp-model';
 
 /** A word that a bank serves, and the lanes that want it. */
@@ -19,7 +24,7 @@ export interface ServedWord {
 }
 
 export interface BankRequest {
-  turn: Turn;
+  execution: Execution;
   warp: number;
   words: ServedWord[];
   /** The n of "n-way conflict"; 1 where there is none. */
@@ -30,20 +35,25 @@ export interface BankRequest {
 }
 
 /** The block's plain accesses to workgroup memory, barrier by barrier. */
-export const bankTurns = cached((trace: BlockTrace): Turn[] =>
-  turnsOf(trace)
+export const bankExecutions = cached((trace: BlockTrace): Execution[] =>
+  executionsOf(trace)
     .filter(({ variable, site }) => variable.space === 'workgroup' && !site.atomic)
     .sort((a, b) => a.interval - b.interval),
 );
 
-const worstWarp = cached(({ requests }: Turn) => {
+const worstWarp = cached(({ requests }: Execution) => {
   const costs = [...requests].map(([warp, accesses]) => ({ warp, ways: bankWavefronts(accesses).ways }));
   return greatest(costs, ({ ways }) => ways)!;
 });
 
-/** The index of the turn with the worst conflict: on a line, where any turn is on it. */
-export function worstTurn(turns: Turn[], line?: number): number {
-  return greatestIndex(turns, (turn) => worstWarp(turn).ways + (turn.site.line === line ? WARP : 0)) ?? 0;
+/** The index of the execution with the worst conflict: on a line, where any is on it. */
+export function worstExecution(executions: Execution[], line?: number): number {
+  return (
+    greatestIndex(
+      executions,
+      (execution) => worstWarp(execution).ways + (execution.site.line === line ? WARP : 0),
+    ) ?? 0
+  );
 }
 
 /** Each bank serves one word in a wavefront. Lanes that are not served together take their wavefronts in turn. */
@@ -69,12 +79,12 @@ function servedWords(groups: Access[][]): ServedWord[] {
   return served;
 }
 
-/** The request of a thread's warp at a turn, or else of the warp with the worst conflict. */
-export function bankRequest(turn: Turn, thread?: number): BankRequest {
+/** The request of a thread's warp at an execution, or else of the warp with the worst conflict. */
+export function bankRequest(execution: Execution, thread?: number): BankRequest {
   const own = thread === undefined ? -1 : Math.floor(thread / WARP);
-  const warp = turn.requests.has(own) ? own : worstWarp(turn).warp;
-  const { groups, ...cost } = bankWavefronts(turn.requests.get(warp)!);
-  return { turn, warp, words: servedWords(groups), ...cost };
+  const warp = execution.requests.has(own) ? own : worstWarp(execution).warp;
+  const { groups, ...cost } = bankWavefronts(execution.requests.get(warp)!);
+  return { execution, warp, words: servedWords(groups), ...cost };
 }
 
 /** `8-way conflict`, `No conflict`. */
@@ -83,8 +93,8 @@ export function conflictName({ ways }: BankRequest): string {
 }
 
 export function describeBankRequest(request: BankRequest): string {
-  const { turn, warp, words, ways, actual, ideal } = request;
-  const { site, variable } = turn;
+  const { execution, warp, words, ways, actual, ideal } = request;
+  const { site, variable } = execution;
   const shared = words.some(({ threads }) => threads.length > 1) ? ' Lanes that want one word share it.' : '';
   const cost =
     ways > 1

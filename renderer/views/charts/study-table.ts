@@ -3,7 +3,7 @@ import {
   bytesPerSecond,
   flopsPerSecond,
   withTransfersNs,
-  type Check,
+  type ResultCheck,
   type Timing,
 } from '../../../core/profile/profile';
 import type { Study, StudyPoint } from '../../../core/profile/study';
@@ -19,7 +19,7 @@ export interface StudyTable {
 interface Run {
   point: StudyPoint;
   timing?: Timing;
-  check?: Check;
+  check?: ResultCheck;
   /** These three are for a ladder's steps alone. */
   shape?: string;
   gain?: number;

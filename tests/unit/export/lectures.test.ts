@@ -6,7 +6,7 @@ import { LEAST_SIZE } from '../../../core/profile/picture-size';
 import { animationOf } from '../../../renderer/export/animation';
 import { chartFor, chartsFor } from '../../../renderer/export/charts';
 import { exportFile } from '../../../renderer/export/export-file';
-import { bankRequest, bankTurns, worstTurn } from '../../../renderer/views/banks/requests';
+import { bankRequest, bankExecutions, worstExecution } from '../../../renderer/views/banks/requests';
 import { THEMES } from '../../../renderer/views/theme';
 import {
   combined,
@@ -112,7 +112,7 @@ describe('the tree', () => {
 });
 
 describe('the banks', () => {
-  const worst = (trace) => bankRequest(bankTurns(trace)[worstTurn(bankTurns(trace))]);
+  const worst = (trace) => bankRequest(bankExecutions(trace)[worstExecution(bankExecutions(trace))]);
   const reading = (indexOf, slots = 1) =>
     simulate(32, [variable('s', 'workgroup', 256, slots)], function* ({ t, read }) {
       read('s', indexOf(t), 1);
