@@ -37,7 +37,8 @@ test.each([
 test('a guess is reported where it can matter, and a named encoding settles it', async () => {
   const notesOf = async (code: string, named?: string) => {
     const text = await decodeSource(await encodeSource(code, 'big5'), named);
-    return sourceNotes({ source: { name: 'a.cu', ...text } }, '', []).map(({ message }) => message);
+    const half = { ir: '', warnings: [], unusedMacros: [] };
+    return sourceNotes({ source: { name: 'a.cu', ...text } }, half, half).map(({ message }) => message);
   };
   expect(await notesOf('puts("成功");')).toEqual([expect.stringMatching(/a.cu .* read as big5.*--encoding/)]);
   expect(await notesOf('puts("ok"); \n// "成功"')).toEqual([]);
