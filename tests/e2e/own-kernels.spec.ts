@@ -180,7 +180,7 @@ test('a kernel that never ends is stopped by the deadline, ten times over @long'
   await page.evaluate(() => {
     const { postMessage } = Worker.prototype;
     Worker.prototype.postMessage = function (message, ...rest) {
-      if (message?.call?.request?.source?.code.includes('== 0u')) message.options.deadlineMs = 2000;
+      if (message?.call?.request?.target.source?.code.includes('== 0u')) message.options.deadlineMs = 2000;
       postMessage.call(this, message, ...rest);
     };
   });

@@ -4,6 +4,7 @@ import { DirectEngine } from '../../renderer/engine/direct';
 import type { PreparedChain } from '../../renderer/engine/chain';
 import { chainOf } from '../../renderer/engine/run';
 import { inspect, surveyRequest } from '../../renderer/engine/survey';
+import { completeRequest } from '../../core/options';
 import type { Restriction } from '../../core/profile/device';
 import type { Profile } from '../../core/profile/profile';
 import { requestOf, type DataFile, type RunParameters } from '../../core/profile/request';
@@ -30,7 +31,7 @@ export async function prepared(
   parameters: RunParameters<DataFile>,
   on = engine,
 ): Promise<{ chain: PreparedChain; inspect(): Promise<Inspection> }> {
-  const request = requestOf(parameters);
+  const request = completeRequest(requestOf(parameters));
   const surveyed = await surveyRequest(await on.job(), request);
   return {
     chain: (await chainOf(surveyed, request.measure))!,
