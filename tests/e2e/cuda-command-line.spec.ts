@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
   return argc > 2 ? *device : 0;
 }`;
 
-test('runs, saves and replays a CUDA program, and says what went wrong with one', async ({
+test('runs, saves and replays a CUDA program, and says what went wrong with one @long', async ({
   gridfold,
   folder,
 }) => {

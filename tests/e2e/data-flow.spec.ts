@@ -9,7 +9,7 @@ import { button, idle, QUICK, region, run } from './window';
 
 const fixture = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
 
-test('the window explains an element, and says why it cannot', async ({ launch }) => {
+test('the window explains an element, and says why it cannot @long', async ({ launch }) => {
   const { page, drop } = await launch({ settings: QUICK, size: { width: 1280, height: 720 } });
   await idle(page);
   await drop(fixture('trees/kogge-stone.cu'));

@@ -7,7 +7,7 @@ import { earlierRuns, idle, QUICK } from './window';
 
 const RECORDINGS = JSON.parse(readFileSync('recordings/index.json', 'utf8'));
 
-test('no label of any recording’s charts is cut off or overlaps another', async ({ launch }) => {
+test('no label of any recording’s charts is cut off or overlaps another @long', async ({ launch }) => {
   const gridfold = await launch({ args: ['recordings/example16.csv'], settings: QUICK });
   const { page, menu } = gridfold;
   const dialog = exportDialog(page);

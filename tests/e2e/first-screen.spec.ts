@@ -49,7 +49,9 @@ test('the first screen is example 16 in CUDA, first as recorded and then as run,
   await expect(region(page, 'Output')).toContainText('GPU sum 173, CPU sum 173: OK');
 });
 
-test('what was opened stays open, and the baseline stays pinned until it is unpinned', async ({ launch }) => {
+test('what was opened stays open, and the baseline stays pinned until it is unpinned @long', async ({
+  launch,
+}) => {
   const first = await launch({ settings: { ...QUICK, opened: {} } });
   await idle(first.page);
   await expect(region(first.page, 'Earlier runs')).toHaveCount(0);

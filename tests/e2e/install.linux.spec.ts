@@ -81,7 +81,7 @@ test('the tarball from npm pack works with no more than Clang beside it @long', 
   await expectWorking(join(home, 'package', manifest.bin.gridfold), { cwd: home, env });
 });
 
-test('the packaged app has its fuses set, and runs sandboxed for a user who is not root', async ({
+test('the packaged app has its fuses set, and runs sandboxed for a user who is not root @long', async ({
   folder,
 }) => {
   const home = homeIn(folder);

@@ -65,7 +65,9 @@ test('the editor colours WGSL, places errors, and opens and saves files', async 
   await expect.poll(() => readFileSync(join(folder, 'windows.wgsl'), 'utf8')).toBe(`${windows}// end\r\n`);
 });
 
-test('a copy of example 16 is still checked, and its missing barrier is pointed at', async ({ launch }) => {
+test('a copy of example 16 is still checked, and its missing barrier is pointed at @long', async ({
+  launch,
+}) => {
   const { page } = await launch(WIDE);
   await idle(page);
   await button(page, 'Edit a copy').click();
@@ -89,7 +91,7 @@ test('a copy of example 16 is still checked, and its missing barrier is pointed 
   await expect(marked(page, 'error')).toHaveText([/partial\[t\] = sum/, /partial\[t \+ offset\]/]);
 });
 
-test('the form launches a kernel that has no comments, and the table shows its buffers', async ({
+test('the form launches a kernel that has no comments, and the table shows its buffers @long', async ({
   launch,
   folder,
 }) => {

@@ -36,7 +36,7 @@ const textsIn = (folder: string, ...names: string[]) =>
 
 test.slow();
 
-test('a command links its files, serves what the host may read, and keeps what it writes beside the user’s', async ({
+test('a command links its files, serves what the host may read, and keeps what it writes beside the user’s @long', async ({
   gridfold,
   folder,
 }) => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from './harness';
 import { button, earlierRuns, idle, metric, QUICK, region } from './window';
 
-test('a failed save loses nothing, and the saved profile opens from the recent files', async ({
+test('a failed save loses nothing, and the saved profile opens from the recent files @long', async ({
   launch,
   folder,
 }) => {

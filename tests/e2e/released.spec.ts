@@ -41,7 +41,7 @@ function breaks(released, now, ran: boolean, path = '', typesOnly = false): stri
     });
 }
 
-test('every command gives the JSON that it gave', async ({ gridfold, folder }) => {
+test('every command gives the JSON that it gave @long', async ({ gridfold, folder }) => {
   cpSync(RELEASED, folder, { recursive: true });
   for (const [name, line] of Object.entries<string>(fixture('commands'))) {
     const ran = !/^(show|compare|list)/.test(line);

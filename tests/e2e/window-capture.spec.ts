@@ -30,7 +30,7 @@ setInterval(() => {
 }, 50);
 </script>`;
 
-test('a page is recorded between Record and Stop, replayed, and run again with an edited shader', async ({
+test('a page is recorded between Record and Stop, replayed, and run again with an edited shader @long', async ({
   launch,
   site,
 }) => {

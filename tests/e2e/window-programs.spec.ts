@@ -8,7 +8,10 @@ const SIZE = { width: 1280, height: 720 };
 const strip = (page) => region(page, 'Program').getByRole('slider');
 const kernels = (page) => page.getByRole('table', { name: 'Kernels by total time' });
 
-test('a click profiles a launch, and a saved program runs only when asked', async ({ launch, folder }) => {
+test('a click profiles a launch, and a saved program runs only when asked @long', async ({
+  launch,
+  folder,
+}) => {
   const { page, menu, answerDialog, drop } = await launch({ settings: QUICK, size: SIZE });
   await idle(page);
   await expect(region(page, 'Program')).toHaveCount(0);

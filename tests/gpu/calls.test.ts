@@ -151,3 +151,13 @@ describe('a file with a main', () => {
     await expect(called('run kinds.cu --call rows::sums', files)).rejects.toThrow('give all its arguments');
   });
 });
+
+test('a function that rejects its arguments by throwing is heard in its own words', async () => {
+  const code = `#include <stdexcept>
+void solve(int n) {
+  if (n % 4) throw std::invalid_argument("n must be a multiple of 4");
+}`;
+  await expect(called('run picky.cu --n 6', { 'picky.cu': code })).rejects.toThrow(
+    'The host threw std::invalid_argument on line 3: "n must be a multiple of 4".',
+  );
+});

@@ -10,6 +10,8 @@ import { HostStop, type HostImports } from './process';
 import { sanitizerImports } from './sanitizers';
 
 const MAX_FILE_BYTES = 256 << 20;
+/** The mangled types of <stdexcept>. Each holds its message in its second word, as a `type_info` does its name. */
+const STANDARD_EXCEPTION = /^St\d+([a-z]+_error|invalid_argument|out_of_range)$/;
 
 /** The library copies a whole file for each write at its end. This leaves it room to grow into. */
 function makeRoom({ file, file_pos }: OpenFile, byteLength: number): void {
@@ -102,6 +104,16 @@ export function libraryImports({ host, heap, faults, repacker }: CudaContext): H
     );
   };
   const thrown = (): never => refuse('throwing C++ exceptions');
+  // A launcher often throws to reject its arguments, and then only its own words help.
+  const thrownWithMessage = (exception: number, type: number): never => {
+    const name = STANDARD_EXCEPTION.exec(host.string(host.word(type + 4)))?.[1];
+    if (!name) return thrown();
+    throw new HostStop(
+      `The host threw std::${name}${host.where()}: "${host.string(host.word(exception + 4))}". ` +
+        'It ends there, since Gridfold does not support catching C++ exceptions.',
+      host.place() ?? { line: 1 },
+    );
+  };
   return {
     __gridfold_repack: (format, list, count) => repacker.repackHostCall(format, list, count),
     __gridfold_widen: (format) => repacker.widen(format),
@@ -133,7 +145,7 @@ export function libraryImports({ host, heap, faults, repacker }: CudaContext): H
         );
     },
     __cxa_allocate_exception: (byteLength) => host.allocate(byteLength),
-    __cxa_throw: thrown,
+    __cxa_throw: thrownWithMessage,
     __cxa_rethrow: thrown,
     ...sanitizerImports(host),
   };
