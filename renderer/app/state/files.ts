@@ -6,6 +6,7 @@ import { asExample } from '../../../core/profile/example';
 import { isCuda, type DataFile } from '../../../core/profile/request';
 import { isProfile, type GridfoldDocument } from '../../../core/profile/study';
 import type { ImportUnit } from '../../../core/profile/units';
+import { openInWorker } from '../../host/open-in-worker';
 import type { Device } from './device.svelte';
 import type { Editor } from './editor.svelte';
 import type { HistoryEntry } from './history.svelte';
@@ -136,7 +137,6 @@ export class Files {
 
   #read(file: { name: string; blob: Blob }, unit?: ImportUnit): Promise<GridfoldDocument | undefined> {
     return this.#parts.jobs.run(`Opening ${file.name}`, async ({ signal }) => {
-      const { openInWorker } = await import('../../host/open-in-worker');
       return openInWorker(file, { unit, signal });
     });
   }

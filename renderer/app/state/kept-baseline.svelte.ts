@@ -1,6 +1,7 @@
 import { createStore, del, get, set } from 'idb-keyval';
 import { messageOf } from '../../../core/profile/errors';
 import type { Profile } from '../../../core/profile/profile';
+import { openInWorker } from '../../host/open-in-worker';
 import { HistoryEntry, type History } from './history.svelte';
 import type { Notices } from './notices.svelte';
 
@@ -42,7 +43,6 @@ export class KeptBaseline {
   async #restore(): Promise<void> {
     const blob = await get<Blob>(KEY, this.#store);
     if (!blob) return;
-    const { openInWorker } = await import('../../host/open-in-worker');
     const entry = new HistoryEntry(await openInWorker({ name: 'baseline.gridfold', blob }));
     this.#kept = entry.profile;
     this.#history.entries = [...this.#history.entries, entry];
