@@ -9,6 +9,12 @@ import { quoted, Table, withoutBrackets } from './table';
 
 const SUMMARY = /^((grand |sub)?totals?|sum|summe|gesamt|somme|average|mean|合计|合計):?$/i;
 
+/** pandas writes a missing value in a single column as `""`, which would pass for an empty row. */
+function lineOfLoneGap(text: string, headerLine: number): number {
+  if (!/^""$/m.test(text)) return Infinity;
+  return text.split('\n').indexOf('""', headerLine) + 1 || Infinity;
+}
+
 /** Reads one column of CSV, TSV or plain text. */
 export function readTextNumbers(
   text: string,
@@ -37,12 +43,14 @@ export function readTextNumbers(
     values.push(value);
   };
 
+  const loneGap = lineOfLoneGap(table.text, headerLine);
   const widest = table.sample.reduce((most, { cells }) => Math.max(most, cells.length), 0);
   located(
     () => `line ${line}`,
     () =>
       table.forEachRow(headerLine, (row) => {
         ({ line, cells: lastCells } = row);
+        if (line > loneGap) firstGap ??= loneGap;
         if (column === 'all') return row.cells.forEach(take);
         if (row.cells.length > widest)
           throw badInput('It has more cells than the rows above. Check its separators.');

@@ -68,6 +68,7 @@ describe('text as people save it', () => {
 
   test.each([
     ['', /data.csv: It is empty/],
+    ['value\n""\n2\n3\n', /line 2: A value is missing/],
     ['value\n', /no numbers/],
     ['value\n1\n\n2.5\n', /line 4: 2.5 is not a whole number/],
     ['1\n2147483648\n', /line 2: 2147483648 is out of range/],
