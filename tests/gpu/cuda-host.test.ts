@@ -188,6 +188,9 @@ describe('a host that ends badly', () => {
   test('is refused at what Gridfold cannot do', async () => {
     await expect(end('throw')).rejects.toThrow(/throwing C\+\+ exceptions, which the host uses on line 22/);
     await expect(end('memory')).rejects.toThrow(/more host memory .* line 23/);
+    await expect(end('large')).rejects.toThrow(/as much device memory .* line 26: 3.22 GB more/);
+    await expect(end('unheeded')).rejects.toThrow(/as much device memory .* line 28/);
+    expect((await end('absurd')).exitCode).toBe(2);
   });
 
   test('shows its output while it runs, is ended by Cancel, and leaves the engine fit', async () => {

@@ -59,11 +59,12 @@ export class Guard {
   }
 
   launch(launch: HostLaunch, running: RunningLaunch, reach: Reach): void {
-    const { host, reports } = this.context;
+    const { host, heap, reports } = this.context;
     if (!this.isDue(launch, volume(running.threads), reach)) return host.link.launch(launch);
     host.link.idle();
     const found = host.untimed(() => host.link.launchGuarded(launch, this.mapped(reach)));
     if (!found) return;
+    if (heap.refusal) throw heap.refusal;
     const stray = reach.strays.find(({ pointer }) => pointer > 0 && pointer < DEVICE_BIT);
     if (!(found & STRAY.address))
       reports.fail(

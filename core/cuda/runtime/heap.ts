@@ -22,6 +22,8 @@ const SHARED_END = 1 << 30;
 /** Pinned memory this large, and not asked to be mapped, is placed high, where it leaves no gap in the buffer. */
 const STAGING_BYTES = 16 << 20;
 
+const ORDINARY_CARD_BYTES = 16 * 2 ** 30;
+
 /** `cudaMalloc`'s own alignment. As much again is left free after each block, where an overrun harms nothing. */
 const ALIGNMENT = 256;
 
@@ -72,6 +74,8 @@ export class Heap {
   freeBytes: number;
   /** The buffer's. */
   byteLength: number;
+  /** Set once an allocation fails that an ordinary card has room for. It is the cause if the program or a kernel then fails. */
+  refusal?: HostStop;
   private readonly device = new SpanList<HeapBlock>();
   private readonly shared = new SpanList<HeapBlock>();
   /** The host's stack and data, and what `malloc` has taken. */
@@ -151,6 +155,11 @@ export class Heap {
       ? `all device memory must fit in ${formatBytes(this.limit)} here`
       : 'the device is full';
     const reason = `${formatBytes(byteLength)} more were asked for, and ${room}`;
+    if (full && byteLength <= ORDINARY_CARD_BYTES)
+      this.refusal ??= new HostStop(
+        `Gridfold does not support as much device memory as the program needs${this.host.where()}: ${reason}. Use a smaller size.`,
+        this.host.place() ?? { line: 1 },
+      );
     return new CudaError('cudaErrorMemoryAllocation', reason);
   }
 

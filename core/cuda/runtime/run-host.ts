@@ -75,6 +75,8 @@ export function runHost(program: HostProgram, link: EngineLink): HostEnding {
 
   const ended = (ending: HostEnding): HostEnding => {
     const written = files.finish();
+    const { refusal } = context.heap;
+    if (refusal && ending.exitCode !== 0) return { stopped: refusal.message, refusedAt: refusal.refusedAt };
     return written.length > 0 ? { ...ending, files: written } : ending;
   };
   let exitCode: number | undefined;
