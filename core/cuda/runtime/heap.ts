@@ -150,14 +150,14 @@ export class Heap {
     return offset;
   }
 
-  private noRoom(byteLength: number, full = true): CudaError {
-    const room = full
-      ? `all device memory must fit in ${formatBytes(this.limit)} here`
-      : 'the device is full';
+  /** `full` is false where the device, and no limit of ours, refused. */
+  private noRoom(byteLength: number, full = true, side: 'device' | 'host' = 'device'): CudaError {
+    const limit = formatBytes(side === 'device' ? this.limit : HOST_MEMORY_END);
+    const room = full ? `all ${side} memory must fit in ${limit} here` : 'the device is full';
     const reason = `${formatBytes(byteLength)} more were asked for, and ${room}`;
     if (full && byteLength <= ORDINARY_CARD_BYTES)
       this.refusal ??= new HostStop(
-        `Gridfold does not support as much device memory as the program needs${this.host.where()}: ${reason}. Use a smaller size.`,
+        `Gridfold does not support as much ${side} memory as the program needs${this.host.where()}: ${reason}. Use a smaller size.`,
         this.host.place() ?? { line: 1 },
       );
     return new CudaError('cudaErrorMemoryAllocation', reason);
@@ -194,7 +194,7 @@ export class Heap {
       (high ? firstFit(byteLength, roundUp(top / 2, ALIGNMENT), top, onBoth) : undefined) ??
       this.nextFit('shared', byteLength, onBoth) ??
       this.nextFit('shared', byteLength, onHost);
-    if (offset === undefined) throw new CudaError('cudaErrorMemoryAllocation', 'the host has no room');
+    if (offset === undefined) throw this.noRoom(byteLength, true, 'host');
     const block: HeapBlock = { kind, address: offset, offset, byteLength, place: this.host.place() };
     if (kind === 'managed' && !this.tryOnDevice(block)) throw this.noRoom(byteLength);
     this.growHost(offset + byteLength);
