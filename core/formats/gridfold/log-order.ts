@@ -10,12 +10,12 @@ type Logged = Pick<BlockTrace, 'sites' | 'log'>;
 /** For each item of a column in the order of the steps, its place in the file's. `lengths` are the items of each site. */
 function placesOf(steps: Uint32Array, lengths: number[]): Uint32Array {
   const counts = lengths.map(() => 0);
-  for (const site of steps) counts[site]!++;
+  for (let step = 0; step < steps.length; step++) counts[steps[step]!]!++;
   let total = 0;
   const next = counts.map((count, site) => (total += count * lengths[site]!) - count * lengths[site]!);
   const places = new Uint32Array(total);
-  let at = 0;
-  for (const site of steps) {
+  for (let step = 0, at = 0; step < steps.length; step++) {
+    const site = steps[step]!;
     for (let word = 0; word < lengths[site]!; word++) places[at++] = next[site]! + word * counts[site]!;
     next[site]!++;
   }
@@ -50,5 +50,8 @@ export function bySite<Trace extends Logged>(trace: Trace): Trace {
 }
 
 export function byStep<Trace extends Logged>(trace: Trace): Trace {
-  return reordered(trace, (column, places) => places.map((place) => column[place]!));
+  return reordered(trace, (column, places) => {
+    for (let at = 0; at < places.length; at++) places[at] = column[places[at]!]!;
+    return places;
+  });
 }

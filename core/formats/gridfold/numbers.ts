@@ -18,9 +18,17 @@ export function asDifferences(indices: Uint32Array): { differences: number[] } {
   return { differences };
 }
 
-function fromDifferences({ differences }: { differences: number[] }): Uint32Array {
-  const indices = new Uint32Array(differences);
-  for (let at = 1; at < indices.length; at++) indices[at]! += indices[at - 1]!;
+/** One pass both checks and sums, since a trace has millions of them. */
+function fromDifferences({ differences }: { differences: unknown[] }, context: z.RefinementCtx): Uint32Array {
+  const indices = new Uint32Array(differences.length);
+  for (let at = 0, index = 0; at < indices.length; at++) {
+    const difference = differences[at];
+    if (!Number.isSafeInteger(difference)) {
+      context.addIssue('is not a list of integers');
+      return z.NEVER;
+    }
+    indices[at] = index = (index + (difference as number)) | 0;
+  }
   return indices;
 }
 
@@ -29,7 +37,7 @@ export const indexColumn = z.union(
     listOf<number>('indices', (item) => typeof item === 'number' && item === item >>> 0).transform(
       (list): Uint32Array => new Uint32Array(list),
     ),
-    z.object({ differences: listOf<number>('integers', Number.isSafeInteger) }).transform(fromDifferences),
+    z.object({ differences: z.custom<unknown[]>(Array.isArray) }).transform(fromDifferences),
   ],
   'is not a column of indices',
 );
