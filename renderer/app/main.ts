@@ -3,7 +3,7 @@ import { serveNvcc } from '../engine/nvcc';
 import App from './App.svelte';
 import './base.css';
 import { preloadPanels } from './layout/panels';
-import { preloadRecording } from './state/reference.svelte';
+import { preloadRecording } from './state/recordings';
 
 serveNvcc(window.gridfold);
 // A canvas is not drawn again when its font arrives. Without the font, the system's will do.
