@@ -192,18 +192,19 @@ test('the app is killed during a save, and the old file is whole @long', async (
   await expect(first.page.getByText('Saved run.gridfold')).toBeVisible();
   const saved = readFileSync(path);
 
-  // Large enough that the write is still going on when the signal comes.
+  await first.answerDialog(path);
+  const { id } = await first.page.evaluate(() =>
+    window.gridfold.chooseSaveFile({ name: 'run.gridfold', filters: [] }),
+  );
   const watcher = watch(disk, () => first.app.process().kill('SIGKILL'));
   const killed = once(first.app.process(), 'exit');
-  await first.answerDialog(path);
-  await first.page.evaluate(async () => {
-    const { id } = await window.gridfold.chooseSaveFile({ name: 'run.gridfold', filters: [] });
-    setTimeout(async () => {
-      const write = await window.gridfold.beginWrite(id);
-      await window.gridfold.writePiece({ id: write, bytes: new Uint8Array(100e6) });
-      await window.gridfold.endWrite({ id: write, keep: true });
-    });
-  });
+  const writing = first.page.evaluate(async (id) => {
+    const write = await window.gridfold.beginWrite(id);
+    // Large enough that the write is still going on when the signal comes.
+    await window.gridfold.writePiece({ id: write, bytes: new Uint8Array(100e6) });
+    await window.gridfold.endWrite({ id: write, keep: true });
+  }, id);
+  await expect(writing).rejects.toThrow(/closed|crashed/);
   await killed;
   watcher.close();
   expect(readFileSync(path).equals(saved)).toBe(true);
