@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cudaDiagnostics } from '../../renderer/engine/cuda/front-end';
-import { PATIENT } from './cuda-output';
+import { outputOf, PATIENT } from './cuda-output';
 import { asked } from './requests';
 import { engine } from './runner';
 
@@ -62,9 +62,5 @@ test('the rest of PyTorch is refused by name', async () => {
 test('a kernel that is called through a pointer, with no configuration, gives CUDA’s error', async () => {
   const code = `__global__ void kernel(int) {}
     int main() { void (*volatile call)(int) = kernel; call(1); printf("%s", cudaGetErrorName(cudaGetLastError())); }`;
-  const { survey } = await engine.run(
-    asked({ kind: 'cuda', source: { name: 'a.cu', code }, timingOnly: true }),
-    PATIENT,
-  );
-  expect(survey.output.stdout).toBe('cudaErrorMissingConfiguration');
+  expect(await outputOf({ name: 'a.cu', code })).toBe('cudaErrorMissingConfiguration');
 });

@@ -51,6 +51,13 @@ function ample(end: number): number {
   return end + roundUp(Math.min(end / 2, 64 << 20), ALIGNMENT);
 }
 
+function outOfMemory(byteLength: number, cause: string): CudaError {
+  return new CudaError(
+    'cudaErrorMemoryAllocation',
+    `${formatBytes(byteLength)} more were asked for, and ${cause}`,
+  );
+}
+
 /** Finds what is in the way between two offsets. */
 type Obstacle = (from: number, to: number) => Span | undefined;
 
@@ -150,17 +157,15 @@ export class Heap {
     return offset;
   }
 
-  /** `full` is false where the device, and no limit of ours, refused. */
-  private noRoom(byteLength: number, full = true, side: 'device' | 'host' = 'device'): CudaError {
+  /** An allocation passed a limit of ours. */
+  private noRoom(byteLength: number, side: 'device' | 'host'): CudaError {
     const limit = formatBytes(side === 'device' ? this.limit : HOST_MEMORY_END);
-    const room = full ? `all ${side} memory must fit in ${limit} here` : 'the device is full';
-    const reason = `${formatBytes(byteLength)} more were asked for, and ${room}`;
-    if (full && byteLength <= ORDINARY_CARD_BYTES)
-      this.refusal ??= new HostStop(
-        `Gridfold does not support as much ${side} memory as the program needs${this.host.where()}: ${reason}. Use a smaller size.`,
-        this.host.place() ?? { line: 1 },
+    const error = outOfMemory(byteLength, `all ${side} memory must fit in ${limit} here`);
+    if (byteLength <= ORDINARY_CARD_BYTES)
+      this.refusal ??= this.host.refusal(
+        `Gridfold does not support as much ${side} memory as the program needs${this.host.where()}: ${error.message}. Use a smaller size.`,
       );
-    return new CudaError('cudaErrorMemoryAllocation', reason);
+    return error;
   }
 
   allocate(kind: 'device' | 'global', byteLength: number, place?: SourcePlace): HeapBlock {
@@ -182,7 +187,9 @@ export class Heap {
       }
       this.search.device.end = this.byteLength;
     }
-    throw this.noRoom(byteLength, offset === undefined);
+    throw offset === undefined
+      ? this.noRoom(byteLength, 'device')
+      : outOfMemory(byteLength, 'the device is full');
   }
 
   allocateShared(kind: 'managed' | 'pinned', byteLength: number, mapped: boolean): HeapBlock {
@@ -194,9 +201,9 @@ export class Heap {
       (high ? firstFit(byteLength, roundUp(top / 2, ALIGNMENT), top, onBoth) : undefined) ??
       this.nextFit('shared', byteLength, onBoth) ??
       this.nextFit('shared', byteLength, onHost);
-    if (offset === undefined) throw this.noRoom(byteLength, true, 'host');
+    if (offset === undefined) throw this.noRoom(byteLength, 'host');
     const block: HeapBlock = { kind, address: offset, offset, byteLength, place: this.host.place() };
-    if (kind === 'managed' && !this.tryOnDevice(block)) throw this.noRoom(byteLength);
+    if (kind === 'managed' && !this.tryOnDevice(block)) throw this.noRoom(byteLength, 'device');
     this.growHost(offset + byteLength);
     return this.shared.insert(block);
   }

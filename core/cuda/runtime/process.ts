@@ -111,6 +111,11 @@ export class HostProcess {
     return ` on line ${place.line}${place.source === this.program.sources[0]!.name ? '' : ` of ${place.source}`}`;
   }
 
+  /** Ends the host at what Gridfold cannot do, which is shown at the user's present line. */
+  refusal(message: string): HostStop {
+    return new HostStop(message, this.place() ?? { line: 1 });
+  }
+
   note(id: string, level: Note['level'], message: string): void {
     const messages = this.noted.get(id) ?? new Set();
     this.noted.set(id, messages);

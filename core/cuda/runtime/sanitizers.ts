@@ -9,7 +9,7 @@ export function sanitizerImports(host: HostProcess): HostImports {
   const isNarrow = (name: string): boolean => /'(?:unsigned )?long'\)?$/.test(name);
   const refuse = (what: string, advice: string): never => {
     const cause = `The C and C++ libraries' long and size_t have 32 bits here and 64 on Linux, and ${what}`;
-    throw new HostStop(`${cause}${host.where()} does not fit. ${advice}`, host.place() ?? { line: 1 });
+    throw host.refusal(`${cause}${host.where()} does not fit. ${advice}`);
   };
   const overflowed = (record: number): void => {
     if (isNarrow(typeName(record, 0)))

@@ -98,20 +98,16 @@ export function createWasi({ host, faults }: CudaContext, files: HostFiles): WAS
 /** What gridfold_libc.h, the C++ library and the sanitizers call. */
 export function libraryImports({ host, heap, faults, repacker }: CudaContext): HostImports {
   const refuse = (what: string): never => {
-    throw new HostStop(
-      `Gridfold does not support ${what}, which the host uses${host.where()}.`,
-      host.place() ?? { line: 1 },
-    );
+    throw host.refusal(`Gridfold does not support ${what}, which the host uses${host.where()}.`);
   };
   const thrown = (): never => refuse('throwing C++ exceptions');
   // A launcher often throws to reject its arguments, and then only its own words help.
   const thrownWithMessage = (exception: number, type: number): never => {
     const name = STANDARD_EXCEPTION.exec(host.string(host.word(type + 4)))?.[1];
     if (!name) return thrown();
-    throw new HostStop(
+    throw host.refusal(
       `The host threw std::${name}${host.where()}: "${host.string(host.word(exception + 4))}". ` +
         'It ends there, since Gridfold does not support catching C++ exceptions.',
-      host.place() ?? { line: 1 },
     );
   };
   return {

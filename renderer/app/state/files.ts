@@ -136,9 +136,7 @@ export class Files {
   }
 
   #read(file: { name: string; blob: Blob }, unit?: ImportUnit): Promise<GridfoldDocument | undefined> {
-    return this.#parts.jobs.run(`Opening ${file.name}`, async ({ signal }) => {
-      return openInWorker(file, { unit, signal });
-    });
+    return this.#parts.jobs.run(`Opening ${file.name}`, ({ signal }) => openInWorker(file, { unit, signal }));
   }
 }
 

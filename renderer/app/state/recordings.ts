@@ -1,4 +1,5 @@
 /** Reads the recordings that stand in for a card's times, each once. */
+import { entryOf } from '../../../core/profile/collections';
 import { asExample } from '../../../core/profile/example';
 import type { Profile } from '../../../core/profile/profile';
 import { isProfile } from '../../../core/profile/study';
@@ -13,25 +14,25 @@ export const RECORDINGS: Record<string, string | undefined> = {
   'two-stage.wgsl': 'pi.gridfold',
 };
 
-const readings = new Map<string, Promise<Profile | undefined>>();
+/** A file that a worker has, and what will come of it. */
+interface Reading {
+  profile: Promise<Profile | undefined>;
+}
 
-/** Ends once a worker has the file. The picture is whole without a recording, so a failure gives none. */
-async function beginReading(file: string): Promise<void> {
-  if (readings.has(file)) return;
-  const handedOver = Promise.withResolvers<undefined>();
-  const read = async (): Promise<Profile | undefined> => {
-    const offered = await window.gridfold.openExample(file);
-    const { name, example = name } = offered;
-    const opened = openInWorker({ name, blob: await readBlob(offered) });
-    handedOver.resolve(undefined);
-    const document = asExample(await opened, example);
-    return isProfile(document) ? document : undefined;
-  };
-  readings.set(
-    file,
-    read().catch(() => undefined),
-  );
-  await Promise.race([handedOver.promise, readings.get(file)]);
+const readings = new Map<string, Promise<Reading | undefined>>();
+
+async function handToWorker(file: string): Promise<Reading> {
+  const offered = await window.gridfold.openExample(file);
+  const { name, example = name } = offered;
+  const profile = openInWorker({ name, blob: await readBlob(offered) })
+    .then((opened) => asExample(opened, example))
+    .then((document) => (isProfile(document) ? document : undefined));
+  return { profile: profile.catch(() => undefined) };
+}
+
+/** The picture is whole without a recording, so a failure gives none. */
+function beginReading(file: string): Promise<Reading | undefined> {
+  return entryOf(readings, file, () => handToWorker(file).catch(() => undefined));
 }
 
 /** Where the window will open on example 16 in CUDA, its recording is read while the window is built. */
@@ -42,6 +43,5 @@ export async function preloadRecording({ file, draft, settings }: Startup): Prom
 }
 
 export async function readRecording(file: string): Promise<Profile | undefined> {
-  await beginReading(file);
-  return readings.get(file);
+  return (await beginReading(file))?.profile;
 }

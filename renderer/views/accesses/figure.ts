@@ -12,7 +12,7 @@ import { GUTTER } from '../tree/layout';
 import { drawGutterLabel } from '../tree/margins';
 import { FigurePage } from '../tree/page';
 import { AccessMap, MAP_MARGIN } from './map-figure';
-import type { Pattern, WarpRequest } from './pattern';
+import type { Pattern, WarpExecution } from './pattern';
 import { drawRequest, laneColumns } from './request-figure';
 
 const LEAST_HEIGHT_FOR_MAP = 190;
@@ -75,7 +75,7 @@ export class AccessesFigure {
     this.marks = addGroup(page);
   }
 
-  mark(request: WarpRequest, thread?: number): void {
+  mark(request: WarpExecution, thread?: number): void {
     const { marks, pattern, threads, warpBox } = this;
     const { theme } = this.frame;
     const first = request.warp * WARP;

@@ -26,7 +26,7 @@ export interface Pattern {
 }
 
 /** What one warp asks for at one execution. */
-export interface WarpRequest {
+export interface WarpExecution {
   execution: Execution;
   warp: number;
   accesses: Access[];
@@ -52,7 +52,7 @@ export const accessesIn = cached(({ executions }: Pattern): Access[] =>
 );
 
 /** The request of a thread's warp at an execution, or of the first warp that makes one. */
-export function requestOf({ executions }: Pattern, index: number, thread = 0): WarpRequest {
+export function requestOf({ executions }: Pattern, index: number, thread = 0): WarpExecution {
   const execution = executions[Math.min(index, executions.length - 1)]!;
   const own = Math.floor(thread / WARP);
   const warp = execution.requests.has(own) ? own : Math.min(...execution.requests.keys());
@@ -75,7 +75,7 @@ function describeElements(accesses: Access[], name: string): string {
 
 export function describeRequest(
   { variable, verb }: Pattern,
-  { execution, warp, accesses }: WarpRequest,
+  { execution, warp, accesses }: WarpExecution,
 ): string {
   const { actual, used } = sectorCost(accesses);
   const who = accesses.length === 1 ? `Thread ${accesses[0]!.thread}` : `Warp ${warp}`;

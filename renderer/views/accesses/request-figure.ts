@@ -11,7 +11,7 @@ import type { Theme } from '../theme';
 import { drawThread, rectPath } from '../tree/cells';
 import { ascending, runsOf, someColumns, widthInCells, type CellColumns } from '../tree/columns';
 import { drawGutterLabel } from '../tree/margins';
-import type { WarpRequest } from './pattern';
+import type { WarpExecution } from './pattern';
 
 const SECTOR_HEIGHT = 15;
 
@@ -21,7 +21,7 @@ const SKIPPED = 0.8;
 /** A few sectors are not stretched across the figure: their small footprint is the point. */
 const LEAST_SECTORS_ACROSS = 9;
 
-export function laneColumns({ warp }: WarpRequest, threads: number, box: Box): CellColumns {
+export function laneColumns({ warp }: WarpExecution, threads: number, box: Box): CellColumns {
   const lanes = range(warp * WARP, Math.min(threads, (warp + 1) * WARP));
   return someColumns(lanes, { left: box.x, width: box.width }, Math.min(40, box.width / lanes.length));
 }
@@ -68,7 +68,7 @@ function drawAddresses(
 
 export function drawRequest(
   parent: Element,
-  request: WarpRequest,
+  request: WarpExecution,
   lanes: CellColumns,
   box: Box,
   selected: number | undefined,
