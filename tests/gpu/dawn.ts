@@ -1,4 +1,4 @@
-/** Real WebGPU under Node: Dawn, on the SwiftShader that comes with Electron. */
+/** Real WebGPU under Node: Dawn, on the driver that setup.ts chose. */
 import { create, globals } from 'webgpu';
 import './web-worker';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Dim3 } from '../../../core/profile/launch';
 import { parse } from '../../../core/wgsl/parser/module';
-import { compile, launch, lower, shaderOf, sourceOf, type Launch } from './launch';
+import { ADAPTER, compile, launch, lower, shaderOf, sourceOf, type Launch } from './launch';
 
 const source = sourceOf('features.cu');
 const module = await compile(source, 'features.cu');
@@ -14,10 +14,12 @@ const kernels = Array.from(source.matchAll(LAUNCH), ([, blocks, shape, bytes, na
   dynamicSharedBytes: Number(bytes ?? 0),
 }));
 
+const SUBGROUP = ADAPTER.subgroupSize.min;
+
 /** The plain form has WebGPU's default limits and no subgroups. */
 const FORMS: Record<string, Launch> = {
   plain: {},
-  'probed, with subgroups of 4': { probed: true, subgroupSize: { min: 4, max: 4 } },
+  [`probed, with subgroups of ${SUBGROUP}`]: { probed: true, ...ADAPTER },
 };
 
 const NVIDIA: Launch = {
@@ -34,13 +36,12 @@ test('every kernel has a launch, and none is refused', () => {
   expect(kernels.map(({ name }) => name)).toEqual(module.kernels.map(({ name }) => name));
 });
 
-/** The plain form of others is the same with subgroups as without. */
+/** With subgroups smaller than a warp, the plain form of others is the same as with none. */
 const WITH_SUBGROUPS = ['narrowValues'];
 
 describe.each(kernels)('$name', ({ name, ...shape }) => {
-  const more = WITH_SUBGROUPS.includes(name)
-    ? { 'with subgroups of 4': { subgroupSize: { min: 4, max: 4 } } }
-    : {};
+  const more =
+    SUBGROUP >= 32 || WITH_SUBGROUPS.includes(name) ? { [`with subgroups of ${SUBGROUP}`]: ADAPTER } : {};
   test.each(Object.entries({ ...FORMS, ...more }))('passes its own checks: %s', async (_, form) => {
     const { out, fault } = await launch(module, name, { ...shape, ...form });
     expect({ failedLine: out[1], fault }).toEqual({ failedLine: 0, fault: 0 });

@@ -11,7 +11,25 @@ import type { Dim3 } from '../../../core/profile/launch';
 import { gpu } from '../dawn';
 
 const adapter = (await gpu.requestAdapter())!;
-export const device = await adapter.requestDevice({ requiredFeatures: ['subgroups'] });
+const { subgroupMinSize, subgroupMaxSize, isFallbackAdapter } = adapter.info;
+const LIMITS = [
+  'maxComputeInvocationsPerWorkgroup',
+  'maxComputeWorkgroupSizeX',
+  'maxComputeWorkgroupSizeY',
+  'maxComputeWorkgroupStorageSize',
+];
+
+/** All that the adapter offers: subgroups of 4 on SwiftShader, and of 32 on an NVIDIA card. */
+export const ADAPTER = {
+  subgroupSize: { min: subgroupMinSize!, max: subgroupMaxSize! },
+  limits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),
+  software: isFallbackAdapter,
+};
+
+export const device = await adapter.requestDevice({
+  requiredFeatures: ['subgroups'],
+  requiredLimits: ADAPTER.limits,
+});
 
 const GLOBAL_BYTES = 1 << 12;
 const OUT = RESERVED.end + 64 * GLOBAL_BYTES;
