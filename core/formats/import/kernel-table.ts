@@ -38,6 +38,11 @@ const BYTE_UNITS: Record<string, number> = {
   GiB: 2 ** 30,
 };
 
+/** nvprof's KB is 1,024 bytes, and Nsight Systems' is 1,000. */
+function bytesIn(unit: string, isNvprof: boolean): number | undefined {
+  return BYTE_UNITS[isNvprof ? unit.replace(/^([KMG])B$/, '$1iB') : unit];
+}
+
 function columnsOf({ cells }: TableRow): KernelColumns {
   const plain = cells.map((cell) => cell.toLowerCase().replace(/[^a-z]/g, ''));
   const entries = Object.entries(COLUMNS).map(([role, pattern]) => [
@@ -75,7 +80,7 @@ function read(table: Table, { name: title, unit: chosen }: ReadOptions): Profile
   const [startUnit, durationUnit] = [start, duration].map((column) => chosen ?? unitNamed(unitOf(column)));
   const times = new TimeReader(startUnit ?? durationUnit ?? 'ns');
   const durationScale = new TimeReader(durationUnit ?? times.fileUnit).scale / times.scale;
-  const byteScale = at.bytes[0] === undefined ? undefined : BYTE_UNITS[unitOf(at.bytes[0])];
+  const byteScale = at.bytes[0] === undefined ? undefined : bytesIn(unitOf(at.bytes[0]), units !== undefined);
 
   const list = new LaunchList(times);
   const devices = new Set<string>();

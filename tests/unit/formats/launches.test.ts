@@ -62,7 +62,7 @@ test.each([
   [
     'nvprof',
     '==7== Profiling result:\n"Start","Duration","Grid X","Grid Y","Grid Z","Block X","Block Y","Block Z","Size","Device","Stream","Name"\n' +
-      'ms,us,,,,,,,KB,,,\n0.001,1.0,,,,,,,4.0,"L40S (0)","7","[CUDA memcpy DtoH]"\n0.003,2.0,4,2,1,64,1,1,,"L40S (0)","7","f(int, int)"\n',
+      'ms,us,,,,,,,KB,,,\n0.001,1.0,,,,,,,3.906250,"L40S (0)","7","[CUDA memcpy DtoH]"\n0.003,2.0,4,2,1,64,1,1,,"L40S (0)","7","f(int, int)"\n',
   ],
 ])('%s has its own units, copies and preamble', (_, text) => {
   const { survey, device } = open(text);
