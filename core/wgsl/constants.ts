@@ -33,6 +33,12 @@ type Constant = Numeric | { parts: Constant[]; names?: string[] };
 const KINDS: Record<string, Kind> = { i32: 'int', bool: 'int', u32: 'u32', f32: 'float', f16: 'float' };
 const SUFFIXES: Record<string, Kind> = { i: 'int', u: 'u32', f: 'float', h: 'float' };
 
+/** JavaScript's own operators cut a number to 32 signed bits, and an integer with no suffix has 64. */
+const bitwise =
+  (combine: (a: bigint, b: bigint) => bigint) =>
+  (a: number, b: number): number =>
+    Number.isInteger(a) && Number.isInteger(b) ? Number(combine(BigInt(a), BigInt(b))) : NaN;
+
 const BINARY: Record<string, (a: number, b: number) => number | boolean> = {
   '+': (a, b) => a + b,
   '-': (a, b) => a - b,
@@ -41,9 +47,9 @@ const BINARY: Record<string, (a: number, b: number) => number | boolean> = {
   '%': (a, b) => a % b,
   '<<': (a, b) => a * 2 ** b,
   '>>': (a, b) => Math.floor(a / 2 ** b),
-  '&': (a, b) => a & b,
-  '|': (a, b) => a | b,
-  '^': (a, b) => a ^ b,
+  '&': bitwise((a, b) => a & b),
+  '|': bitwise((a, b) => a | b),
+  '^': bitwise((a, b) => a ^ b),
   '&&': (a, b) => a && b,
   '||': (a, b) => a || b,
   '==': (a, b) => a === b,
@@ -79,6 +85,11 @@ function numeric(value: number, kind: Kind): Numeric {
   return { kind, value: kind === 'float' ? value : kind === 'u32' ? value >>> 0 : Math.trunc(value) };
 }
 
+/** A u32 keeps its bits as an i32. */
+function converted({ value, kind: from }: Numeric, kind: Kind): Numeric {
+  return numeric(from === 'u32' && kind === 'int' ? value | 0 : value, kind);
+}
+
 function commonKind(operands: Numeric[]): Kind {
   return (['float', 'u32'] as const).find((kind) => operands.some((each) => each.kind === kind)) ?? 'int';
 }
@@ -98,15 +109,18 @@ function componentwise(operands: Constant[], combine: (...scalars: Numeric[]) =>
 
 function binary(operator: string, left: Constant, right: Constant): Constant {
   return componentwise([left, right], (a, b) => {
+    const kind = operator === '<<' || operator === '>>' ? a.kind : commonKind([a, b]);
+    // A product that wraps round may have more digits than a double holds.
+    if (operator === '*' && kind === 'u32') return numeric(Math.imul(a.value, b.value), kind);
     const result = BINARY[operator]!(a.value, b.value);
-    return numeric(Number(result), typeof result === 'boolean' ? 'int' : commonKind([a, b]));
+    return numeric(Number(result), typeof result === 'boolean' ? 'int' : kind);
   });
 }
 
 function vector(name: string, args: Constant[], kind: Kind | undefined): Constant {
   const given = args.flatMap(partsOf);
   const parts = Array.from({ length: Number(name[3]) }, (_, i) => given[i] ?? given[0] ?? numeric(0, 'int'));
-  return componentwise([{ parts }], (part) => numeric(part.value, kind ?? part.kind));
+  return componentwise([{ parts }], (part) => converted(part, kind ?? part.kind));
 }
 
 export function isFloatLiteral(text: string): boolean {
@@ -198,7 +212,7 @@ class Evaluator {
       case 'unary': {
         const { operator, operand } = expression;
         return componentwise([this.evaluate(operand)], ({ value, kind }) =>
-          numeric(operator === '-' ? -value : operator === '~' ? ~value : Number(!value), kind),
+          numeric(operator === '-' ? -value : operator === '~' ? -value - 1 : Number(!value), kind),
         );
       }
       case 'binary':
@@ -231,7 +245,7 @@ class Evaluator {
     const { name, template } = callee;
     const args = call.args.map((argument) => this.evaluate(argument));
     const kind = this.#kindOf(callee);
-    if (kind) return componentwise([args[0] ?? numeric(0, kind)], ({ value }) => numeric(value, kind));
+    if (kind) return componentwise([args[0] ?? numeric(0, kind)], (scalar) => converted(scalar, kind));
     const declaration = declarationOf(this.shader.module, callee);
     if (declaration?.kind === 'struct')
       return { parts: args, names: declaration.members.map((member) => member.name) };
