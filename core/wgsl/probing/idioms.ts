@@ -103,6 +103,7 @@ function resolved(expression: Expression): Expression {
 
 function isSame(first: Expression, second: Expression): boolean {
   const [a, b] = [resolved(first), resolved(second)];
+  if (a === b) return true;
   const own = (node: Expression): unknown =>
     node.kind === 'name'
       ? (node.local ?? node.name)
