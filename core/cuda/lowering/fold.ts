@@ -1,4 +1,5 @@
 /** Computes what is constant, and drops operations that change nothing. Every rule is exact. */
+import { entryOf } from '../../profile/collections';
 import { foldReal, isRealOp } from './fold-reals';
 import {
   BITS,
@@ -57,6 +58,21 @@ function halfOfWord(value: SsaValue): SsaValue | undefined {
   return low && high && (whole === value ? low : high);
 }
 
+/** Whether the low word of a 64-bit operation depends on its arguments' low words alone. */
+function needsOnlyLowWords({ op, args }: SsaValue): boolean {
+  if (op === 'shl') return (resolved(args[1]!).bits ?? 32n) < 32n;
+  return ['add', 'sub', 'mul', 'and', 'or', 'xor'].includes(op);
+}
+
+/** Computes it in 32 bits, which keeps a 64-bit index cheap. A hash uses each value many times, so `made` keeps them. */
+function lowWord(value: SsaValue, make: MakeValue, made: Map<SsaValue, SsaValue>): SsaValue {
+  return entryOf(made, value, () => {
+    if (!needsOnlyLowWords(value)) return make('trunc', 'i32', [value]);
+    const args = value.args.map((arg) => lowWord(resolved(arg), make, made));
+    return make(value.op as PureOp, 'i32', args);
+  });
+}
+
 function foldCast({ op, type, args }: SsaValue, make: MakeValue): SsaValue | undefined {
   const from = args[0]!;
   const [inner, second] = from.args.map(resolved) as [SsaValue, SsaValue];
@@ -70,16 +86,7 @@ function foldCast({ op, type, args }: SsaValue, make: MakeValue): SsaValue | und
   if (op !== 'trunc') return undefined;
   if (from.type !== 'i64') return type === 'i16' ? halfOfWord(from) : undefined;
   if (from.op === 'pair') return make('trunc', type, [inner]);
-  if (type === 'i32' && from.op === 'shl' && (second.bits ?? 32n) < 32n)
-    return make('shl', type, [make('trunc', type, [inner]), word(Number(second.bits))]);
-  // The low word of these depends on the low words alone, which keeps a 64-bit index cheap.
-  if (type === 'i32' && ['add', 'sub', 'mul', 'and', 'or', 'xor'].includes(from.op))
-    return make(
-      from.op as PureOp,
-      type,
-      [inner, second].map((arg) => make('trunc', type, [arg])),
-    );
-  return undefined;
+  return type === 'i32' && needsOnlyLowWords(from) ? lowWord(from, make, new Map()) : undefined;
 }
 
 function foldSelect({ type, args }: SsaValue, make: MakeValue): SsaValue | undefined {

@@ -133,7 +133,7 @@ export class KernelMemory {
   /** The declarations that `code` needs. */
   declarations(code: string): string {
     const functions = [...this.declared.values()].join('\n\n');
-    const uses = (name: string): boolean => code.includes(name) || functions.includes(name);
+    const uses = (name: string): boolean => new RegExp(`\\b${name}\\b`).test(`${code}\n${functions}`);
     const element = (space: MemorySpace): string => (this.atomic.has(space) ? 'atomic<u32>' : 'u32');
     const row = `array<u32, ${this.words.local}>`;
     return [

@@ -77,7 +77,7 @@ export function writeModule(statements: StructuredStatement[], parts: ModulePart
   const code = `${textOf(body)}\n${entry}`;
   const declarations = memory.declarations(code);
   const words = new Set(`${code}\n${declarations}`.match(/\w+/g));
-  const subgroups = [...words].some((word) => /^subgroup[A-Z]/.test(word));
+  const subgroups = [...words].some((word) => /^subgroup[A-Z][A-Za-z]+$/.test(word));
   const before = [
     `// ${kernel.name}, lowered from CUDA. A pointer is a u32, and 64 bits are a vec2u.`,
     ...(subgroups ? ['enable subgroups;', 'diagnostic(off, subgroup_uniformity);'] : []),

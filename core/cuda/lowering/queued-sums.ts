@@ -3,8 +3,9 @@
  * only try again until it wins, which takes hundreds of times as long as NVIDIA's. So the addends go into a queue, and
  * an epilogue adds them one after another, which rounds as NVIDIA's memory does. It is in shaders/cuda/queued-sums.wgsl.
  */
+import { entryOf } from '../../profile/collections';
 import { QUEUE_BYTES } from '../abi';
-import { isPure, isWarpOp, keyOf, valuesOf, type SsaGraph, type SsaValue } from './graph';
+import { isLeaf, isPure, isWarpOp, keyOf, valuesOf, type SsaGraph, type SsaValue } from './graph';
 import { filled, type KernelMemory } from './memory';
 import { isAccess, type SpaceFinder } from './pointers';
 
@@ -14,11 +15,20 @@ export const EPILOGUE = 'add_queued';
 const MAX_QUEUES = 8;
 const HEADER_BYTES = 2048;
 
-/** The same text for the same value, where it is one for the whole launch. */
-function fixedKey(value: SsaValue): string | undefined {
-  if (value.args.length === 0) return value.builtin || !isPure(value) ? undefined : keyOf(value);
-  const keys = isPure(value) ? value.args.map(fixedKey) : [undefined];
-  return keys.includes(undefined) ? undefined : `${value.op}(${keys.join()})`;
+/** Gives a key to each value that is one for the whole launch. Those that are computed alike have the same key. */
+function fixedKeys(values: SsaValue[]): (value: SsaValue) => string | undefined {
+  const keys = new Map<SsaValue, string>();
+  const byComputation = new Map<string, string>();
+  const fixedKey = (value: SsaValue): string | undefined =>
+    isLeaf(value) && !value.builtin ? keyOf(value) : keys.get(value);
+  for (const value of values.filter(isPure)) {
+    const args = value.args.map(fixedKey);
+    if (args.includes(undefined)) continue;
+    const computation = [value.op, value.type, value.callee, ...args].join();
+    const key = entryOf(byComputation, computation, () => keyOf(value));
+    keys.set(value, key);
+  }
+  return fixedKey;
 }
 
 /** All that a thread may do after one of these. */
@@ -37,6 +47,7 @@ export function findQueuedSums(graph: SsaGraph, spacesOf: SpaceFinder): Map<SsaV
   const values = valuesOf(graph);
   const used = new Set(values.flatMap(({ args }) => args));
   const inHeap = (value: SsaValue): boolean => isAccess(value) && spacesOf(value.args[0]!).includes('heap');
+  const fixedKey = fixedKeys(values);
   const totals: string[] = [];
   const queued = new Map<SsaValue, number>();
   for (const value of values) {
