@@ -133,7 +133,7 @@ export function readDiagnostics(log: string, prepared: PreparedUnit): Remarks {
   for (const group of groupMessages(log)) {
     const { kind, text, file, line } = group[0]!;
     const at = group.find((message) => isUsersFile(message.file));
-    if (text.startsWith('macro is not used'))
+    if (file === OPTIONS_FILE && text.startsWith('macro is not used'))
       unusedMacros.push(macroName(prepared.unit.cuda!.defines![line - 1]!));
     if (kind === 'warning' && at !== group[0]) continue;
     const [, macro, deed] =
@@ -176,7 +176,7 @@ export function readLinkMessages(log: string, unit: CudaUnit): Diagnostic[] {
     message: string,
     severity: Diagnostic['severity'] = 'error',
   ): Diagnostic => {
-    const name = /(\w+)(?:[(<]|$)/.exec(symbol)?.[1] ?? symbol;
+    const name = /\boperator\b|\w+(?=[(<]|\W*$)/.exec(symbol)?.[0] ?? '';
     const file = files[+object] ?? unit.source;
     const places = [file, ...includedBy(file, unit.headers ?? [])].flatMap((each) =>
       findInCode(each, new RegExp(`\\b${name}\\b`, 'g')).map((found) => ({ ...found, source: each.name })),
