@@ -30,7 +30,7 @@ export interface Fields {
   rand: NonNullable<CudaOptions['rand']> | '';
 }
 
-export type FieldErrors = Partial<Record<keyof Fields, string>>;
+type FieldErrors = Partial<Record<keyof Fields, string>>;
 
 export const LESSON_VALUES = [3, 1, 4, 1, 5, 9, 2, 6];
 
@@ -43,9 +43,9 @@ export function countText(count: number | undefined): string {
 
 /** Words as a shell takes them, with quotes around any that needs them. */
 export function asTyped(words: string[] = []): string {
-  return words
-    .map((word) => (/^[^\s'"]+$/.test(word) ? word : word.includes('"') ? `'${word}'` : `"${word}"`))
-    .join(' ');
+  const quoted = (word: string): string =>
+    word.includes('"') ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
+  return words.map((word) => (/^[^\s'"]+$/.test(word) ? word : quoted(word))).join(' ');
 }
 
 export function fieldsOf({

@@ -61,7 +61,7 @@ test('a sweep’s presets stay within the device, and within what the kernel tak
 });
 
 test('a CUDA program’s arguments and defines are split as a shell would, and read back', () => {
-  const cuda = { args: ['-n', 'two words', 'it"s'], defines: ['N=4', 'FAST'], rand: 'msvc' };
+  const cuda = { args: ['-n', 'two words', 'it"s', `it's "so"`], defines: ['N=4', 'FAST'], rand: 'msvc' };
   expect(readCudaFields(fieldsOf({ cuda }))).toEqual({ options: cuda, errors: {} });
   expect(readCudaFields({ ...fieldsOf({}), defines: '-DN=4 -D FAST' }).options.defines).toEqual(cuda.defines);
   expect(readCudaFields({ ...fieldsOf({}), args: '"open', defines: '4=N' }).errors).toEqual({
