@@ -26,7 +26,7 @@ function chosenTrace(profile: Profile, ref: BlockRef): BlockTrace | undefined {
   );
 }
 
-export function warningsOf({ notes }: Profile): string[] {
+function warningsOf({ notes }: Profile): string[] {
   return notes.filter(({ level }) => level === 'warning').map(({ message }) => message);
 }
 
@@ -42,11 +42,10 @@ function withPrinted(profile: Profile, names: string[]): Profile {
       level: 'warning',
       message: `This profile holds no buffer or texture called ${name}.${others}`,
     }));
-  const buffers = profile.buffers?.map((each) => ({
-    ...each,
-    printed: each.printed || names.includes(each.name),
-  }));
-  return { ...profile, buffers, notes: [...profile.notes, ...unknown] };
+  const marked = <Item extends { name: string }>(item: Item): Item =>
+    names.includes(item.name) ? { ...item, printed: true } : item;
+  const [buffers, textures] = [profile.buffers?.map(marked), profile.textures?.map(marked)];
+  return { ...profile, buffers, textures, notes: [...profile.notes, ...unknown] };
 }
 
 /** `echoed` is true where the program's output has been printed already. */
