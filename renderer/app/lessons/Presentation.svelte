@@ -1,7 +1,7 @@
 <!-- The tree beside its code, in large type, stepped by the arrow keys or by a clicker. -->
 <script lang="ts">
   import type { Profile } from '../../../core/profile/profile';
-  import { clampStage, stagesOf } from '../../../core/profile/stages';
+  import { clampStage } from '../../../core/profile/stages';
   import SourcePanel from '../kernel/SourcePanel.svelte';
   import { getSession } from '../state/session.svelte';
   import { launchText } from '../summary/describe';
@@ -20,7 +20,7 @@
   let { profile }: { profile: Profile } = $props();
   const { focus } = getSession();
 
-  const stages = $derived(stagesOf(profile, focus.selection));
+  const { stages } = $derived(focus.tree);
   const file = $derived(stages[clampStage(stages, focus.stage)]?.file);
   const source = $derived(profile.survey?.sources?.find(({ name }) => name === file) ?? profile.source);
 
