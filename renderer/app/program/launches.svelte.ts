@@ -4,17 +4,16 @@ import { requestFor } from '../../../core/profile/replay';
 import { measuring } from '../../../core/profile/request';
 import { launchesOf } from '../../../core/profile/survey';
 import type { Device } from '../state/device.svelte';
-import type { Focus } from '../state/focus.svelte';
-import type { History, HistoryEntry } from '../state/history.svelte';
+import type { HistoryEntry } from '../state/history.svelte';
 import type { Jobs } from '../state/jobs.svelte';
 import type { Notices } from '../state/notices.svelte';
 import type { Runner } from '../state/runner.svelte';
 import type { Setup } from '../state/setup.svelte';
+import type { Viewer } from '../state/viewer.svelte';
 import { describeCommand } from '../summary/describe';
 
 interface Parts {
-  history: History;
-  focus: Focus;
+  viewer: Viewer;
   setup: Setup;
   runner: Runner;
   device: Device;
@@ -38,20 +37,20 @@ export class Launches {
   }
 
   get picked(): number | undefined {
-    return this.#picked?.entry === this.#parts.history.shown ? this.#picked?.launch : undefined;
+    return this.#picked?.entry === this.#parts.viewer.entry ? this.#picked?.launch : undefined;
   }
 
   /** The launches that were profiled together at first, where one of them is now shown alone. */
   get chain(): Profile | undefined {
-    const entry = this.#parts.history.shown;
+    const entry = this.#parts.viewer.entry;
     if (entry?.profile?.passes.length !== 1) return undefined;
     return entry.earlierProfiles.find(({ passes }) => passes.length > 1);
   }
 
   /** Says whether the launch is now on screen. */
   async profile(launch: number): Promise<boolean> {
-    const { history, runner, device, notices } = this.#parts;
-    const entry = history.shown;
+    const { viewer, runner, device, notices } = this.#parts;
+    const entry = viewer.entry;
     const shown = entry?.profile;
     if (!entry || !shown?.survey) return false;
     notices.dismiss('launch');
@@ -70,21 +69,22 @@ export class Launches {
     const request = measuring(requestFor(run.request, shown, launch), {
       check: isAllChecked(shown) ? false : run.request.measure.check,
     });
-    const result = await runner.runLaunch(entry, request);
+    const result = await runner.runRequest(request, { launchOf: viewer.unpinned(entry) });
     if (this.#picked === picked) this.#picked = undefined;
-    return result !== undefined && result === history.shown;
+    return result !== undefined && result === viewer.entry;
   }
 
   /** Goes back to a profile that the entry on screen has had. */
   show(profile: Profile): true {
-    const { history, focus, jobs } = this.#parts;
-    const entry = history.shown!;
-    if (profile === entry.profile && !this.#picked) return true;
-    if (this.#picked || entry.growing) jobs.cancel();
+    const { viewer, jobs } = this.#parts;
+    const shown = viewer.entry!;
+    if (profile === shown.profile && !this.#picked) return true;
+    if (this.#picked || shown.growing) jobs.cancel();
     this.#picked = undefined;
+    const entry = profile === shown.profile ? shown : viewer.unpinned(shown);
     entry.takeLaunch(profile);
     entry.settle(true);
-    focus.reset();
+    viewer.show(entry);
     return true;
   }
 

@@ -17,7 +17,7 @@ export function commandsOf(session: Session): Record<MenuCommand, Action> {
     run: { run: () => runner.runForm() },
     cancel: { run: () => session.cancel(), enabled: session.working },
     check: { run: () => checks.run(checks.offers.at(-1)!), enabled: checks.offers.length > 0 },
-    ladder: { run: () => session.study('ladder'), enabled: hasLadder },
+    ladder: { run: () => runner.studyForm('ladder', []), enabled: hasLadder },
     sweep: { run: showForForm('sweep'), enabled: !setup.replay },
     tune: { run: showForForm('tune'), enabled: hasLadder && setup.takes.includes('blocks') },
     precision: { run: showForForm('precision') },

@@ -112,7 +112,7 @@ export class Runner {
 
   async studyForm(kind: StudyKind, axes: Axis[], once: Measure = {}): Promise<void> {
     const form = this.checkedForm();
-    if (form) await this.study({ kind, axes, base: requestOf({ ...studyBase(kind, axes, form), ...once }) });
+    if (form) await this.#study({ kind, axes, base: requestOf({ ...studyBase(kind, axes, form), ...once }) });
   }
 
   /** Runs a built-in kernel in the form's language. */
@@ -121,13 +121,6 @@ export class Runner {
     return cuda
       ? this.runRequest(cuda, { ...delivery, builtIn: form })
       : this.runRequest(requestOf(form), delivery);
-  }
-
-  /** Profiles another launch of an entry's program. The baseline must stay as it was pinned, so a copy of it moves on. */
-  runLaunch(entry: HistoryEntry, request: RunRequest): Promise<HistoryEntry | undefined> {
-    const { viewer } = this.#parts;
-    const launchOf = entry === viewer.history.baseline ? viewer.add(entry.document, entry.provenance) : entry;
-    return this.runRequest(request, { launchOf });
   }
 
   runRequest(first: RunRequest, delivery: Delivery = {}): Promise<HistoryEntry | undefined> {
@@ -142,7 +135,7 @@ export class Runner {
     );
   }
 
-  async study({ kind, base, axes }: StudyRequest): Promise<HistoryEntry | undefined> {
+  async #study({ kind, base, axes }: StudyRequest): Promise<HistoryEntry | undefined> {
     const { device, preferences, notices, setup } = this.#parts;
     const { engine } = device;
     // The entry keeps the program's other files, for its points to be run again.

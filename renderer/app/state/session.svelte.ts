@@ -3,7 +3,6 @@ import type { Startup } from '../../../preload/contract';
 import { asVariant, variantInCuda } from '../../engine/cuda-variants';
 import type { AdapterPreference } from '../../../core/profile/device';
 import type { RunParameters } from '../../../core/profile/request';
-import type { Axis, StudyKind } from '../../../core/profile/study';
 import { Capture } from '../capture/capture.svelte';
 import { Launches } from '../program/launches.svelte';
 import { Tour } from '../tour/tour.svelte';
@@ -44,7 +43,7 @@ export type DialogId =
 /** A launch beyond these is restored at start-up, but waits for Run. */
 const LIGHT = { n: 2 ** 24, launches: 200 };
 
-/** The window opens example 16 on these few samples: the usual second delays its picture. */
+/** The run at start-up takes only this many samples, since sampling for the usual second would delay its picture. */
 const OPENING_SAMPLES = 40;
 
 /**
@@ -101,7 +100,7 @@ export class Session {
     followCalls({ setup, device, jobs });
     this.tracer = new Tracer({ history, focus, device, jobs, notices });
     this.files = new Files({ viewer, setup, editor, runner, device, jobs, notices });
-    const launches = (this.launches = new Launches({ history, focus, setup, runner, device, jobs, notices }));
+    const launches = (this.launches = new Launches({ viewer, setup, runner, device, jobs, notices }));
     this.checks = new Checks({ history, focus, panes, launches, device, jobs, notices });
     this.capture = new Capture({ setup, runner, viewer, jobs, notices });
     this.examples = new Examples({ setup, editor, runner, panes });
@@ -127,10 +126,6 @@ export class Session {
       !this.#references.busy &&
       !this.#baseline.busy
     );
-  }
-
-  study(kind: StudyKind, axes: Axis[] = []): Promise<void> {
-    return this.runner.studyForm(kind, axes);
   }
 
   cancel(): void {

@@ -61,6 +61,14 @@ export class Viewer {
       focus.playhead = focus.range = focus.rows = focus.layout = undefined;
   }
 
+  /** The entry that may move to another launch. The baseline must stay as it was pinned, so a copy of it is shown. */
+  unpinned(entry: HistoryEntry): HistoryEntry {
+    if (entry !== this.history.baseline) return entry;
+    const copy = this.add(entry.document, entry.provenance);
+    copy.earlierProfiles = entry.earlierProfiles;
+    return copy;
+  }
+
   show(entry: HistoryEntry): void {
     this.history.shown = entry;
     this.#focus.reset();

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { Launches } from '../../../renderer/app/program/launches.svelte';
 import { HistoryEntry, History, MAX_ENTRIES } from '../../../renderer/app/state/history.svelte';
 import { Jobs } from '../../../renderer/app/state/jobs.svelte';
+import { Notices } from '../../../renderer/app/state/notices.svelte';
+import { Viewer } from '../../../renderer/app/state/viewer.svelte';
 
 const entryOf = (bytes = 0) =>
   new HistoryEntry({ kind: 'profile', timeline: { start: new Uint8Array(bytes) } });
@@ -56,4 +59,19 @@ test('each new text of a kernel gets a number, and its first changed line', () =
   });
   const first = { number: 1, line: 2, text: 'B' };
   expect(edits).toEqual([undefined, first, undefined, { number: 2, line: 2, text: 'removed b' }, first]);
+});
+
+test('going back to an earlier launch leaves the pinned baseline as it was', async () => {
+  const survey = { commands: [{ kind: 'launch' }, { kind: 'launch' }] };
+  const profileOf = (launch) => ({ kind: 'profile', survey, launch, passes: [{}], timing: {}, notes: [] });
+  const history = new History();
+  const viewer = new Viewer(history, { reset() {} });
+  const launches = new Launches({ viewer, setup: {}, jobs: new Jobs(), notices: new Notices() });
+  const pinned = viewer.add(profileOf(0));
+  pinned.takeLaunch(profileOf(1));
+  pinned.settle(true);
+  history.togglePin(pinned);
+
+  expect(await launches.profile(0)).toBe(true);
+  expect([history.shown.profile.launch, history.baseline.profile.launch]).toEqual([0, 1]);
 });
