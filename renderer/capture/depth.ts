@@ -18,7 +18,7 @@ export function isDepth({ format }: GPUTexture): boolean {
   return format.startsWith('depth');
 }
 
-export interface TextureRows {
+interface TextureRows {
   texture: GPUTexture;
   mipLevel: number;
   layer: number;

@@ -1,7 +1,7 @@
 /** Finds where a page's frames end. A frame ends with a task that drew on a canvas, or launched from an animation callback. */
 import { observe, wrap } from './wrap';
 
-export interface FrameListener {
+interface FrameListener {
   launches(): number;
   onFrameEnd(): void;
 }

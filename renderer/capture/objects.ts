@@ -4,7 +4,7 @@
  */
 import { observe, withMembers, wrap } from './wrap';
 
-export interface PipelineOrigin {
+interface PipelineOrigin {
   module: GPUShaderModule;
   entry?: string;
   constants: Record<string, number>;
@@ -15,7 +15,7 @@ export interface ViewOrigin {
   descriptor: GPUTextureViewDescriptor;
 }
 
-export type GroupEntry =
+type GroupEntry =
   | { kind: 'buffer'; buffer: GPUBuffer; offset: number; size: number; dynamicIndex: number }
   | ({ kind: 'texture' } & ViewOrigin)
   | { kind: 'sampler'; sampler: GPUSampler }
@@ -190,7 +190,7 @@ function hookPipelines(onCompiling: (done: Promise<unknown>) => void): void {
   }
 }
 
-export interface ObjectListener {
+interface ObjectListener {
   /** A new buffer or texture that holds zeros. */
   onZeroed(memory: Memory): void;
   onCompiling(done: Promise<unknown>): void;

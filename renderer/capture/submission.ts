@@ -37,7 +37,7 @@ interface Piece {
 
 type Copier = (encoder: GPUCommandEncoder, to: GPUBuffer, offset: number) => void;
 
-export type Reported = [event: CaptureEvent, bytes?: Uint8Array<ArrayBuffer>];
+type Reported = [event: CaptureEvent, bytes?: Uint8Array<ArrayBuffer>];
 
 /** A texture as a program holds it. */
 export function describeTexture(texture: GPUTexture): Required<Omit<TextureResource, 'contents'>> {

@@ -10,7 +10,7 @@ type ResultOf<Value> = Value extends (...args: never[]) => infer Result ? Result
 let inside = false;
 
 /** Calls made by `work`, until it returns or first awaits, are not the page's. */
-export function unhooked<Result>(work: () => Result): Result {
+function unhooked<Result>(work: () => Result): Result {
   const before = inside;
   inside = true;
   try {
@@ -20,7 +20,7 @@ export function unhooked<Result>(work: () => Result): Result {
   }
 }
 
-export interface HookedCall<Target, Value> {
+interface HookedCall<Target, Value> {
   target: Target;
   args: ArgumentsOf<Value>;
   /** Calls the original: by default with the same arguments, on the same object. */

@@ -2,7 +2,7 @@ import type { CommandLineJob } from '../../preload/contract';
 import { printable } from './streams';
 
 const TONES = { strong: 1, quiet: 2, bad: 31, good: 32, warning: 33 };
-export type Tone = keyof typeof TONES;
+type Tone = keyof typeof TONES;
 
 /** Text, with or without a tone. */
 export type Cell = string | { text: string; tone?: Tone };

@@ -9,7 +9,7 @@ const COLOUR_OR_CONTROL = /\p{Cc}(\[[\d;:]*m)?/gu;
 const ESCAPE = '\x1b';
 
 /** A program's output may keep its colours and its layout, and no other code that a terminal obeys. */
-export function withColoursOnly(text: string): string {
+function withColoursOnly(text: string): string {
   return text.replace(COLOUR_OR_CONTROL, (whole, colour = '') =>
     (colour && whole[0] === ESCAPE) || '\n\r\t\b'.includes(whole[0]!) ? whole : `\uFFFD${colour}`,
   );

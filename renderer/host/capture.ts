@@ -1,10 +1,12 @@
 /** Captures a web page's compute work as a program. The page is opened in a process of its own. */
 import type { CaptureStatus, RecordingLimits } from '../../preload/capture';
 import { badInput, Failure, messageOf } from '../../core/profile/errors';
+import type { Profile } from '../../core/profile/profile';
 import type { Program } from '../../core/program/program';
+import { surveyOf } from '../../core/wgsl/program-survey';
 import { readBlob } from './files';
 
-export interface CaptureOptions {
+interface CaptureOptions {
   /** A web address, or on the command line its operand as typed; or a file from `openFile('page')`. */
   page: { address: string } | { fileId: string };
   /** Records from the page's load on. Without it, the page opens and waits for `record`. */
@@ -12,7 +14,7 @@ export interface CaptureOptions {
   onStatus?(status: CaptureStatus): void;
 }
 
-export interface CapturedProgram {
+interface CapturedProgram {
   title: string;
   /** Its notes say what was cut or left out, and why. */
   program: Program;
@@ -20,7 +22,7 @@ export interface CapturedProgram {
 
 export interface PageCapture {
   /** Starts the one recording. With `reload` the page starts again, so that its set-up is recorded too. */
-  record(limits: RecordingLimits, reload?: boolean): Promise<void>;
+  record(limits: RecordingLimits, reload: boolean): Promise<void>;
   /** Ends the recording, and keeps it. */
   stop(): void;
   cancel(): void;
@@ -29,6 +31,12 @@ export interface PageCapture {
    * `Failure` where no launch was recorded.
    */
   result: Promise<CapturedProgram>;
+}
+
+/** A capture may be hard to make again, so one that was not replayed can still be shown and saved. */
+export function unreplayedProfile({ title, program }: CapturedProgram): Profile {
+  const [survey, notes] = [surveyOf(program), program.notes ?? []];
+  return { kind: 'profile', title, origin: 'run', survey, passes: [], traces: [], notes };
 }
 
 export function capturePage({ page, record, onStatus }: CaptureOptions): PageCapture {
@@ -56,7 +64,7 @@ export function capturePage({ page, record, onStatus }: CaptureOptions): PageCap
   };
 
   return {
-    record: (limits, reload = false) => gridfold.recordPage({ limits, reload }),
+    record: (limits, reload) => gridfold.recordPage({ limits, reload }),
     stop: () => void gridfold.stopCapture(),
     cancel() {
       cancelling.abort(new Failure('cancelled', 'The capture was cancelled.'));

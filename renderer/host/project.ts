@@ -3,7 +3,7 @@ import type { CudaTarget } from '../../core/profile/request';
 import type { Source } from '../../core/profile/source';
 
 /** Where a program's other files are: with its `fileId`, which on the command line is a path, or else in hand. */
-export interface ProjectPlace {
+interface ProjectPlace {
   fileId?: string;
   /** Of a saved program: all its other files. */
   headers?: Source[];

@@ -15,7 +15,7 @@ interface Parts {
   notices: Notices;
 }
 
-export interface CaptureChoice {
+interface CaptureChoice {
   page: { address: string } | { fileId: string };
   /** What the user knows the page by. */
   name: string;
@@ -58,11 +58,9 @@ export class Capture {
     setup.chooseProgram(captured);
     await runner.runForm();
     if (viewer.entry !== before || jobs.busy) return;
-    // The replay failed or was cancelled. What was captured can still be looked at, and saved.
-    const { surveyOf } = await import('../../../core/wgsl/program-survey');
-    const { title, program } = captured;
-    const parts = { survey: surveyOf(program), passes: [], traces: [], notes: program.notes ?? [] };
-    viewer.add({ kind: 'profile', title, origin: 'run', ...parts }, { unreplayed: true });
+    // The replay failed or was cancelled.
+    const { unreplayedProfile } = await import('../../host/capture');
+    viewer.add(unreplayedProfile(captured), { unreplayed: true });
   }
 
   async record(reload: boolean): Promise<void> {

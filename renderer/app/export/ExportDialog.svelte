@@ -12,7 +12,7 @@
   interface Props {
     subject: Subject;
     /** Gives the subject with more of its blocks traced, for a report. */
-    complete?: () => Promise<Subject>;
+    complete: () => Promise<Subject>;
     onclose: () => void;
   }
 
@@ -34,7 +34,7 @@
   let { subject, complete, onclose }: Props = $props();
   const exporter = new Exporter(
     () => subject,
-    async () => complete?.() ?? subject,
+    () => complete(),
   );
   const picture = $derived(isPicture(exporter.format));
   const preset = $derived(

@@ -25,7 +25,7 @@ const host: ExportHost = { pdf: (page) => window.gridfold.svgToPdf(page) };
 /** These are exported as the window shows them, which may be with a recording's times. */
 const OF_BLOCK_TIMES = ['timeline', 'grid', 'durations'];
 
-/** That of the last export, since the figures of one paper or talk share theirs. */
+/** The last export's size and theme, since the figures of one paper or talk share theirs. */
 let lastLook = { ...FIGURE_SIZE, theme: 'light' as Theme['name'] };
 
 /** The choices of the export dialog, and what its buttons do. */

@@ -20,7 +20,7 @@
     scope: Scope;
     pickFile: () => Promise<DataFile | undefined>;
     /** Enter was pressed in a field. */
-    onRun?: () => void;
+    onRun: () => void;
     /** The fields of the launch come first, and the others after the buffers. */
     launch: Snippet;
     children: Snippet;
@@ -38,7 +38,7 @@
 
   function runOnEnter(form: HTMLElement): void {
     form.onkeydown = ({ key, target, ctrlKey, metaKey }) => {
-      if (key === 'Enter' && target instanceof HTMLInputElement && !ctrlKey && !metaKey) onRun?.();
+      if (key === 'Enter' && target instanceof HTMLInputElement && !ctrlKey && !metaKey) onRun();
     };
   }
 </script>

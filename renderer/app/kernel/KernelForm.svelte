@@ -15,7 +15,7 @@
     n?: number;
     pickFile: (kind?: 'picture') => Promise<DataFile | undefined>;
     /** Enter was pressed in a field. */
-    onRun?: () => void;
+    onRun: () => void;
   }
 
   let { draft, n, pickFile, onRun }: Props = $props();

@@ -38,7 +38,7 @@
   let view = $state.raw<CodeView>();
   let sortedBy = $state.raw<LineColumn | undefined>(LINE_COLUMNS[0]);
 
-  /** The first screen has only the shades. A program's wider column has room for their figures. */
+  /** The margin is only shaded, unless the table is open or a CUDA draft's wider pane has room for figures. */
   const heat = $derived(
     focus.presenting
       ? []

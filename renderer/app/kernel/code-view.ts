@@ -31,7 +31,7 @@ import type { LineMark } from './line-marks';
 import type { RunValue } from './outline';
 import { wgsl } from './wgsl-language';
 
-export interface CodeHandlers {
+interface CodeHandlers {
   /** Without them the text cannot be edited. */
   editing?: { onChange(code: string): void; onSave(): void };
   onRun: () => void;

@@ -1,9 +1,9 @@
 import { errorsOf } from '../../../core/profile/findings';
 import type { LineFigures } from '../../../core/profile/line-figures';
-import { sameBlock } from '../../../core/profile/launch';
 import type { Source } from '../../../core/profile/source';
 import { clampStage, traceOf } from '../../../core/profile/stages';
 import type { Focus } from '../state/focus.svelte';
+import { shownThread } from '../tree/thread-focus.svelte';
 import {
   describeLine,
   movedLines,
@@ -70,11 +70,7 @@ export class SourceLink {
     }),
   );
 
-  /** The hovered thread of the selected block, or else the selected one. */
-  readonly thread = $derived.by(() => {
-    const { hover, selection } = this.#focus;
-    return (sameBlock(hover, selection) ? hover?.thread : undefined) ?? selection.thread;
-  });
+  readonly #thread = $derived(shownThread(this.#focus));
 
   /** An error is no longer marked once one of its lines has been rewritten. */
   readonly #errorMarks = $derived.by((): LineMark[] =>
@@ -107,7 +103,7 @@ export class SourceLink {
     const { markedLines, treeMode, stepper } = this.#focus;
     const { stage, staged } = this.#block ?? {};
     const interval = treeMode === 'accesses' ? undefined : stage?.interval;
-    const own = staged && this.thread !== undefined && stage?.kind !== 'combine' && !this.#valueMarks;
+    const own = staged && this.#thread !== undefined && stage?.kind !== 'combine' && !this.#valueMarks;
     const asRun: LineMark[] = [
       ...(treeMode === 'accesses' ? [] : this.#stageMarks),
       ...(this.#isHere(undefined) ? markedLines : []).map((line) => ({ line, kind: 'finding' as const })),
@@ -115,7 +111,7 @@ export class SourceLink {
       ...(stepper.stepping
         ? this.#stageMarks
         : own
-          ? threadMarks(staged, this.thread, interval, this.#isHere)
+          ? threadMarks(staged, this.#thread, interval, this.#isHere)
           : []),
     ];
     const marks = [
@@ -148,9 +144,9 @@ export class SourceLink {
     if (stage?.line && !this.#isHere(stage.file))
       return `This stage is at line ${stage.line} of ${stage.file ?? this.#focus.profile!.source!.name}.`;
     // The inspector speaks of the selected thread.
-    if (this.thread === undefined || this.thread === this.#focus.selection.thread) return undefined;
+    if (this.#thread === undefined || this.#thread === this.#focus.selection.thread) return undefined;
     const remarks = this.marks.flatMap(({ kind, remark }) => (kind === 'thread' && remark) || []);
-    return remarks.length > 0 ? `Thread ${this.thread} ${remarks.join('; ')}.` : undefined;
+    return remarks.length > 0 ? `Thread ${this.#thread} ${remarks.join('; ')}.` : undefined;
   });
 
   /** Steps the tree to where a line is run. */

@@ -6,7 +6,7 @@ import { firstFields } from '../../../core/wgsl/slots';
 export const MOST_COLUMNS = 256;
 const MOST_FIELDS = 64;
 
-export interface TableLayout {
+interface TableLayout {
   corner: string;
   columns: string[];
   rowLabel(row: number): string;

@@ -9,7 +9,7 @@
   const fromElsewhere = $derived((viewer.entry?.document.origin ?? 'run') !== 'run');
   const shown = $derived(notices.all.filter((notice) => notice.id !== 'software-adapter' || isNews(notice)));
 
-  /** That there is no GPU the toolbar says already. That one has failed it does not. */
+  /** The toolbar already says that there is no GPU, but not that one has failed. */
   function isNews({ message }: Notice): boolean {
     return !fromElsewhere && (panes.showsMore || !/^(No GPU was found|You chose)/.test(message));
   }

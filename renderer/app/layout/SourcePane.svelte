@@ -95,9 +95,9 @@
   {#snippet children(SourcePanel)}
     <Pane {title} {subtitle} more={draft ? undefined : extras}>
       {#snippet toolbar()}
-        {#if draft}{@render extras()}{/if}
         {#if draft}
           {const noun = $derived(draft.language === 'cuda' ? 'program' : 'kernel')}
+          {@render extras()}
           <IconButton
             icon="save"
             label="Save the {noun}"

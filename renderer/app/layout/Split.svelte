@@ -15,22 +15,12 @@
     least: [number, number];
     first: Snippet;
     second: Snippet;
-    show?: [boolean, boolean];
+    show: [boolean, boolean];
     /** Names a landmark for the splitter, where it lies in no other. */
     landmark?: string;
   }
 
-  let {
-    id,
-    label,
-    axis = 'x',
-    initial,
-    least,
-    first,
-    second,
-    show = [true, true],
-    landmark,
-  }: Props = $props();
+  let { id, label, axis = 'x', initial, least, first, second, show, landmark }: Props = $props();
   const { preferences } = getSession();
 
   let width = $state(0);

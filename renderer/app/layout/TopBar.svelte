@@ -26,7 +26,6 @@
 
 <style>
   .bar {
-    --control-height: 26px;
     display: flow-root;
     flex: none;
     border-bottom: 1px solid var(--border);

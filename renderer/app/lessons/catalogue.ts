@@ -3,8 +3,6 @@ import { CUDA_EXAMPLES, CUDA_STARTER } from '../../../core/cuda/examples';
 import { EXERCISES } from '../../../core/cuda/exercises';
 import { EXAMPLES, STARTER, type ExampleKernel } from '../../../core/workloads/custom/examples';
 
-export { cudaOfVariant } from '../../../core/cuda/examples';
-
 export interface ShippedText extends ExampleKernel {
   group: 'CUDA Programs' | 'CUDA Ladder' | 'CUDA Exercises' | 'WGSL Kernels';
 }

@@ -103,5 +103,3 @@ export class Draft {
     return this.code !== this.savedCode;
   }
 }
-
-export type DraftOrigin = Partial<Pick<Draft, 'replay' | 'headers' | 'kernelToProfile'>>;

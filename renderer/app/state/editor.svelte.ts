@@ -7,7 +7,7 @@ import type { Source } from '../../../core/profile/source';
 import { copyComment, readCopyComment, withCopyComment } from '../kernel/form';
 import { withoutBytes } from '../parameters/fields';
 import type { Device } from './device.svelte';
-import { Draft, type DraftOrigin } from './draft.svelte';
+import { Draft } from './draft.svelte';
 import type { History, HistoryEntry } from './history.svelte';
 import type { Jobs } from './jobs.svelte';
 import { followFile, readText, saveDraft } from './kernel-file';
@@ -73,9 +73,9 @@ export class Editor {
   }
 
   /** Puts a text in the editor, unless the user would rather keep the unsaved one that is there. */
-  async start(source: Source, origin: DraftOrigin = {}): Promise<boolean> {
+  async start(source: Source): Promise<boolean> {
     const allowed = await this.#mayDiscard();
-    if (allowed) this.#begin(source, origin);
+    if (allowed) this.#begin(source);
     return allowed;
   }
 
@@ -147,7 +147,7 @@ export class Editor {
     if (setup.editing === draft && draft.lastRun) void runner.runForm();
   }
 
-  #begin(start: StoredDraft, origin: DraftOrigin = {}): Draft {
+  #begin(start: StoredDraft, origin: Pick<Draft, 'replay' | 'headers'> = {}): Draft {
     const { setup, notices } = this.#parts;
     const { parameters } = start;
     // A copy of a built-in kernel that this version lacks is taken as a user's own.

@@ -1,8 +1,7 @@
 import type { RunParameters } from '../../../core/profile/request';
-import type { Language, Source } from '../../../core/profile/source';
+import type { Language } from '../../../core/profile/source';
 import type * as Catalogue from '../lessons/catalogue';
 import { LESSON_VALUES } from '../parameters/fields';
-import type { DraftOrigin } from './draft.svelte';
 import type { Editor } from './editor.svelte';
 import type { Panes } from './panes.svelte';
 import type { Runner } from './runner.svelte';
@@ -38,8 +37,12 @@ export class Examples {
   }
 
   async open(id: string): Promise<void> {
+    const { editor, runner, panes } = this.#parts;
     const example = (await this.catalogue).SHIPPED.find((known) => known.id === id);
-    if (example) await this.#run(example.source, {});
+    if (!example || !(await editor.start(example.source))) return;
+    const entry = await runner.runForm();
+    // Beside the editor there may be room for one pane, and a kernel with no barriers has no tree.
+    if (entry?.profile?.traces[0]?.snapshots.length === 0) panes.reveal('grid');
   }
 
   async openLesson(): Promise<void> {
@@ -47,13 +50,5 @@ export class Examples {
     setup.load(LESSON, 'cuda');
     panes.timelineFolded = true;
     if (await runner.runForm()) panes.reveal('tree');
-  }
-
-  async #run(source: Source, origin: DraftOrigin): Promise<void> {
-    const { editor, runner, panes } = this.#parts;
-    if (!(await editor.start(source, origin))) return;
-    const entry = await runner.runForm();
-    // Beside the editor there may be room for one pane, and a kernel with no barriers has no tree.
-    if (entry?.profile?.traces[0]?.snapshots.length === 0) panes.reveal('grid');
   }
 }

@@ -1,6 +1,7 @@
 import type { OfferedFile } from '../../../preload/contract';
 import { readBlob, readBytes, saveFile } from '../../host/files';
 import { withEveryBlock } from '../../engine/every-block';
+import { fileNameFor } from '../../export/endings';
 import { messageOf } from '../../../core/profile/errors';
 import { asExample } from '../../../core/profile/example';
 import { isCuda, type DataFile } from '../../../core/profile/request';
@@ -79,7 +80,7 @@ export class Files {
     const { entry } = viewer;
     if (!entry || jobs.busy) return;
     await notices.attempt('save', async () => {
-      const name = `${fileStem(entry.document.title)}.gridfold`;
+      const name = fileNameFor([entry.document.title], 'gridfold');
       const file = await window.gridfold.chooseSaveFile({ name, filters: PROFILE_FILTERS });
       const document = file && (await this.complete(entry));
       if (!file || !document) return;
@@ -138,13 +139,4 @@ export class Files {
   #read(file: { name: string; blob: Blob }, unit?: ImportUnit): Promise<GridfoldDocument | undefined> {
     return this.#parts.jobs.run(`Opening ${file.name}`, ({ signal }) => openInWorker(file, { unit, signal }));
   }
-}
-
-function fileStem(title: string): string {
-  return (
-    title
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join('-') ?? 'profile'
-  );
 }

@@ -15,7 +15,7 @@ import type { History } from './history.svelte';
 import { Stepper } from './stepper.svelte';
 
 /** What the focus reports of the work around it. Each is read when a view asks. */
-export interface Surroundings {
+interface Surroundings {
   measuring(): boolean;
   tracing(): boolean;
   reference(): Profile | undefined;

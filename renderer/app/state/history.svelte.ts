@@ -12,14 +12,14 @@ const MAX_BYTES = 256e6;
 const KEPT_LAUNCHES = 8;
 
 /** What it takes to launch a kernel again. */
-export interface RepeatableRun {
+interface RepeatableRun {
   engine: Engine;
   /** With its data; for a study, the request that its points vary. */
   request: RunRequest;
 }
 
 /** Tells one text of a kernel from the others that have been run. */
-export interface SourceEdit {
+interface SourceEdit {
   number: number;
   /** The first line that differs from the text before, and what it now says. */
   line: number;

@@ -1,6 +1,6 @@
 import type { JobOptions, Progress } from '../../engine/engine';
 
-export type JobControls = Required<Pick<JobOptions, 'signal' | 'onProgress'>>;
+type JobControls = Required<Pick<JobOptions, 'signal' | 'onProgress'>>;
 
 /** The one long task that the toolbar shows and Cancel stops. A new one takes the place of the last. */
 export class Jobs {

@@ -12,7 +12,7 @@ interface Parts {
   preferences: Preferences;
 }
 
-export type PaneId = 'grid' | 'tree' | 'source';
+type PaneId = 'grid' | 'tree' | 'source';
 
 /** A part of the window that can be pointed at. */
 export type PaneName = 'summary' | 'grid' | 'tree' | 'timeline';
@@ -60,7 +60,7 @@ export class Panes {
     return this.showsMore || !!editing?.hasKernelForm || (!!editing?.calls && !editing.exercise);
   }
 
-  /** Errors need no asking. */
+  /** Errors are always shown, and advice only when it is asked for. */
   get showsFindings(): boolean {
     const { profile } = this.#parts.focus;
     return !!profile && (this.isOpen('tips') || errorsOf(profile).length > 0);

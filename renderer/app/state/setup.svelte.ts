@@ -22,7 +22,7 @@ export class Setup {
   draft = $state.raw<Draft>();
   /** The program that was last opened or captured. */
   program = $state.raw<Replayable>();
-  /** That in which a built-in kernel runs, where it has both. */
+  /** The language that a built-in kernel runs in, where it is written in both. */
   language = $state<Language>('cuda');
   fields = $state(fieldsOf({}));
   dataFile = $state.raw<DataFile>();
@@ -41,7 +41,7 @@ export class Setup {
     ) ?? (this.editing?.hasKernelForm ? ['n'] : []),
   );
 
-  /** A program launches its own kernels, so there is no shape to type and nothing to sweep. */
+  /** A program launches its own kernels, so there is no shape to type or to tune. */
   readonly isProgram = $derived(!!this.replay || this.editing?.language === 'cuda');
 
   readonly #reading = $derived(readFields(this.fields, this.takes, this.dataFile));

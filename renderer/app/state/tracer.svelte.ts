@@ -133,7 +133,7 @@ export class Tracer {
     this.#controller = undefined;
   }
 
-  /** With a thread, that one's loops are recorded whole. */
+  /** Where `block` names a thread, that thread's loops are recorded whole. */
   async #trace(entry: HistoryEntry, block: Selection): Promise<void> {
     const { notices } = this.#parts;
     const { engine, request } = entry.provenance.run!;

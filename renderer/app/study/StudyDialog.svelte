@@ -10,7 +10,7 @@
   import { countOf } from '../../../core/profile/format';
   import { pointCount, type Axis } from '../../../core/profile/study';
   import { getSession } from '../state/session.svelte';
-  import TimeOnNvidia from '../timeline/TimeOnNvidia.svelte';
+  import TimeOnNvidia from '../toolbar/TimeOnNvidia.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Field from '../ui/Field.svelte';
   import { axisFields, presetsFor, readAxes } from './axes';

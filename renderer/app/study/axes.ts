@@ -12,7 +12,7 @@ import { countText } from '../parameters/fields';
 
 export type FormKind = 'sweep' | 'tune' | 'precision';
 
-export interface AxisField {
+interface AxisField {
   name: AxisName;
   label: string;
 }
@@ -26,7 +26,7 @@ const SHAPE: AxisField[] = [
 ];
 
 /** Lists to start from: the two that make the classic charts. */
-export interface Preset {
+interface Preset {
   label: string;
   texts: AxisTexts;
 }

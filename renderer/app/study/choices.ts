@@ -1,7 +1,7 @@
 import type { GridfoldDocument } from '../../../core/profile/study';
 
 /** What the user chose in a study's pane. Points are by index, since a growing study arrives as new objects. */
-export interface StudyChoices {
+interface StudyChoices {
   pictureId?: string;
   pointed?: number;
   /** The point that speed-ups are over. */

@@ -15,7 +15,7 @@
       <div>
         <p class="muted">{label}</p>
         <p><strong class={tone}>{value}</strong> <span class="muted">{suffix}</span></p>
-        {#each details as detail (detail)}<p class="muted detail">{detail}</p>{/each}
+        {#each details as detail (detail)}<p class="muted">{detail}</p>{/each}
       </div>
       {#if id === 'kernel' && timing}
         <button

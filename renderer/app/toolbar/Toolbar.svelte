@@ -1,11 +1,11 @@
 <script lang="ts">
   import { commandsOf } from '../state/commands.svelte';
   import { getSession } from '../state/session.svelte';
-  import TimeOnNvidia from '../timeline/TimeOnNvidia.svelte';
   import Icon from '../ui/Icon.svelte';
   import IconButton from '../ui/IconButton.svelte';
   import type { IconName } from '../ui/icons';
   import KernelChoice from './KernelChoice.svelte';
+  import TimeOnNvidia from './TimeOnNvidia.svelte';
 
   const session = getSession();
   const { device, jobs, focus, files, panes, notices, tour, examples } = session;

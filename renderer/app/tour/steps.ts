@@ -17,7 +17,7 @@ export interface TourStep {
   lesson: string;
   /** What a software adapter cannot show of the lesson, and the recording that does. */
   onSoftware?: { caveat: string; recording: string };
-  /** Offers the device page, whose list the original prints. */
+  /** Offers a link to the list of the device's properties. */
   listsDevice?: boolean;
   /** A sentence from the figures that were just measured. */
   measured?: (profile: Profile) => string | undefined;

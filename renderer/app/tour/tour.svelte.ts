@@ -16,7 +16,7 @@ interface Parts {
   preferences: Preferences;
 }
 
-/** The guided path through the five programs. Each step fills the form and runs it, as the user might. */
+/** The guided path through the built-in kernels. Each step fills the form and runs it, as the user might. */
 export class Tour {
   index = $state<number>();
   /** What the current step ran. */

@@ -1,4 +1,4 @@
-<!-- The frame that the stages and the elements share: an SVG that follows the pane's size, the keys, and a tooltip. -->
+<!-- The frame of each view in the tree's pane: an SVG that follows the pane's size, the keys, and a tooltip. -->
 <script lang="ts">
   import { WARP } from '../../../core/profile/warp-model';
   import type { TreeHit } from '../../views/tree/hit';

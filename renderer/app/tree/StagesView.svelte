@@ -7,7 +7,6 @@
   import { freshRoot } from '../../views/common/svg';
   import { TreeFigure } from '../../views/tree/figure';
   import type { TreeHit } from '../../views/tree/hit';
-  import { getFocus } from '../state/focus.svelte';
   import { getSession } from '../state/session.svelte';
   import Caption from './Caption.svelte';
   import Figure from './Figure.svelte';
@@ -21,8 +20,7 @@
     playback,
     note,
   }: { trace: BlockTrace; note?: string; stages: Stage[]; longest: string; playback: Playback } = $props();
-  const focus = getFocus();
-  const { runner, setup } = getSession();
+  const { focus, runner, setup } = getSession();
   let svg = $state<SVGSVGElement>();
   let size = $state({ width: 0, height: 0 });
   let hit = $state.raw<TreeHit>();

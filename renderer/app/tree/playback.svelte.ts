@@ -1,16 +1,16 @@
 /** A place in a sequence that is kept elsewhere. */
-export interface Cursor {
+interface Cursor {
   count(): number;
   index(): number;
   seek(index: number): void;
 }
 
-/** Plays and steps a track. Make it while a component is set up: its timer lives in an effect. */
+/** Plays and steps through a sequence. Make it while a component is set up: its timer lives in an effect. */
 export class Playback {
   playing = $state(false);
 
   constructor(
-    private readonly track: Cursor,
+    private readonly cursor: Cursor,
     stepMs: number,
   ) {
     $effect(() => {
@@ -21,17 +21,17 @@ export class Playback {
   }
 
   get count(): number {
-    return this.track.count();
+    return this.cursor.count();
   }
 
   get index(): number {
-    return this.clamped(this.track.index());
+    return this.clamped(this.cursor.index());
   }
 
   /** Any move by hand pauses. */
   go(index: number): void {
     this.playing = false;
-    this.track.seek(this.clamped(index));
+    this.cursor.seek(this.clamped(index));
   }
 
   step(by: number): void {
@@ -42,7 +42,7 @@ export class Playback {
   toggle(): void {
     this.playing = !this.playing;
     if (!this.playing) return;
-    if (this.index === this.count - 1) this.track.seek(0);
+    if (this.index === this.count - 1) this.cursor.seek(0);
     else this.advance();
   }
 
@@ -60,7 +60,7 @@ export class Playback {
   }
 
   private advance(): void {
-    this.track.seek(this.clamped(this.index + 1));
+    this.cursor.seek(this.clamped(this.index + 1));
     if (this.index === this.count - 1) this.playing = false;
   }
 

@@ -8,11 +8,11 @@
     /** Shown after the title. */
     remark?: string;
     tone?: 'bad';
-    open?: boolean;
     children: Snippet;
   }
 
-  let { title, remark, tone, open = $bindable(true), children }: Props = $props();
+  let { title, remark, tone, children }: Props = $props();
+  let open = $state(true);
 </script>
 
 <section aria-label={title}>

@@ -1,15 +1,13 @@
 /** The commands that run one program. */
-import type { CommandLine } from '../../../core/options';
 import { judgeExercise, readExercise, type Exercise, type Judgement } from '../../../core/profile/exercise';
 import { errorsOf } from '../../../core/profile/findings';
 import { countOf } from '../../../core/profile/format';
 import type { Profile } from '../../../core/profile/profile';
-import { measuring, type Recorded, type RunRequest } from '../../../core/profile/request';
+import { measuring, type RunRequest } from '../../../core/profile/request';
 import { decodeText } from '../../../core/profile/text';
-import { surveyOf } from '../../../core/wgsl/program-survey';
 import type { CommandLineJob } from '../../../preload/contract';
 import { withEveryBlock } from '../../engine/every-block';
-import { capturePage } from '../../host/capture';
+import { capturePage, unreplayedProfile } from '../../host/capture';
 import type { CommandResult, Subcommand } from '../command';
 import { engineFor, optionsFor } from '../engine';
 import { writeOutputs } from '../outputs';
@@ -103,21 +101,6 @@ export const check: Subcommand = async (job): Promise<CommandResult> => {
   return { ...outcome, failure: found ?? hostFailure(profile) ?? outcome.failure ?? unsolved };
 };
 
-/** A capture may be hard to make again, so it is saved even where this device cannot replay it. */
-async function keepUnprofiled(line: CommandLine, { title, program }: Recorded): Promise<void> {
-  const notes = program.notes ?? [];
-  const profile: Profile = {
-    kind: 'profile',
-    title,
-    origin: 'run',
-    survey: surveyOf(program),
-    passes: [],
-    traces: [],
-    notes,
-  };
-  await writeOutputs({ ...line, outputs: line.outputs.filter(isSavedProfile) }, { document: profile });
-}
-
 export const capture: Subcommand = async (job): Promise<CommandResult> => {
   const { line } = job;
   const { target, ...record } = line.capture!;
@@ -132,7 +115,8 @@ export const capture: Subcommand = async (job): Promise<CommandResult> => {
   }).result;
   const request = await replayRequestOf(line, recorded);
   const profile = await profileOf(job, request).catch(async (error) => {
-    await keepUnprofiled(line, recorded);
+    const outputs = line.outputs.filter(isSavedProfile);
+    await writeOutputs({ ...line, outputs }, { document: unreplayedProfile(recorded) });
     throw error;
   });
   return profileOutcome(profile, line);

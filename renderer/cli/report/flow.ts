@@ -10,7 +10,7 @@ import type { Profile } from '../../../core/profile/profile';
 import { stagesOf } from '../../../core/profile/stages';
 import type { TerminalReport } from '../page';
 
-const LISTED = { steps: 40, inputs: 12 };
+const LISTED = { steps: 40, inputs: 12, threadSteps: 200 };
 
 /** Every write of a block, with the stage of the tree that draws it, from 1. One that has no row is counted to the stage beside it. */
 export function flowsOf(profile: Profile, trace: BlockTrace): object[] {
@@ -97,7 +97,7 @@ export function writeThread(
           .map(([name, value]) => `${name} = ${shortDecimal(value)}`)
           .join(', ')
       : `the condition is ${taken}`;
-  page.terms(steps.slice(0, 5 * LISTED.steps).map((step) => [`Line ${step.line}`, textOf(step)]));
-  if (steps.length > 5 * LISTED.steps) page.paragraph({ text: '--json lists the rest.', tone: 'quiet' });
+  page.terms(steps.slice(0, LISTED.threadSteps).map((step) => [`Line ${step.line}`, textOf(step)]));
+  if (steps.length > LISTED.threadSteps) page.paragraph({ text: '--json lists the rest.', tone: 'quiet' });
   if (!complete) page.paragraph({ text: 'Some of its steps are not in the record.', tone: 'warning' });
 }

@@ -15,7 +15,7 @@ import type { Timeline } from '../../../core/profile/timeline';
 import type { BlockTrace } from '../../../core/profile/block-trace';
 import { flowsOf } from './flow';
 
-export const PRINTED_VALUES = 1024;
+const PRINTED_VALUES = 1024;
 
 function timingJson(timing: Timing): object {
   const { timer, cache, batch, dropped, stoppedBy, timerStepNs, emptyPassNs } = timing;

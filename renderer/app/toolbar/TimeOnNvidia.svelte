@@ -12,7 +12,7 @@
   let { onclick = runForm, disabled = false }: { onclick?: () => void; disabled?: boolean } = $props();
   const { focus, runner, jobs, setup } = getSession();
 
-  /** It is of the launch on screen, if that is of the text in the editor. */
+  /** Times the launch on screen, if that came from the text in the editor. */
   function runForm(): void {
     const { source, launch } = focus.profile ?? {};
     void runner.runForm({ native: true, ...(source && setup.editing?.code === source.code && { launch }) });
