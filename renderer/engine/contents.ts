@@ -15,7 +15,7 @@ import { isWritable } from './program/kernels';
 /** Of a texture that was not asked for by name. */
 const KEPT_PIXELS = 2 ** 18;
 
-/** Of the textures, and of a heap's allocations. */
+/** Of the textures, and of a heap's allocations, besides those that are asked for by name. */
 const MOST_KEPT = 16;
 
 /** An allocation as an array of its numbers, where they are all of one type that WGSL has too. */
@@ -37,7 +37,7 @@ async function readBuffers(
       if (allocations)
         return allocations
           .filter(({ freed }) => !freed)
-          .slice(0, MOST_KEPT)
+          .filter(({ name }, at) => at < MOST_KEPT || printed.includes(name))
           .map((each) => [each.name, arrayOf(each), each.range]);
       return bindings.flatMap(({ declared, given }) => {
         if (given.kind !== 'buffer' || !('space' in declared) || declared.space !== 'storage') return [];

@@ -77,6 +77,20 @@ test('a fixed count, a batch and a cold cache are what the profile says', async 
   expect([cold.timing.cache, cold.check.ok]).toEqual(['cold', true]);
 });
 
+test('an allocation can be printed however many others its launch reaches', async () => {
+  const names = Array.from({ length: 20 }, (_, at) => `p${at}`);
+  const code = `__global__ void fill(${names.map((name) => `int *${name}`)}) {
+  ${names.map((name, at) => `*${name} = ${at};`).join(' ')}
+}
+int main() {
+  ${names.map((name) => `int *${name}; cudaMalloc(&${name}, 4);`).join('\n')}
+  fill<<<1, 1>>>(${names});
+}`;
+  const target = { kind: 'cuda', source: { name: 'many.cu', code }, kernel: { print: ['p19'] } };
+  const { buffers } = await engine.run(asked({ ...target, samples: 1, batch: 1, timingOnly: true }));
+  expect(buffers.map(({ name, values }) => [name, ...values])).toEqual([['p19', 19]]);
+});
+
 test('a cancelled run rejects, and the next works', async () => {
   const controller = new AbortController();
   const onProgress = ({ label }) => label === 'Timing' && controller.abort();
