@@ -31,14 +31,15 @@ function rowsOf(code: string, columns: number): Row[] {
   return sourceLines(code).flatMap((whole, index) => {
     const indent = ' '.repeat(Math.min(whole.length - whole.trimStart().length + 4, columns >> 2));
     const rows: string[] = [];
-    let rest = whole.trimEnd();
-    while (rest.length > columns) {
-      const space = rest.lastIndexOf(' ', columns);
-      const cut = space > columns / 2 ? space : columns;
-      rows.push(rest.slice(0, cut));
-      rest = indent + rest.slice(cut).trimStart();
+    // The indent is kept apart from the rest, since joining them would copy a long line once for each row.
+    let [lead, rest] = ['', whole.trimEnd()];
+    while (lead.length + rest.length > columns) {
+      const space = lead.length + rest.lastIndexOf(' ', columns - lead.length);
+      const cut = (space > columns / 2 ? space : columns) - lead.length;
+      rows.push(lead + rest.slice(0, cut));
+      [lead, rest] = [indent, rest.slice(cut).trimStart()];
     }
-    return [...rows, rest].map((text, part) => ({ line: index + 1, text, continues: part > 0 }));
+    return [...rows, lead + rest].map((text, part) => ({ line: index + 1, text, continues: part > 0 }));
   });
 }
 

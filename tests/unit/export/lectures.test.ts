@@ -3,6 +3,7 @@
 import { JSDOM } from 'jsdom';
 import { describe, expect, test } from 'vitest';
 import { LEAST_SIZE } from '../../../core/profile/picture-size';
+import { explainedStages } from '../../../core/profile/stages';
 import { animationOf } from '../../../renderer/export/animation';
 import { chartFor, chartsFor } from '../../../renderer/export/charts';
 import { exportFile } from '../../../renderer/export/export-file';
@@ -18,7 +19,7 @@ import {
   withWrites,
 } from '../stages/simulate';
 import { waves } from '../timeline/fixtures';
-import { exported, labelFaults, pictureOf } from './pictures';
+import { exported, labelFaults, pictureOf, recorded } from './pictures';
 
 const CODE = [
   '// A fold',
@@ -89,6 +90,14 @@ describe('the tree', () => {
     expect(hidden.svg.querySelector('[data-stage="1"]').innerHTML).toBe(
       all.svg.querySelector('[data-stage="1"]').innerHTML,
     );
+  });
+
+  test('stands beside code that has a table of a megabyte on one line', async () => {
+    const code = `${source.code}\nconst table = array(${'123, '.repeat(200_000)});`;
+    const document = { ...eight(), source: { ...source, code } };
+    const { texts } = await pictureOf({ document }, { chart: 'tree-code' });
+    const row = (count) => '123, '.repeat(count).trimEnd();
+    expect(texts).toEqual(expect.arrayContaining([`const table = array(${row(6)}`, row(10)]));
   });
 
   test('crosses out the stores that were replaced', async () => {
@@ -244,6 +253,19 @@ describe('a report', () => {
     );
     expect(report.querySelector('#stepper pre .faulty').dataset.line).toBe('7');
     expect(report.querySelectorAll('#stepper figure')[1].dataset.line).toBe('7');
+  });
+
+  test('of an explained element steps through all of its tree, and then through each block’s own', async () => {
+    const document = await recorded('../tests/fixtures/formats/flow-v3.gridfold');
+    const text = await exported({ document, explains: true }, { format: 'html' });
+    const report = new JSDOM(text).window.document;
+    const captions = (option) =>
+      [...report.querySelectorAll(`[data-block="${option}"] figcaption`)].map((each) => each.textContent);
+    expect(report.querySelector('option').textContent).toBe('Where a[0] came from');
+    expect(captions(0).at(-1)).toMatch(/^Where a\[0\] came from, .* stage (\d+) of \1\./);
+    expect(captions(0)).toHaveLength(explainedStages(document).length);
+    expect(captions(1)).toHaveLength(4);
+    expect(captions(1).at(-1)).toMatch(/^(Block|All blocks).* stage 4 of 4\./);
   });
 
   test('of a program leads with its commands and output, and shows its textures', async () => {
