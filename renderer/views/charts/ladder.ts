@@ -160,7 +160,7 @@ function draw(root: SVGGElement, study: Study, frame: Frame, base?: number): Mar
   const { points } = study;
   const expected = Math.max(points.length, pointCount(study.axes));
   const pitch = Math.min(TALLEST_ROW, (height - HEADING_HEIGHT - FOOT_HEIGHT) / expected);
-  const size = Math.min(width < NARROW ? 10.5 : 12, pitch - 2);
+  const size = Math.max(1, Math.min(width < NARROW ? 10.5 : 12, pitch - 2));
   const labels = points.map((point) => rowLabel(study, point));
   const labelWidth = Math.min(width / 3, widestText(labels, size) * 1.05) + 16;
   const rows = points.map((_, index) => ({ x: 0, y: HEADING_HEIGHT + index * pitch, width, height: pitch }));

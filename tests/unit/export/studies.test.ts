@@ -47,6 +47,14 @@ describe('the ladder', () => {
     expect((await pictureOf({ document: ladder() })).words).not.toContain('cut short');
   });
 
+  test('keeps its type from a negative size, at which a viewer would draw it large', async () => {
+    const n = Array.from({ length: 300 }, (_, at) => at + 1);
+    const document = studyOf('sweep', { n }, (size) => run(1e3 * size));
+    const { svg } = await pictureOf({ document }, { chart: 'ladder' });
+    const sizes = [...svg.querySelectorAll('text')].map((text) => Number(text.getAttribute('font-size')));
+    expect(Math.min(...sizes)).toBe(1);
+  });
+
   test('never calls a wrong result the fastest', async () => {
     const study = ladder();
     study.points[2].profile.check = { ok: false };
