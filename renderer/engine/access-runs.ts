@@ -52,7 +52,7 @@ async function runForm<Result>(
   }
 }
 
-/** The bits of `STRAY` that the next launch has. It may change `also` beside its allocations, which is put back too. */
+/** Tries the next launch, and gives its bits of `STRAY`. Its allocations are put back, and so is `also`. */
 export async function straysOf(
   loaded: LoadedProgram,
   position: number,

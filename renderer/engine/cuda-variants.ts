@@ -10,7 +10,7 @@ import { findVariant, findWorkload } from '../../core/workloads/catalogue';
 import type { Parameter } from '../../core/workloads/workload';
 import { cudaOfVariant } from '../../core/cuda/examples';
 
-/** Whether a variant's CUDA takes a parameter that its WGSL takes. `fourAtOnce` fits its own launch to the size. */
+/** Whether a variant's CUDA takes a parameter that its WGSL takes. The tuned multiply's CUDA takes only `n`. */
 export function cudaTakes({ workload, variant }: RunParameters, parameter: Parameter): boolean {
   return !(workload === 'multiply' && variant === 'tuned' && parameter !== 'n');
 }

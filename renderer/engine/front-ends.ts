@@ -1,4 +1,4 @@
-/** Turns each kind of request into a plan. Nothing else in the engine knows where a program came from. */
+/** Turns each kind of request into a plan. */
 import { completeRequest } from '../../core/options';
 import { badInput, choices, Failure, type Diagnostic } from '../../core/profile/errors';
 import type { Profile } from '../../core/profile/profile';

@@ -1,17 +1,13 @@
-import { countOf, formatCount, formatDim } from '../../core/profile/format';
+import { countOf, formatCount } from '../../core/profile/format';
 import { volume, type Pass } from '../../core/profile/launch';
 import type { Origin, Profile } from '../../core/profile/profile';
 import { isProfile, type GridfoldDocument } from '../../core/profile/study';
+import { describeShape } from '../views/grid/picture';
 
 const MOST_PASSES_NAMED = 3;
 
-function describeShape({ blocks, threads }: Pass): string {
-  const grid = `${formatDim(blocks)} ${volume(blocks) === 1 ? 'block' : 'blocks'}`;
-  return threads ? `${grid} of ${formatDim(threads)} ${volume(threads) === 1 ? 'thread' : 'threads'}` : grid;
-}
-
 /** `1,024 blocks of 256 threads, then 1 block of 1,024 threads`. */
-export function describeLaunch(passes: Pass[]): string {
+function describeLaunch(passes: Pass[]): string {
   if (passes.length <= MOST_PASSES_NAMED) return passes.map(describeShape).join(', then ');
   const blocks = passes.reduce((sum, pass) => sum + volume(pass.blocks), 0);
   return `${countOf(blocks, 'block')} in ${countOf(passes.length, 'pass', 'passes')}`;

@@ -72,7 +72,10 @@ function seemsWhole(target: CudaTarget): boolean {
   });
 }
 
-/** Nothing where the program has a `main`, and no other function is named. */
+/**
+ * Nothing where the program has a `main`, and no other function is named. With `orDefault`, a name that the file lacks
+ * gives the function that would be chosen with no name.
+ */
 async function choose(
   target: CudaTarget,
   { call: name, guess }: KernelOptions,
@@ -129,8 +132,7 @@ async function instance(
 export async function callsIn(target: CudaTarget, build: HalfBuilder): Promise<CallsOnOffer | undefined> {
   const { call } = target.kernel ?? {};
   const chosen =
-    (call !== undefined || !seemsWhole(target)) &&
-    (await choose(target, { call, guess: true }, build, false));
+    (call !== undefined || !seemsWhole(target)) && (await choose(target, { call, guess: true }, build));
   return chosen
     ? { names: [...new Set(offered(chosen.all).map(({ name }) => name))], chosen: chosen.callable }
     : undefined;

@@ -10,7 +10,7 @@ export interface CompilerCall {
   unit: CudaUnit;
 }
 
-/** `file` is the one of the user's that is now being compiled, if any. Either of the others is the last. */
+/** Any number of `file`s, each the user's file that Clang is now at, if any; then the bytes or a failure. */
 export type CompilerAnswer =
   | { file: string | undefined }
   | { bytes: Uint8Array<ArrayBuffer> }

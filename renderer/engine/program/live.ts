@@ -26,7 +26,7 @@ import { AWAKE_MS, type LatestProgram, type LoadedProgram } from './loaded';
 import { SubnormalWatch } from './subnormals';
 
 /** The most that is kept of what a host writes, with equal writes counted once. */
-export const MOST_RECORDED_BYTES = 2 ** 32;
+const MOST_RECORDED_BYTES = 2 ** 32;
 
 /** A host that goes on past this is taken to be in a loop that never ends. */
 const MOST_COMMANDS = 500_000;

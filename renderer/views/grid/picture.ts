@@ -3,7 +3,7 @@ import { sum } from 'd3';
 import { barOf } from '../../../core/profile/analysis';
 import { cached } from '../../../core/profile/analysis/cached';
 import { formatCount, formatDim } from '../../../core/profile/format';
-import { sameBlock, volume, type BlockRef } from '../../../core/profile/launch';
+import { sameBlock, volume, type BlockRef, type Pass } from '../../../core/profile/launch';
 import type { Profile } from '../../../core/profile/profile';
 import { clampStage, stagesOf, type Stage } from '../../../core/profile/stages';
 import type { Selection } from '../chart';
@@ -57,11 +57,14 @@ export function activeAt(
   return current && (running && sameBlock(current.block, block) ? current.active : allIdle(stages));
 }
 
+/** `1,024 blocks of 256 threads`. */
+export function describeShape({ blocks, threads }: Pass): string {
+  const grid = `${formatDim(blocks)} ${volume(blocks) === 1 ? 'block' : 'blocks'}`;
+  return threads ? `${grid} of ${formatDim(threads)} ${volume(threads) === 1 ? 'thread' : 'threads'}` : grid;
+}
+
 export function describePass({ passes }: Profile, pass: number): string {
-  const { name, blocks, threads } = passes[pass]!;
-  const some = (shape: typeof blocks, noun: string): string =>
-    `${formatDim(shape)} ${noun}${volume(shape) === 1 ? '' : 's'}`;
-  return `${passes.length > 1 ? `${name}: ` : ''}${some(blocks, 'block')}${threads ? ` of ${some(threads, 'thread')}` : ''}`;
+  return `${passes.length > 1 ? `${passes[pass]!.name}: ` : ''}${describeShape(passes[pass]!)}`;
 }
 
 /** What the boxes' heights stand for; nothing where they are all alike. */

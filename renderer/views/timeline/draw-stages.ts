@@ -33,7 +33,7 @@ function grey({ muted, surface }: Theme, stage: number): string {
 }
 
 /** `To line 17: 93%, 10,723 cycles`. */
-export function describeStage({ stages, phases }: Timeline, stage: number): string {
+function describeStage({ stages, phases }: Timeline, stage: number): string {
   const { share, cycles } = stages![stage]!;
   return `${phases!.names[stage]}: ${formatShare(share)}, ${formatTime(cycles, 'cycles')}`;
 }

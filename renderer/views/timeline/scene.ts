@@ -59,7 +59,7 @@ export interface TimelineScene {
   timeAt(x: number): number;
 }
 
-export function headHeight({ timeline }: Track): number {
+function headHeight({ timeline }: Track): number {
   return RULER_HEIGHT + (passTimelines(timeline).length > 1 ? PASS_STRIP_HEIGHT : 0);
 }
 

@@ -87,6 +87,7 @@ export function runsOf(cells: number[], gap = 0): [first: number, last: number][
   return runs;
 }
 
+/** Each number once, in order. */
 export function ascending(cells: Iterable<number>): number[] {
   return [...new Set(cells)].sort((a, b) => a - b);
 }
