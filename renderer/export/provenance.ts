@@ -2,7 +2,7 @@ import { countOf, formatCount } from '../../core/profile/format';
 import { volume, type Pass } from '../../core/profile/launch';
 import type { Origin, Profile } from '../../core/profile/profile';
 import { isProfile, type GridfoldDocument } from '../../core/profile/study';
-import { describeShape } from '../views/grid/picture';
+import { describeShape } from '../views/common/launch-shape';
 
 const MOST_PASSES_NAMED = 3;
 

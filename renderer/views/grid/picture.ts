@@ -2,11 +2,12 @@
 import { sum } from 'd3';
 import { barOf } from '../../../core/profile/analysis';
 import { cached } from '../../../core/profile/analysis/cached';
-import { formatCount, formatDim } from '../../../core/profile/format';
-import { sameBlock, volume, type BlockRef, type Pass } from '../../../core/profile/launch';
+import { formatCount } from '../../../core/profile/format';
+import { sameBlock, type BlockRef } from '../../../core/profile/launch';
 import type { Profile } from '../../../core/profile/profile';
 import { clampStage, stagesOf, type Stage } from '../../../core/profile/stages';
 import type { Selection } from '../chart';
+import { describeShape } from '../common/launch-shape';
 import type { Legend, Swatch } from '../common/legend';
 import type { Theme } from '../theme';
 import { blockName } from '../tree/subject';
@@ -55,12 +56,6 @@ export function activeAt(
   const current = stages[clampStage(stages, stage)];
   const running = (stateOf(profile, block, playhead) ?? 'running') === 'running';
   return current && (running && sameBlock(current.block, block) ? current.active : allIdle(stages));
-}
-
-/** `1,024 blocks of 256 threads`. */
-export function describeShape({ blocks, threads }: Pass): string {
-  const grid = `${formatDim(blocks)} ${volume(blocks) === 1 ? 'block' : 'blocks'}`;
-  return threads ? `${grid} of ${formatDim(threads)} ${volume(threads) === 1 ? 'thread' : 'threads'}` : grid;
 }
 
 export function describePass({ passes }: Profile, pass: number): string {
