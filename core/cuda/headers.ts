@@ -95,10 +95,12 @@ export function compiledAmong<File extends Source>(files: File[]): File[] {
 }
 
 /**
- * The headers that a program's `compiled` files include, directly or not: `"x.h"` is sought beside the file that names it and then in
- * `includeFolders`, and `<x.h>` in those folders alone. `read` is given a path from the source's folder, or one that
- * begins with an include folder, and gives nothing where there is no such file. As on Windows, a name may differ in case. A
- * header that is still not found is left to the compiler, which has the standard ones, and knows whether a condition leaves it out.
+ * The headers that a program's `compiled` files include, directly or not. `"x.h"` is sought beside the file that names
+ * it and then in `includeFolders`, and `<x.h>` in those folders alone. As on Windows, a name may differ in case. One
+ * that is not found is left to the compiler, which has the standard ones, and knows whether a condition leaves it out.
+ *
+ * `read` is given a path from the source's folder, or one that begins with an include folder, and gives nothing where
+ * there is no such file.
  */
 export async function collectHeaders(
   compiled: Source[],

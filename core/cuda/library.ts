@@ -1,6 +1,6 @@
 /**
- * The arithmetic that CUDA has and WGSL lacks: 64-bit integers, doubles, 16-bit floats, the C library's maths, and atomic sums. The files
- * begin each declaration at the margin, and write a double's literal as `f64(0.5)`.
+ * The arithmetic that CUDA has and WGSL lacks: 64-bit integers, doubles, 16-bit floats, the C library's maths, and atomic
+ * sums. The files begin each declaration at the margin, and write a double's literal as `f64(0.5)`.
  */
 import doubleMaths from '../../shaders/cuda/double-maths.wgsl?raw';
 import double from '../../shaders/cuda/double.wgsl?raw';

@@ -88,7 +88,7 @@ fn i64_mulhi(a: vec2u, b: vec2u) -> vec2u {
   return i64_sub(u64_mulhi(a, b), excess);
 }
 
-// Dividing by zero gives all ones and leaves it all over, as on NVIDIA.
+// As on NVIDIA, dividing by zero gives all ones, and the remainder is the dividend.
 fn u32_div(a: u32, b: u32) -> u32 { return select(a / b, 0xffffffffu, b == 0u); }
 
 fn u32_rem(a: u32, b: u32) -> u32 { return select(a % b, a, b == 0u); }

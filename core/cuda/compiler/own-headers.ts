@@ -18,7 +18,7 @@ const EMPTY = `builtin_types channel_descriptor common_functions cuda cudaProfil
   host_defines library_types math_functions surface_functions surface_indirect_functions surface_types vector_functions cudaTypedefs
   solve solution`;
 
-/** The same goes for the toolkit's inner headers. */
+/** The toolkit's inner headers, which are read as cuda_runtime.h. */
 export const INNER_HEADER = /^(?:crt\/|sm_\d+_\w+\.h)|^(?:device_atomic|vector)_functions\.hpp$/;
 
 /** Linux's and Windows's, which the C library here lacks. Only what a program uses of them is an error. */

@@ -40,7 +40,7 @@ export function numberTypeOf(scalar: string): NumberType | undefined {
 }
 
 /** For what has no debug information, such as an `extern __shared__` array. */
-export function arrayOfIrType(type: IrType): ArrayOfValues {
+function arrayOfIrType(type: IrType): ArrayOfValues {
   const shape: number[] = [];
   for (; type.kind === 'array'; type = type.element) shape.push(type.length);
   const name = type.kind === 'scalar' ? IR_NUMBERS[type.name]?.[1] : type.name?.replace(/^\w+\.|\.\d+$/g, '');
@@ -146,7 +146,7 @@ export class DebugInfo {
     return { element: { name: this.typeName(written), byteLength, numbers: this.numbers(type) }, shape: [] };
   }
 
-  protected typeName(type: DebugNode): string {
+  private typeName(type: DebugNode): string {
     if (type.name || !type.baseType) return type.name ?? (type.tag ? 'struct' : 'void');
     return this.typeName(this.node(type.baseType)) + (POINTERS.test(type.tag!) ? ' *' : '');
   }

@@ -1,6 +1,6 @@
 /** A value of any of the IR's types, as its scalars in order. */
 import { scalarsOf, type IrType } from '../ir/syntax';
-import { ssaTypeOf, UNSUPPORTED_TYPES } from './arithmetic';
+import { ssaTypeOf } from './arithmetic';
 import type { DraftTerm } from './draft-sites';
 import type { AccessOptions, Expansion } from './expansion';
 import { constant, type SsaType, type SsaValue } from './graph';
@@ -8,11 +8,11 @@ import { slotTypeOf } from './terms';
 
 export function typeOf(code: Expansion, scalar: string): SsaType {
   const type = ssaTypeOf(scalar);
-  if (!type)
-    code.refuse(
-      `${UNSUPPORTED_TYPES[scalar] ?? `An integer of ${scalar.slice(1)} bits`} is not supported in kernels.`,
-    );
-  return type ?? 'i32';
+  if (type) return type;
+  const what =
+    scalar === 'vector' ? 'A vector type of the compiler’s own' : `An integer of ${scalar.slice(1)} bits`;
+  code.refuse(`${what} is not supported in kernels.`);
+  return 'i32';
 }
 
 export function zeros(type: IrType): SsaValue[] {

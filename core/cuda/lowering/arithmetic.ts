@@ -7,11 +7,6 @@ const SSA_TYPES: Record<string, SsaType> = {
   ...{ ptr: 'i32', half: 'i16', bfloat: 'i16', float: 'f32', double: 'i64' },
 };
 
-/** C's names for the types that are refused. */
-export const UNSUPPORTED_TYPES: Record<string, string> = {
-  vector: 'A vector type of the compiler’s own',
-};
-
 export function ssaTypeOf(scalar: string): SsaType | undefined {
   return SSA_TYPES[scalar];
 }

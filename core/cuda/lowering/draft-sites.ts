@@ -8,7 +8,8 @@ import type { Region } from './region';
 /** A `Term` that names sites by their drafts. */
 export type DraftTerm =
   | Extract<Term, { kind: 'constant' | 'given' }>
-  | { kind: 'result'; of: DraftSite; part: number }
+  /** The site's first number. */
+  | { kind: 'result'; of: DraftSite }
   | { kind: 'bytes'; of: DraftSite }
   | { kind: 'choice'; of: DraftSite; operands: DraftTerm[] }
   | (Omit<Extract<Term, { kind: 'operation' }>, 'operands'> & { operands: DraftTerm[] });

@@ -56,7 +56,7 @@ export class Expansion extends CodeBuilder {
   readonly barriers = this.slot('barriers', 4);
 
   constructor(
-    readonly probed: boolean,
+    private readonly probed: boolean,
     public override place: CodePlace,
   ) {
     super();
@@ -182,7 +182,7 @@ export class Expansion extends CodeBuilder {
       ? this.add('load', type, [pointer], { volatile, site })
       : this.join(this.loadParts(pointer, byteLength, align, { volatile, site }), type);
     this.probe(site, [value]);
-    if (site && number) this.results.set(value, { kind: 'result', of: site, part: 0 });
+    if (site && number) this.results.set(value, { kind: 'result', of: site });
     return value;
   }
 
@@ -202,7 +202,7 @@ export class Expansion extends CodeBuilder {
       volatile,
       site,
     });
-    return site && number && { kind: 'result', of: site, part: 0 };
+    return site && number && { kind: 'result', of: site };
   }
 
   /** Calls `step` for each aligned run of `length` bytes, with its offset and length. */

@@ -51,24 +51,11 @@ const OPERATORS: Partial<Record<string, string>> = {
 };
 
 const WIDE: Partial<Record<string, string>> = {
-  ...{
-    add: 'i64_add',
-    sub: 'i64_sub',
-    mul: 'i64_mul',
-    udiv: 'u64_div',
-    sdiv: 'i64_div',
-    urem: 'u64_rem',
-    srem: 'i64_rem',
-  },
+  ...{ add: 'i64_add', sub: 'i64_sub', mul: 'i64_mul' },
+  ...{ udiv: 'u64_div', sdiv: 'i64_div', urem: 'u64_rem', srem: 'i64_rem' },
   ...{ shl: 'i64_shl($0, $1.x)', lshr: 'u64_shr($0, $1.x)', ashr: 'i64_shr($0, $1.x)' },
-  ...{
-    eq: 'all($0 == $1)',
-    ne: 'any($0 != $1)',
-    ult: 'u64_lt',
-    slt: 'i64_lt',
-    ule: '!u64_lt($1, $0)',
-    sle: '!i64_lt($1, $0)',
-  },
+  ...{ eq: 'all($0 == $1)', ne: 'any($0 != $1)' },
+  ...{ ult: 'u64_lt', slt: 'i64_lt', ule: '!u64_lt($1, $0)', sle: '!i64_lt($1, $0)' },
 };
 
 function asSigned(type: SsaType, operand: string): string {

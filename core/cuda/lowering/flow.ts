@@ -43,7 +43,7 @@ export function usesOf(statement: FlowStatement): SsaValue[] {
   );
 }
 
-export function definedBy(statement: FlowStatement): SsaValue | undefined {
+function definedBy(statement: FlowStatement): SsaValue | undefined {
   return statement.kind === 'assign'
     ? statement.target
     : statement.kind === 'save'

@@ -105,15 +105,8 @@ function widthOf(value: SsaValue, depth = 6): number {
   if (builtin) return builtin === 'thread' ? 10 : 31;
   const widths = (): number[] => args.map((arg) => widthOf(arg, depth - 1));
   const rules: Partial<Record<SsaOp, (a: number, b: number) => number>> = {
-    ...{
-      zext: (a) => a,
-      trunc: (a) => a,
-      lshr: (a) => a,
-      urem: (a) => a,
-      and: Math.min,
-      or: Math.max,
-      xor: Math.max,
-    },
+    ...{ zext: (a) => a, trunc: (a) => a, lshr: (a) => a, urem: (a) => a },
+    ...{ and: Math.min, or: Math.max, xor: Math.max },
     ...{ add: (a, b) => Math.max(a, b) + 1, mul: (a, b) => a + b },
     sext: (a) => (a < BITS[args[0]!.type] ? a : Infinity),
     udiv: (a) => (args[1]!.op === 'constant' ? a : Infinity),
@@ -179,7 +172,7 @@ export function fold(value: SsaValue, make: MakeValue): SsaValue | undefined {
     return word(args[0]!.bits!.toString(2).replaceAll('0', '').length);
   if (op === 'call' || isRealOp(op)) return foldReal(value, make);
   if (op === 'select') return foldSelect(value, make);
-  // C leaves a division by zero undefined, and WGSL refuses one by a constant. NVIDIA's gives all ones, and leaves it all over.
+  // WGSL refuses to divide by a constant 0. On NVIDIA the quotient is all ones, and the remainder is the dividend.
   if (/^[us](?:div|rem)$/.test(op) && args[1]!.bits === 0n)
     return op.endsWith('div') ? constant(type, -1) : args[0];
   const result = args.every((arg) => arg.op === 'constant') ? compute(op as PureOp, args) : undefined;

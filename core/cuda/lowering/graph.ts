@@ -15,9 +15,9 @@ export type SsaType = 'void' | 'i1' | 'i8' | 'i16' | 'i32' | 'i64' | 'f32' | 'qu
 
 export type { MemorySpace, Region };
 
-export type IntegerOp = 'add' | 'sub' | 'mul' | 'udiv' | 'sdiv' | 'urem' | 'srem' | 'shl' | 'lshr' | 'ashr';
-export type BitwiseOp = 'and' | 'or' | 'xor';
-export type CompareOp = 'eq' | 'ne' | 'ult' | 'ule' | 'slt' | 'sle';
+type IntegerOp = 'add' | 'sub' | 'mul' | 'udiv' | 'sdiv' | 'urem' | 'srem' | 'shl' | 'lshr' | 'ashr';
+type BitwiseOp = 'and' | 'or' | 'xor';
+type CompareOp = 'eq' | 'ne' | 'ult' | 'ule' | 'slt' | 'sle';
 
 /** On floats, or on doubles where the first argument is an `i64`. A comparison with a NaN is false. */
 export type RealOp = 'fadd' | 'fsub' | 'fmul' | 'fdiv' | 'fma' | 'fneg' | 'flt' | 'fle' | 'feq';

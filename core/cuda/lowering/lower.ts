@@ -1,6 +1,6 @@
 /** Lowers one kernel for one launch's block on one device, by running the passes in their order. */
 import type { ProbedCode } from '../../program/probes';
-import { type LoweredKernel } from '../abi';
+import type { LoweredKernel } from '../abi';
 import { CLOCK_FUNCTION, EffectLowering } from './effects';
 import { KernelExpander } from './expand';
 import { endOf } from './kernel-function';
@@ -64,8 +64,8 @@ function lowerForm(job: LoweringJob, probed: boolean): Form {
   const memory = layOutMemory(graph, built.regions, job, plan.threadsPerInvocation);
   const shared = built.regions.filter(({ space }) => space === 'shared');
   const variables = probed ? shared.map((region) => describeShared(globals, graph, region)) : [];
-  const sites = new SiteTable(graph, shared, spaceFinder(graph));
   const spacesOf = spaceFinder(graph);
+  const sites = new SiteTable(graph, shared, spacesOf);
   const queued = probed ? new Map<SsaValue, number>() : findQueuedSums(graph, spacesOf);
   const traits = traitsOf(values, spacesOf, queued);
   const effects = new EffectLowering(graph, {

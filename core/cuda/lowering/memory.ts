@@ -8,7 +8,7 @@ export function hex(value: number): string {
   return `0x${value.toString(16)}u`;
 }
 
-export const WORD_OF_POINTER: Record<MemorySpace, string> = {
+const WORD_OF_POINTER: Record<MemorySpace, string> = {
   heap: `(pointer & ${hex(DEVICE_BIT - 1)}) >> 2u`,
   shared: `(pointer - ${hex(SHARED_BASE)}) >> 2u`,
   local: `(pointer - ${hex(LOCAL_BASE)}) >> 2u`,

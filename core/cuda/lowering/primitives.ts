@@ -18,7 +18,7 @@ import {
   type SsaValue,
 } from './graph';
 
-export interface PrimitiveCall {
+interface PrimitiveCall {
   type: SsaType;
   args: SsaValue[];
   /** Only for the probed form. */
@@ -53,7 +53,7 @@ export function print(code: Expansion, format: SsaValue, values: SsaValue[]): vo
 
 /** Gives the value, whose term is the first number of what follows its site. */
 function withOutcome(code: Expansion, value: SsaValue): SsaValue {
-  if (value.site?.outcome) code.results.set(value, { kind: 'result', of: value.site.outcome, part: 0 });
+  if (value.site?.outcome) code.results.set(value, { kind: 'result', of: value.site.outcome });
   return value;
 }
 
@@ -164,13 +164,11 @@ function callAtomic(
   const [byteLength, own] = [sizeOf(type), { type: number, offset: 0 }];
   const site = code.site({
     kind: 'update',
-    ...{
-      byteLength,
-      align: byteLength,
-      atomic: true,
-      operation: atomic === 'subtract' ? 'sub' : atomic,
-      numbers: [own],
-    },
+    byteLength,
+    align: byteLength,
+    atomic: true,
+    operation: atomic === 'subtract' ? 'sub' : atomic,
+    numbers: [own],
     terms: operands.includes(undefined) ? undefined : (operands.toReversed() as DraftTerm[]),
     indices: indicesOf(pointer),
     outcome: code.site({ kind: 'outcome', atomic: true, numbers: [own, own] }),

@@ -281,7 +281,7 @@ export class SiteTable {
     }
     if (draft.kind === 'choice')
       return { kind: 'choice', site, part: 0, operands: this.termsOf(draft.operands)! };
-    return draft.kind === 'bytes' ? { kind: 'bytes', site } : { kind: 'result', site, part: draft.part };
+    return draft.kind === 'bytes' ? { kind: 'bytes', site } : { kind: 'result', site, part: 0 };
   }
 
   numberOf(site: DraftSite | undefined): number | undefined {

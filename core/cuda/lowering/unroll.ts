@@ -1,6 +1,6 @@
 /**
- * Unrolls short loops of a known length, and loops of loads by four, as nvcc does. A driver seldom can, since WebGPU adds a counter of its own to
- * each loop that it cannot prove finite. Every access is still made, in the same order.
+ * Unrolls short loops of a known length, and loops of loads by four, as nvcc does. A driver seldom can, since WebGPU
+ * adds a counter of its own to each loop that it cannot prove finite. Every access is still made, in the same order.
  */
 import { CodeBuilder } from './builder';
 import {

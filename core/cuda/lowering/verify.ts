@@ -48,7 +48,11 @@ const PATTERNS = new Map(
 );
 
 const NEEDS: Partial<Record<SsaOp, keyof SsaValue>> = {
-  ...{ call: 'callee', atomic: 'atomic', fence: 'scope', read: 'wgsl', effect: 'wgsl' },
+  call: 'callee',
+  atomic: 'atomic',
+  fence: 'scope',
+  read: 'wgsl',
+  effect: 'wgsl',
 };
 
 function typeError(value: SsaValue): string | undefined {

@@ -8,6 +8,7 @@
 import { formatBytes } from '../../profile/format';
 import type { SourcePlace } from '../../profile/source';
 import { DEVICE_BIT, heapOffset, HOST_MEMORY_END, RESERVED, type DeviceGlobal } from '../abi';
+import { roundUp } from '../ir/syntax';
 import { SpanList, type HeapBlock, type Span } from './blocks';
 import { CudaError } from './error-codes';
 import { HostStop, type HostProcess } from './process';
@@ -27,10 +28,7 @@ const ORDINARY_CARD_BYTES = 16 * 2 ** 30;
 /** `cudaMalloc`'s own alignment. As much again is left free after each block, where an overrun harms nothing. */
 const ALIGNMENT = 256;
 
-function roundUp(bytes: number, step: number): number {
-  return Math.ceil(bytes / step) * step;
-}
-
+/** The first offset at which another block may follow this one. */
 function after(offset: number, byteLength: number): number {
   return roundUp(offset + byteLength, ALIGNMENT) + ALIGNMENT;
 }

@@ -126,7 +126,7 @@ export class LineTable {
   }
 
   /** The user's places in an error's stack, innermost first. V8 writes a frame as `wasm-function[7]:0x1a2b`. */
-  places({ stack = '' }: Error): SourcePlace[] {
+  private places({ stack = '' }: Error): SourcePlace[] {
     const frames = [...stack.matchAll(/wasm-function\[\d+\]:0x([\da-f]+)/g)];
     return frames.flatMap(([, offset]) => this.at(parseInt(offset!, 16)) ?? []);
   }

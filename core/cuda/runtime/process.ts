@@ -129,9 +129,9 @@ export class HostProcess {
     return performance.now() - this.startMs - this.pausedMs - this.link.untimedMs();
   }
 
-  /** Takes time that was Gridfold's own off the host's clocks. */
-  discount(ms: number): void {
-    this.pausedMs += ms;
+  /** Gives the host's clocks back a part of `untimed` work that nvcc's build does too. */
+  charge(ms: number): void {
+    this.pausedMs -= ms;
   }
 
   /** Stops the host's clocks for work that nvcc's build does not do as it runs, such as compiling a kernel. */

@@ -21,7 +21,7 @@ export class Uploads {
     const shared = last ?? new Uint8Array(new SharedArrayBuffer(bytes.length));
     host.link.idle();
     const sentMs = host.untimed(() => this.send(offset, bytes, shared, !last, about));
-    host.discount(-sentMs);
+    host.charge(sentMs);
     kept.delete(range);
     kept.set(range, shared);
     let total = [...kept.values()].reduce((sum, { length }) => sum + length, 0);
