@@ -205,7 +205,7 @@ class StepBuilder {
     const snapshot = phase.traces.length === 1 ? trace.snapshots[phase.interval] : undefined;
     if (snapshot && steps.length > 0)
       steps.at(-1)!.barrier = snapshot.barrier ? `${snapshot.barrier}()` : 'barrier';
-    this.steps.at(-1)?.asides!.push(...asides.map(({ spot }) => accessOf(spot.access!)));
+    for (const { spot } of asides) this.steps.at(-1)?.asides!.push(accessOf(spot.access!));
     if (!phase.nodes.some((node) => (isRead(node) || isStore(node)) && isOutside(slotOf(node)))) return;
     for (const access of allAccessesOf(trace).filter(
       (each) => each.interval === phase.interval && isOutside(each),

@@ -113,3 +113,15 @@ describe('an explanation', () => {
     await expect(explained(tree('kogge-stone.cu'), name)).rejects.toThrow(message);
   });
 });
+
+test('a block that also clears a great many elements keeps its stages', async () => {
+  const code = `// gridfold: --blocks 1 --buffer values=256:iota --buffer cleared=65536
+    @group(0) @binding(0) var<storage, read_write> values: array<u32>;
+    @group(0) @binding(1) var<storage, read_write> cleared: array<vec4u>;
+    @compute @workgroup_size(256) fn main(@builtin(local_invocation_index) t: u32) {
+      for (var k = 0u; k < 160u; k++) { cleared[k * 256u + t] = vec4u(); }
+      values[t] = values[t] * 2u;
+    }`;
+  const profile = await profiled({ name: 'clear.wgsl', code }, { check: false });
+  expect(stagesOf(profile, FIRST).at(-1).caption).toContain('The block also writes cleared.');
+});
