@@ -2,6 +2,7 @@
 import { errorsOf, findings, type Finding } from '../findings';
 import { countOf } from '../format';
 import type { BufferContents, Profile } from '../profile';
+import { isFloat } from '../sites';
 
 /** Two orders of adding the same floats differ by less than this share of the largest value. */
 const ROUNDING = 1e-3;
@@ -25,8 +26,10 @@ export function flawOf(profile: Profile): string | undefined {
 }
 
 function holdSame(a: BufferContents, b: BufferContents): boolean {
-  const largest = a.values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0);
-  const slack = a.scalar.startsWith('f') ? ROUNDING * largest : 0;
+  const largest = a.values
+    .filter(Number.isFinite)
+    .reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const slack = isFloat(a.scalar) ? ROUNDING * largest : 0;
   const agrees = (value: number, at: number): boolean =>
     Object.is(value, b.values[at]) || Math.abs(value - b.values[at]!) <= slack;
   return a.length === b.length && a.values.every(agrees);

@@ -78,3 +78,12 @@ test('an error comes and goes wherever its line moves, and only where both runs 
   expect(unchecked.went).toEqual([]);
   expect(unchecked.caveats[0]).toContain('errors may remain');
 });
+
+test('an infinity among the results does not make any others the same, and bfloat16 is rounded as floats are', () => {
+  const areOther = (a, b) =>
+    compare(run(2e6, 'old.wgsl', { buffers: [a] }), run(1e6, 'new.wgsl', { buffers: [b] })).otherProgram;
+  expect(areOther(array(Infinity, 1, 2), array(7, 8, 9))).toBe(true);
+  expect(areOther(array(Infinity, 1, 2), array(Infinity, 1, 2.0001))).toBe(false);
+  const halves = (...values) => ({ ...array(...values), scalar: 'bf16' });
+  expect(areOther(halves(4096, 1), halves(4096, 1.0078125))).toBe(false);
+});
