@@ -51,13 +51,24 @@ export function withoutEndMark(bytes: Uint8Array): Uint8Array {
   return bytes.at(-1) === 0x1a ? bytes.subarray(0, -1) : bytes;
 }
 
+/** Text may hold U+FFFD of its own, left by an earlier conversion, so only the bytes can tell. */
+function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** A file that is not Unicode is read as `named`, or as its comment says, or else as the detector finds likeliest. */
 export async function decodeSource(file: Uint8Array, named?: string): Promise<SourceText> {
   const bytes = withoutEndMark(file);
   const unicode = decodeText(bytes);
   const lost = unicode.split('\uFFFD').length - 1;
+  if (lost === 0 || isUtf8(bytes)) return { code: unicode };
   // A few stray bytes do not make a text in UTF-8 another encoding's.
-  if (lost === 0 || unicode.replace(/\p{ASCII}+/gu, '').length > 4 * lost) return { code: unicode };
+  if (unicode.replace(/\p{ASCII}+/gu, '').length > 4 * lost) return { code: unicode };
   const decoded = (encoding: string): SourceText => ({
     code: new TextDecoder(encoding).decode(bytes),
     encoding,

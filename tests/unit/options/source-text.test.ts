@@ -53,6 +53,11 @@ test('UTF-8 stays UTF-8 beside a stray byte, and a final Ctrl-Z is no part of th
   expect(await decodeSource(bytes)).toEqual({ code: '// 线程编号 \uFFFD\n' });
 });
 
+test('UTF-8 that holds the replacement character itself is still UTF-8', async () => {
+  const code = program('\uFFFD\uFFFD 5 µs');
+  expect(await decodeSource(Buffer.from(code))).toEqual({ code });
+});
+
 describe('saving', () => {
   async function save(bytes: Uint8Array, edit: (code: string) => string) {
     const { code } = await decodeSource(bytes);
