@@ -102,9 +102,10 @@ function checkOperands(command: CommandName, operands: string[]): void {
   const missing = wanted.slice(operands.length).find((operand) => !operand.startsWith('['));
   if (missing) throw badInput(`${missing} is missing. Usage: ${usageOf(command)}`);
   if (operands.length > wanted.length) {
-    const usage = isCuda({ name: operands[0]! })
-      ? `Put a program's own arguments after --, as in gridfold run ${operands[0]} -- ${operands[1]}`
-      : `Usage: ${usageOf(command)}`;
+    const usage =
+      SWEPT[command] && isCuda({ name: operands[0]! })
+        ? `Put a program's own arguments after --, as in gridfold run ${operands[0]} -- ${operands[1]}`
+        : `Usage: ${usageOf(command)}`;
     throw badInput(`"${operands[wanted.length]}" was not expected. ${usage}`);
   }
 }

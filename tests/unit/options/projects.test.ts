@@ -13,6 +13,7 @@ test("several sources make one program, and what follows -- is the program's", (
   });
   expect(() => parse('run a.cu b.cu data.txt')).toThrow('"data.txt" was not expected');
   expect(() => parse('run a.wgsl b.cu')).toThrow('"b.cu" was not expected');
+  expect(() => parse('compare a.cu b.cu c.cu')).toThrow('Usage: gridfold compare OLD NEW');
 });
 
 test('a list of values in -D is swept, and other commas mean what they do for nvcc', () => {
