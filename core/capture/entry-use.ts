@@ -1,6 +1,6 @@
 /** Which of its bindings an entry point uses, and which of those it can change. */
-import { reflect } from '../wgsl/reflect';
-import { childrenOf, usedBy, type Expression, type Module, type Node } from '../wgsl/syntax';
+import { findEntry, reflect } from '../wgsl/reflect';
+import { nodesReachedFrom, rootOf, type Module, type Node } from '../wgsl/syntax';
 
 export interface UsedBinding {
   name: string;
@@ -19,23 +19,14 @@ export interface EntryUse {
 /** These take a pointer, and change nothing through it. */
 const READERS = ['arrayLength', 'atomicLoad'];
 
-function rootOf(expression: Expression): Expression {
-  if (expression.kind === 'index' || expression.kind === 'member') return rootOf(expression.base);
-  if (expression.kind === 'group') return rootOf(expression.inner);
-  return expression.kind === 'unary' ? rootOf(expression.operand) : expression;
-}
-
 /**
  * The module's variables that are assigned to, or whose address is taken. Some libraries declare every buffer
  * `read_write`, and their weights would otherwise be read back after every launch.
  */
 function changedNames(module: Module, entry: string): Set<string> {
-  const declaration = module.declarations.get(entry)!;
-  const pending: Node[] = [declaration, ...usedBy(module, [declaration])];
   const names = new Set<string>();
   const harmless = new Set<Node | undefined>();
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    for (const child of childrenOf(node)) pending.push(child);
+  for (const node of nodesReachedFrom(module, findEntry(module, entry))) {
     if (
       node.kind === 'call' &&
       READERS.includes(node.callee.name) &&

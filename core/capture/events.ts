@@ -76,7 +76,7 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
 
-export const captureEventSchema = z.discriminatedUnion('type', [
+const captureEventSchema = z.discriminatedUnion('type', [
   event('device', { features: z.array(word).max(200), limits: z.record(word, z.number().nonnegative()) }),
   event('module', { id: count, label, code: z.string() }),
   event('kernel', {

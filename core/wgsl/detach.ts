@@ -4,10 +4,9 @@
  * in the original ends only the call.
  */
 import type { Dim3 } from '../profile/launch';
-import { evaluateConstant } from './constants';
 import { freePrefix, withoutHiddenNames } from './hidden-names';
 import { parse } from './parser/module';
-import { findEntry } from './reflect';
+import { findEntry, numberAttribute, variablesOf } from './reflect';
 import { attributeOf, declarationOf, unaliased, type Module, type Variable } from './syntax';
 import { blank, edited, failureAt, type Span } from './text';
 
@@ -43,15 +42,11 @@ const WRAPPER_BUILTINS = {
 const SUBGROUP_BUILTINS = ['subgroup_invocation_id', 'subgroup_size', 'subgroup_id', 'num_subgroups'];
 
 function freeSlot(module: Module): Slot {
-  const taken = new Set<number>();
-  for (const declaration of module.declarations.values()) {
-    if (declaration.kind !== 'variable') continue;
-    const [group, binding] = ['group', 'binding'].map((name) => {
-      const argument = attributeOf(declaration, name)?.args[0];
-      return argument && evaluateConstant({ module, overrides: {} }, argument);
-    });
-    if (group === 0 && binding !== undefined) taken.add(binding);
-  }
+  const taken = new Set(
+    variablesOf(module)
+      .filter((variable) => numberAttribute(module, variable, 'group') === 0)
+      .map((variable) => numberAttribute(module, variable, 'binding')),
+  );
   let binding = 0;
   while (taken.has(binding)) binding++;
   return { group: 0, binding };

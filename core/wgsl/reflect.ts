@@ -7,7 +7,7 @@ import { parse } from './parser/module';
 import {
   attributeOf,
   declarationOf,
-  nodesIn,
+  nodesReachedFrom,
   unaliased,
   usedBy,
   type FunctionDeclaration,
@@ -79,11 +79,11 @@ export interface Shader {
 
 type Overrides = Specialised['overrides'];
 
-function variablesOf(module: Module): Variable[] {
+export function variablesOf(module: Module): Variable[] {
   return [...module.declarations.values()].filter((declaration) => declaration.kind === 'variable');
 }
 
-function numberAttribute(module: Module, variable: Variable, name: string): number | undefined {
+export function numberAttribute(module: Module, variable: Variable, name: string): number | undefined {
   const argument = attributeOf(variable, name)?.args[0];
   return argument && evaluateConstant({ module, overrides: {} }, argument);
 }
@@ -210,8 +210,7 @@ export function entryNamed(shader: Shader, name: string): EntryPoint {
 
 /** Accesses through a view of untyped memory cannot be followed, and leaving them out would hide errors. */
 export function refuseBufferViews(module: Module, entry: string): void {
-  const declaration = findEntry(module, entry);
-  for (const node of nodesIn([declaration, ...usedBy(module, [declaration])])) {
+  for (const node of nodesReachedFrom(module, findEntry(module, entry))) {
     if (
       node.kind !== 'call' ||
       !/^buffer(Array)?View$/.test(node.callee.name) ||

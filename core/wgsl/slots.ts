@@ -10,7 +10,6 @@ import {
   sequenceType,
   type BufferType,
   type DataType,
-  type ScalarType,
 } from './types';
 
 const DENSE_ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array };
@@ -32,16 +31,11 @@ export function withLength<Of>(type: DataType<Of>, count: number): DataType<Of> 
   return { ...type, members, size: tail.offset + array.size };
 }
 
-/** The scalars that a type is made of, with an array's element counted once. */
-export function scalarTypes<Of>(type: DataType<Of>): ScalarType<Of>[] {
-  if (type.kind === 'scalar') return [type];
-  return type.kind === 'struct'
-    ? type.members.flatMap((member) => scalarTypes(member.type))
-    : scalarTypes(type.element);
-}
-
+/** The scalars that a type is made of. */
 export function scalarKinds<Of>(type: DataType<Of>): Set<Of> {
-  return new Set(scalarTypes(type).map(({ scalar }) => scalar));
+  if (type.kind === 'scalar') return new Set([type.scalar]);
+  if (type.kind !== 'struct') return scalarKinds(type.element);
+  return new Set(type.members.flatMap((member) => [...scalarKinds(member.type)]));
 }
 
 /** The scalar of a type whose bytes are just a typed array: one 32-bit scalar throughout, and no padding. */

@@ -141,11 +141,20 @@ export function childrenOf(node: Node): Node[] {
   return partsOf(node).filter((part) => part !== undefined);
 }
 
-/** These nodes and all that lies within them, in no particular order. */
+/** These nodes and all that lies within them, each before its own children. */
 export function nodesIn(roots: Node[]): Node[] {
   const nodes = [...roots];
   for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
   return nodes;
+}
+
+/** What an expression such as `(*p)[i].x` is a part of. */
+export function rootOf(expression: Expression): Expression {
+  if ('base' in expression) return rootOf(expression.base);
+  if (expression.kind === 'group') return rootOf(expression.inner);
+  return expression.kind === 'unary' && '&*'.includes(expression.operator)
+    ? rootOf(expression.operand)
+    : expression;
 }
 
 export function attributeOf(
@@ -213,4 +222,9 @@ export function usedBy(module: Module, roots: Node[]): Set<Declaration> {
     }
   }
   return used;
+}
+
+/** All that lies within these functions and the declarations that they use. */
+export function nodesReachedFrom(module: Module, ...entries: FunctionDeclaration[]): Node[] {
+  return nodesIn([...entries, ...usedBy(module, entries)]);
 }

@@ -40,9 +40,7 @@ export type BufferType = DataType<SlotType>;
 
 /** `opaque` is a texture, a sampler or anything else that is not plain data. */
 export type Type =
-  | DataType
-  | { kind: 'pointer'; space: string; to: DataType }
-  | { kind: 'opaque'; name: string; parameter?: string };
+  DataType | { kind: 'pointer'; to: DataType } | { kind: 'opaque'; name: string; parameter?: string };
 
 const SUFFIXES: Record<string, Scalar> = { i: 'i32', u: 'u32', f: 'f32', h: 'f16' };
 
@@ -166,9 +164,7 @@ class Resolver {
         scalarType('u32'),
         first ? Math.ceil(evaluateConstant(this.shader, first) / 4) : 0,
       );
-    if (name === 'ptr' && first?.kind === 'name' && second) {
-      return { kind: 'pointer', space: first.name, to: this.#data(second) };
-    }
+    if (name === 'ptr' && second) return { kind: 'pointer', to: this.#data(second) };
     return { kind: 'opaque', name, ...(first?.kind === 'name' && { parameter: first.name }) };
   }
 

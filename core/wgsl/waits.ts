@@ -1,11 +1,10 @@
 import { findEntry } from './reflect';
-import { declarationOf, nodesIn, usedBy, type Module, type Node } from './syntax';
+import { declarationOf, nodesIn, nodesReachedFrom, type Module, type Node } from './syntax';
 import { lineFinder } from './text';
 
-function isLoop({ code }: Module, node: Node): boolean {
+function isLoop(node: Node): boolean {
   return (
-    node.kind === 'for' ||
-    (node.kind === 'compound' && /^(while|loop)\b/.test(code.slice(node.start, node.start + 6)))
+    node.kind === 'for' || (node.kind === 'compound' && (node.keyword === 'while' || node.keyword === 'loop'))
   );
 }
 
@@ -24,10 +23,7 @@ function pollsStorage(module: Module, node: Node): boolean {
 
 /** The line of the first loop in which an entry point may wait for another block, if it has one. */
 export function waitingLine(module: Module, entry: string): number | undefined {
-  const declaration = findEntry(module, entry);
-  const loops = nodesIn([declaration, ...usedBy(module, [declaration])]).filter((node) =>
-    isLoop(module, node),
-  );
+  const loops = nodesReachedFrom(module, findEntry(module, entry)).filter(isLoop);
   const polls = nodesIn(loops).filter((node) => pollsStorage(module, node));
   return polls.length > 0 ? lineFinder(module.code)(Math.min(...polls.map(({ start }) => start))) : undefined;
 }

@@ -8,6 +8,7 @@ import {
   childrenOf,
   declarationOf,
   nodesIn,
+  rootOf,
   type Call,
   type Declaration,
   type Expression,
@@ -16,7 +17,6 @@ import {
 import { edited, type Span } from '../text';
 import { isData, resolveType, scalarCount, scalarType, typeName, type DataType } from '../types';
 import type { Accesses } from './accesses';
-import { rootOf } from './idioms';
 import { LOCAL_UNIT, scalarsOf } from './memory';
 import {
   constructorTerms,

@@ -5,6 +5,7 @@ import {
   childrenOf,
   declarationOf,
   nodesIn,
+  rootOf,
   type Call,
   type Declaration,
   type Expression,
@@ -84,15 +85,6 @@ export class Idioms {
     const addend = operand && type?.kind === 'scalar' && type.scalar === 'f32' && this.#repeatable(operand);
     if (addend) this.addends.set(call, addend);
   }
-}
-
-/** What an expression such as `(*p)[i].x` is a part of. */
-export function rootOf(expression: Expression): Expression {
-  if ('base' in expression) return rootOf(expression.base);
-  if (expression.kind === 'group') return rootOf(expression.inner);
-  return expression.kind === 'unary' && '&*'.includes(expression.operator)
-    ? rootOf(expression.operand)
-    : expression;
 }
 
 function resolved(expression: Expression): Expression {

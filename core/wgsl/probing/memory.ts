@@ -18,7 +18,7 @@ import {
 } from '../types';
 
 /** The unit of a buffer. */
-export const PADDED = 0;
+const PADDED = 0;
 export const LOCAL_UNIT = 4;
 
 export interface MemoryVariable {

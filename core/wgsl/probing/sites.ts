@@ -144,7 +144,7 @@ export class SiteWriter {
    * WGSL has no comma operator, so a value is probed by passing it through a function. That keeps its uniformity.
    * `statements` see it as `probe_value`.
    */
-  passed({ text }: Value, type: DataType, statements: string, result = 'probe_value'): string {
-    return `${this.declare('pass', [`probe_value: ${typeName(type)}`], type, `${statements} return ${result};`)}(${text})`;
+  passed({ text }: Value, type: DataType, statements: string): string {
+    return `${this.declare('pass', [`probe_value: ${typeName(type)}`], type, `${statements} return probe_value;`)}(${text})`;
   }
 }

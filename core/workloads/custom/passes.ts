@@ -13,7 +13,7 @@ export interface RequestedPass {
   blocks?: Formula;
 }
 
-export function dispatchesOf({ entries }: Shader, { passes, blocks }: KernelOptions): RequestedPass[] {
+export function requestedPasses({ entries }: Shader, { passes, blocks }: KernelOptions): RequestedPass[] {
   const names = entries.map(({ name }) => name);
   if (entries.length === 0) {
     throw badInput(
@@ -35,11 +35,11 @@ export function dispatchesOf({ entries }: Shader, { passes, blocks }: KernelOpti
 }
 
 /** The override that `--threads` stands for: the one that is, by itself, a workgroup size. */
-export function threadsOverride(dispatches: RequestedPass[]): string {
-  const sized = dispatches.find(({ entry }) => !entry.literalSize)?.entry;
+export function threadsOverride(passes: RequestedPass[]): string {
+  const sized = passes.find(({ entry }) => !entry.literalSize)?.entry;
   if (!sized) {
     throw badInput(
-      `--threads cannot change ${dispatches[0]!.entry.name}, whose workgroup size is a literal. ` +
+      `--threads cannot change ${passes[0]!.entry.name}, whose workgroup size is a literal. ` +
         'Edit its @workgroup_size, or make the size an override.',
     );
   }

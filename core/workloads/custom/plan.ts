@@ -4,20 +4,20 @@ import { badInput, choices } from '../../profile/errors';
 import type { Note } from '../../profile/profile';
 import type { KernelOptions, RunRequest, WgslTarget } from '../../profile/request';
 import { findEntry, reflect, type Binding, type Shader } from '../../wgsl/reflect';
-import { nodesIn, usedBy } from '../../wgsl/syntax';
+import { nodesReachedFrom } from '../../wgsl/syntax';
 import type { Capabilities, PassPlan, ShaderPlan } from '../plan';
 import { planBuffer, unsetFieldsNote, type SizedBuffer } from './buffers';
 import { expectationOf, inspectBuffers } from './inspect';
 import { refuseMissingOptions } from './missing';
-import { dispatchesOf, planPass, threadsOverride, type RequestedPass } from './passes';
+import { requestedPasses, planPass, threadsOverride, type RequestedPass } from './passes';
 import { resolveSettings, type Setting } from './settings';
 import { planTextures, texturesOf } from './textures';
 
 /** `--threads` becomes a setting. It wins over a `--set` of the same override, unless only it is from a comment. */
-function settingsOf({ source, kernel, threads }: WgslTarget, dispatches: RequestedPass[]): Setting[] {
+function settingsOf({ source, kernel, threads }: WgslTarget, requested: RequestedPass[]): Setting[] {
   const settings = kernel?.set ?? [];
   if (threads === undefined) return settings;
-  const name = threadsOverride(dispatches);
+  const name = threadsOverride(requested);
   const comments = optionsInComments(source.code);
   const valueIn = (list: Setting[] = []): string | undefined =>
     list.find((each) => each.name === name)?.value;
@@ -26,7 +26,7 @@ function settingsOf({ source, kernel, threads }: WgslTarget, dispatches: Request
 }
 
 /** The bindings that the passes use, and any others that are to be printed or checked. */
-function neededBindings(shader: Shader, dispatches: RequestedPass[], kernel: KernelOptions): Binding[] {
+function neededBindings(shader: Shader, requested: RequestedPass[], kernel: KernelOptions): Binding[] {
   const { bindings } = shader;
   const declared = bindings.map(({ name }) => name);
   const textures = texturesOf(shader).map(({ name }) => name);
@@ -41,7 +41,7 @@ function neededBindings(shader: Shader, dispatches: RequestedPass[], kernel: Ker
     if (!declared.includes(name))
       throw badInput(`The kernel has no buffer named ${name}. ${choices(declared)}`);
   }
-  const needed = new Set([...inspected, ...dispatches.flatMap(({ entry }) => entry.bindings)]);
+  const needed = new Set([...inspected, ...requested.flatMap(({ entry }) => entry.bindings)]);
   return bindings.filter(({ name }) => needed.has(name));
 }
 
@@ -74,7 +74,7 @@ function subgroupNote(
   { minSubgroupSize: min, maxSubgroupSize: max }: Capabilities,
 ): Note[] {
   const entries = passes.map(({ entry }) => findEntry(module, entry));
-  const nodes = nodesIn([...entries, ...usedBy(module, entries)]);
+  const nodes = nodesReachedFrom(module, ...entries);
   const uses = nodes.some((node) => node.kind === 'call' && /^subgroup[A-Z]/.test(node.callee.name));
   if (!uses || /@\s*(subgroup_size|builtin\s*\(\s*(subgroup_size|num_subgroups))/.test(module.code))
     return [];
@@ -85,13 +85,13 @@ function subgroupNote(
 export function planCustom(request: RunRequest<WgslTarget>, device: Capabilities): ShaderPlan {
   const { source, n, kernel = {} } = request.target;
   const shader = reflect(source.code);
-  const dispatches = dispatchesOf(shader, kernel);
-  const bindings = neededBindings(shader, dispatches, kernel);
-  const asked = settingsOf(request.target, dispatches);
+  const requested = requestedPasses(shader, kernel);
+  const bindings = neededBindings(shader, requested, kernel);
+  const asked = settingsOf(request.target, requested);
   const set = [...asked.map(({ name }) => name), ...(n === undefined ? [] : ['n'])];
-  refuseMissingOptions(shader, dispatches, bindings, kernel, set);
+  refuseMissingOptions(shader, requested, bindings, kernel, set);
   const settings = resolveSettings(shader, asked, n);
-  const passes = dispatches.map((dispatch) => planPass(shader, dispatch, settings, device));
+  const passes = requested.map((pass) => planPass(shader, pass, settings, device));
   const notes: Note[] = [];
   const options = kernel.buffers ?? [];
   const buffers = bindings.map((binding) =>
