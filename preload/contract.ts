@@ -142,8 +142,9 @@ const windowCalls = {
   writePiece: call()(z.object({ id, bytes })),
   endWrite: call()(z.object({ id, keep: z.boolean() })),
   /**
-   * The local headers that a CUDA source and its other files include. `file` is its id, or on the command line its path as typed. The
-   * window asks the user once before it reads outside the file's folder; with `ask` false such a header is left out.
+   * The local headers that a CUDA source and its other files include. `file` is its id, or on the command line its
+   * path as typed. The window asks the user once before it reads outside the file's folder; with `ask` false such a
+   * header is left out.
    */
   readHeaders: call<Source[]>()(
     z.object({ file: z.string(), source: sourceSchema, ask: z.boolean().optional() }),

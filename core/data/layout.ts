@@ -35,7 +35,7 @@ function isNamed(cell: string, wanted: string): boolean {
   return cell.includes('\uFFFD') ? legacy(cell) === legacy(wanted) : folded(cell) === folded(wanted);
 }
 
-/** The columns that hold numbers in most of the later rows. */
+/** The columns that hold a number in the later half of the rows, since the earlier ones may be a title. */
 function numericColumns(rows: TableRow[]): number[] {
   const withNumbers = rows.filter(({ cells }) => cells.some(isNumeral));
   const later = withNumbers.slice(Math.floor(withNumbers.length / 2));

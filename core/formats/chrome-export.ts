@@ -58,12 +58,10 @@ const pidOf = (sm: number | undefined): number => (sm === undefined ? MAIN_PID :
 function lanesOf(
   timeline: Timeline,
 ): Pick<SmLanes, 'lane'> & { groups: { sm?: number; first: number; count: number }[] } {
-  return (
-    packLanesBySm(timeline) ?? {
-      ...packLanes(timeline),
-      groups: [{ first: 0, count: packLanes(timeline).count }],
-    }
-  );
+  const bySm = packLanesBySm(timeline);
+  if (bySm) return bySm;
+  const { lane, count } = packLanes(timeline);
+  return { lane, groups: [{ first: 0, count }] };
 }
 
 /** Emits a timeline's bars on lanes from `firstTid`, and returns the next free `tid`. */

@@ -2,12 +2,15 @@
 import { z } from 'zod';
 import { badInput } from '../profile/errors';
 import { volume } from '../profile/launch';
+// That module sets zod up for the page's content security policy, which must come before any schema is made.
 import '../profile/request-schema';
+import { SLOT_BYTES, type SlotType } from '../profile/sites';
 import { LIMITS } from './limits';
 
 export const index = z.int().min(0).max(0xffffffff);
 export const count = z.int().min(1);
 export const amount = z.number().min(0).max(1e30);
+export const slotType = z.enum(Object.keys(SLOT_BYTES) as SlotType[]);
 
 const side = count.max(0xffffffff);
 const dimensions = (most: number): z.ZodType<[number, number, number]> =>

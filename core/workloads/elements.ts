@@ -1,6 +1,12 @@
 import type { ResultCheck } from '../profile/profile';
 import { formatCount } from '../profile/format';
 
+/** The check fails where `more` gives a reason. */
+export function matchingElements(matching: number, seen: number, more: Partial<ResultCheck>): ResultCheck {
+  const [result, reference] = [String(matching), String(seen)];
+  return { ok: !more.reason, quantity: 'matching elements', result, reference, ...more };
+}
+
 /** Checks an output element by element, and remembers the first that differs. */
 export class ElementCheck {
   private seen = 0;
@@ -19,12 +25,6 @@ export class ElementCheck {
   }
 
   get check(): ResultCheck {
-    return {
-      ok: this.matching === this.seen,
-      quantity: 'matching elements',
-      result: String(this.matching),
-      reference: String(this.seen),
-      reason: this.reason,
-    };
+    return matchingElements(this.matching, this.seen, { reason: this.reason });
   }
 }

@@ -60,7 +60,7 @@ export function blocksOf(target: WorkloadTarget, variant: Variant, device: Capab
 }
 
 /**
- * Blocks for a grid-stride loop over `turns` turns of one block. WebGPU does not say how many multiprocessors
+ * Blocks for a grid-stride loop that could use `wanted` of them. WebGPU does not say how many multiprocessors
  * a card has, so hardware gets enough blocks to keep any card busy to the end. A CPU wants few.
  */
 export function fittedBlocks(wanted: number, device: Capabilities): number {

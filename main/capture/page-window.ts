@@ -99,7 +99,10 @@ export function loadPage(window: BrowserWindow, url: string, listener: PageListe
   page.loadURL(url).catch(({ code }) => hasCommitted || listener.onLoadFailure(causeOf(String(code))));
 }
 
-/** Gives whether the page has waited on the network since the last call. A stream of events never ends, and does not count. */
+/**
+ * Gives a function that says whether the page has waited on the network since it was last called. A stream of events
+ * never ends, and does not count.
+ */
 export function watchRequests(): () => boolean {
   const { webRequest } = session.defaultSession;
   const filter = { urls: ['http://*/*', 'https://*/*'] };

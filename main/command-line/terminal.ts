@@ -9,7 +9,7 @@ const STREAMS = ['stdout', 'stderr'] as const;
 type StreamName = (typeof STREAMS)[number];
 type Streams = Record<StreamName, { isTTY?: boolean; columns?: number }>;
 
-/** Where scripts/relay.js started this process, it prints for it, and says here what its streams are. */
+/** If scripts/relay.js started this process, the relay does the printing, and this describes the relay's streams. */
 const relayed = process.connected ? process.env.GRIDFOLD_STREAMS : undefined;
 delete process.env.GRIDFOLD_STREAMS;
 const streams: Streams = relayed ? JSON.parse(relayed) : process;

@@ -12,7 +12,10 @@ import type { Documents } from './documents';
 
 const LISTED_HEADERS = 8;
 
-/** What the window's CUDA files include, are linked with and read. The user is asked once for each file that reaches outside its folder. */
+/**
+ * What the window's CUDA files include, are linked with and read. The user is asked once for each file that reaches
+ * outside its folder.
+ */
 export class IncludedHeaders {
   /** By the id of the file. A refusal is forgotten, so that the next run can ask again. */
   readonly #answers = new Map<string, Promise<boolean>>();

@@ -107,14 +107,14 @@ export async function detachBlobs(
 /** Gives each program its blobs, as slices of what follows the JSON, and checks the program. */
 export function attachBlobs(
   document: GridfoldDocument,
-  listed: { hash: BlobHash; size: number }[],
+  entries: { hash: BlobHash; size: number }[],
   data: Blob,
 ): GridfoldDocument {
   let end = 0;
-  const slices = new Map(listed.map(({ hash, size }) => [hash, data.slice(end, (end += size))]));
+  const slices = new Map(entries.map(({ hash, size }) => [hash, data.slice(end, (end += size))]));
   if (end > data.size)
     throw badInput("It is cut short: its program's data ends part-way. Copy or save it again.");
-  insist(end === data.size && slices.size === listed.length, 'its data differs from its list of blobs');
+  insist(end === data.size && slices.size === entries.length, 'its data differs from its list of blobs');
   return mapPrograms(document, (program) => {
     const blobs: Program['blobs'] = {};
     mapContents(program, (contents) => {

@@ -1,6 +1,5 @@
 /** The shape of a stored survey and its program. `program-consistency.ts` checks that their parts agree. */
 import { z } from 'zod';
-import { SLOT_BYTES, type SlotType } from '../../profile/sites';
 import { FILLS, GENERATORS } from '../../profile/fills';
 import { sourceSchema } from '../../profile/request-schema';
 import type { Survey } from '../../profile/survey';
@@ -8,7 +7,7 @@ import { HOST, MOST_LANES } from '../../program/operations';
 import type { ValueType } from '../../program/probes';
 import type { Command, Contents, Kernel, Program, Resource, ShaderModule } from '../../program/program';
 import { LIMITS } from '../limits';
-import { amount, count, index, noteSchema } from '../validation';
+import { amount, count, index, noteSchema, slotType } from '../validation';
 import { checkedPartsShape } from './faults-schema';
 import { byteColumn } from './numbers';
 
@@ -90,12 +89,10 @@ const resource: z.ZodType<Resource> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('sampler'), name: text, descriptor: sampler }),
 ]);
 
-const numberType = z.enum(Object.keys(SLOT_BYTES) as SlotType[]);
-
 const valueType: z.ZodType<ValueType> = z.object({
   name: text,
   byteLength: index,
-  numbers: z.array(z.object({ type: numberType, offset: index, part: text.optional() })),
+  numbers: z.array(z.object({ type: slotType, offset: index, part: text.optional() })),
 });
 
 const shaderModule: z.ZodType<ShaderModule> = z.object({

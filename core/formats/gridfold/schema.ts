@@ -7,10 +7,9 @@ import { runParametersSchema, sourceSchema } from '../../profile/request-schema'
 import type { AxisName, Study } from '../../profile/study';
 import type { Timeline } from '../../profile/timeline';
 import { LIMITS } from '../limits';
-import { amount, count, index, noteSchema, passSchema } from '../validation';
+import { amount, count, index, noteSchema, passSchema, slotType } from '../validation';
 import { checkedPartsShape } from './faults-schema';
 import { surveySchema } from './program-schema';
-import { SLOT_BYTES, type SlotType } from '../../profile/sites';
 import {
   blockTraceSchema,
   countsSchema,
@@ -24,7 +23,6 @@ import { byteColumn, anyNumber, indexColumn, timeColumn, timeList, valueColumn }
 
 const text = z.string();
 const origin = z.enum(['run', 'recording', 'import']);
-const scalar = z.enum(Object.keys(SLOT_BYTES) as SlotType[]);
 
 const kernelNs = z.object({
   median: amount.min(1e-6),
@@ -156,7 +154,7 @@ const profileParts = z.object({
     .array(
       z.object({
         name: text,
-        scalar,
+        scalar: slotType,
         length: index,
         values: valueColumn,
         printed: z.boolean(),

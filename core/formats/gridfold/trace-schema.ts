@@ -1,10 +1,10 @@
 /** The shape of what the traced and the counted runs leave in a stored profile. */
 import { z } from 'zod';
 import type { BlockTrace, ExplainedElement, LaunchWrites, RecordedLaunch } from '../../profile/block-trace';
-import { SITE_KINDS, SLOT_BYTES, type Site, type SlotType, type Term } from '../../profile/sites';
+import { SITE_KINDS, type Site, type Term } from '../../profile/sites';
 import type { Counts } from '../../profile/line-figures';
 import { LIMITS } from '../limits';
-import { amount, count, index, passSchema } from '../validation';
+import { amount, count, index, passSchema, slotType as type } from '../validation';
 import { byStep } from './log-order';
 import { anyNumber, indexColumn, valueColumn } from './numbers';
 import { withLog } from './trace-migration';
@@ -13,7 +13,6 @@ const text = z.string();
 const place = { source: text.optional(), line: index };
 
 const flag = z.boolean().optional();
-const type = z.enum(Object.keys(SLOT_BYTES) as SlotType[]);
 const numbers = z.array(z.object({ type, offset: index, part: text.optional(), upperPart: text.optional() }));
 
 const variables = z.array(
@@ -30,7 +29,7 @@ const variables = z.array(
   }),
 );
 
-const sites = z.array(
+const accessSites = z.array(
   z.object({
     ...place,
     variable: index,
@@ -112,7 +111,7 @@ export const blockTraceSchema: z.ZodType<BlockTrace> = flowTrace.transform(bySte
 /** As versions 1 and 2 have it. */
 export const accessTraceSchema: z.ZodType<BlockTrace> = block
   .extend({
-    sites,
+    sites: accessSites,
     accesses: z.object({
       thread: indexColumn,
       interval: indexColumn,
@@ -138,7 +137,7 @@ export const launchWritesSchema: z.ZodType<LaunchWrites> = z
   .object({
     pass: index,
     variables,
-    sites,
+    sites: accessSites,
     block: indexColumn,
     thread: indexColumn,
     site: indexColumn,

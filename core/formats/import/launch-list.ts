@@ -50,7 +50,7 @@ export class LaunchList {
   }
 
   /** `devices` has a name for each device that ran a launch. */
-  toProfile(title: string, devices: string[], notes: Note[] = []): Profile {
+  toProfile(title: string, devices: string[], notes: Note[]): Profile {
     const commands = this.commands.sort((a, b) => a.startNs - b.startNs);
     const origin = commands[0]?.startNs ?? 0;
     for (const command of commands) command.startNs -= origin;

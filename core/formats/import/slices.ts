@@ -81,7 +81,7 @@ export class Slices {
     this.add({ ...slice, start: 0, end: 0 });
   }
 
-  private describe(slices: ArrayLike<number> & Iterable<number>): string {
+  private describe(slices: number[] | Uint32Array): string {
     const [block, line] = [this.block.view(), this.line.view()];
     const named = [...slices]
       .slice(0, SLICES_NAMED)

@@ -50,7 +50,7 @@ export function resultName({ arguments: own }: Callable): string {
   return own.some(({ name }) => name === 'result') ? 'returned' : 'result';
 }
 
-/** Several tensors are numbered from 0. */
+/** Whether a name is that of what it returns. Several tensors are numbered: `result0`, `result1`. */
 export function isResult(callable: Callable, name: string): boolean {
   const { result } = callable;
   return (

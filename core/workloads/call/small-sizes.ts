@@ -9,7 +9,7 @@ import type { BufferOption, KernelOptions } from '../../profile/request';
 import { isFloat } from '../../profile/sites';
 import type { Argument, Callable } from '../../program/callable';
 
-/** By how many integers a function takes. */
+/** The value of each count, by how many integers the function takes. */
 const SIDES = [64, 64, 32, 16, 8];
 /** An element may stand for several numbers, as a pixel does. */
 const CHANNELS = 4;

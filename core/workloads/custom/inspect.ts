@@ -9,6 +9,7 @@ import type { Inspection, ReadBuffer } from '../../program/plan';
 import { contentsOf, KEPT_SLOTS } from '../../wgsl/buffer-contents';
 import { forEachSlot, formatSlot } from '../../wgsl/slots';
 import { describeLayout, scalarCount, type BufferType } from '../../wgsl/types';
+import { matchingElements } from '../elements';
 import type { SizedBuffer } from './buffers';
 import { readContents } from './files';
 
@@ -55,11 +56,6 @@ function exactAt(view: DataView, offset: number, scalar: SlotType): number | big
 
 const spelt = (value: number | bigint): string =>
   typeof value === 'number' ? formatSlot(value) : `${value}`;
-
-export function matchingElements(matching: number, seen: number, more: Partial<ResultCheck>): ResultCheck {
-  const [result, reference] = [String(matching), String(seen)];
-  return { ok: !more.reason, quantity: 'matching elements', result, reference, ...more };
-}
 
 async function checkExpectations(
   buffers: InspectedBuffer[],
