@@ -21,7 +21,7 @@ export type JudgedBlocks = Set<string>;
 
 const verdicts = new WeakMap<BlockTrace, { faults: LaunchFault[]; folds?: FoldVerdict }>();
 
-/** It is worked out once for a trace, so it can be asked for early, while the device is busy. */
+/** What one block's data flow shows. It is kept for each trace, so it can be asked for early, while the device is busy. */
 export function verdictOn(
   trace: BlockTrace,
   { probed, dependence }: CheckedKernel,

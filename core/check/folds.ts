@@ -252,7 +252,7 @@ function countedTwiceIn(reduction: Reduction): LaunchFault | undefined {
   };
 }
 
-/** A launch's last block may be only partly full. */
+/** `isLast` says that the block may be only partly full, as a launch's last may. */
 export function judgeFolds(flow: BlockFlow, isLast: boolean): FoldVerdict {
   const { trace, nodes, inCutLoops } = flow;
   const isHanded = ({ kind, variable, operands }: FlowNode): boolean =>

@@ -1,12 +1,20 @@
 /** The probed kernel of generated code, whose pointers lead into one heap. */
 import { DEVICE_BIT, HOST_MEMORY_END, LOCAL_WINDOW, SHARED_BASE, WRAPPED } from '../cuda/abi';
+import { firstWhere } from '../profile/analysis/order';
 import { LOCAL, type TracedVariable } from '../profile/block-trace';
 import { indicesIn } from '../profile/elements';
 import type { FaultTarget } from '../profile/faults';
 import { isFloat, SLOT_BYTES, type SlotType } from '../profile/sites';
-import { PROBE_BINDING, type NumberType, type ProbedCode, type ValueType } from '../program/probes';
+import { PROBE_BINDING, type ProbedCode, type ValueType } from '../program/probes';
 import type { Allocation, ShaderModule } from '../program/program';
-import { withinModule, type LaunchMemory, type Place, type ProbedKernel, type VariableByte } from './kernel';
+import {
+  withinModule,
+  type LaunchMemory,
+  type LocatedElement,
+  type Place,
+  type ProbedKernel,
+  type VariableByte,
+} from './kernel';
 
 /** Memory of which nothing more is known. */
 const WORDS: ValueType = { name: 'unsigned', byteLength: 4, numbers: [{ type: 'u32', offset: 0 }] };
@@ -17,8 +25,6 @@ const NEAR_BYTES = 4096;
 /** No allocation is so large that an offset within this of `WRAPPED` could lie in it. */
 const WRAP_REACH = WRAPPED - HOST_MEMORY_END;
 
-type Described = ReturnType<LaunchMemory['describe']>;
-
 /** A variable by its address: the offset in shared memory, or what a pointer into the heap holds. */
 interface Stretch {
   name: string;
@@ -28,7 +34,8 @@ interface Stretch {
   shape?: number[];
 }
 
-function slotType(type: NumberType): SlotType {
+/** CUDA's `bool` is one byte. */
+function slotType(type: SlotType): SlotType {
   return type === 'bool' ? 'u8' : type;
 }
 
@@ -69,7 +76,7 @@ function wrappedIn(
   space: FaultTarget['space'],
   offset: number,
   bytes: number,
-): Described | undefined {
+): LocatedElement | undefined {
   const meant = offset ^ WRAPPED;
   if (meant < -WRAP_REACH || meant >= Math.min(array.byteLength, WRAP_REACH)) return undefined;
   return { target: targetIn(array, space, meant, bytes), cause: 'wrapped' };
@@ -87,16 +94,11 @@ function distinctAllocations(allocations: Allocation[]): Allocation[] {
 
 /** Of some stretches in rising order: the one that holds a byte, or else the nearest within `reach`; -1 for none. */
 function nearest(stretches: Stretch[], byte: number, reach: number): number {
-  let [low, high] = [0, stretches.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (stretches[middle]!.start <= byte) low = middle + 1;
-    else high = middle;
-  }
-  const [before, after] = [stretches[low - 1], stretches[low]];
+  const next = firstWhere(stretches.length, (at) => stretches[at]!.start > byte);
+  const [before, after] = [stretches[next - 1], stretches[next]];
   const past = before ? byte + 1 - before.start - before.byteLength : Infinity;
   const short = after ? after.start - byte : Infinity;
-  return Math.min(past, short) > reach ? -1 : past <= short ? low - 1 : low;
+  return Math.min(past, short) > reach ? -1 : past <= short ? next - 1 : next;
 }
 
 function heapMemory({ shared, locals, sites }: ProbedCode, given: Allocation[]): LaunchMemory {

@@ -1,7 +1,7 @@
 export { parseCommandLine, type CommandLine } from './command-line';
 export { commentFor, completeRequest, optionsInComments, wordsOf } from './comments';
-export { dataFilesOf, mapDataFiles } from './data-files';
+export { mapDataFiles } from './data-files';
 export { evaluate, evaluateCount, evaluateDimensions, evaluateShape, type Scope } from './expression';
 export { helpText } from './help';
 export { runRequestOf, studyRequestOf } from './requests';
-export { parseCount, parseFill, parseTexture, parseValues, splitList } from './values';
+export { parseCount, parseFill, parseValues, splitList } from './values';

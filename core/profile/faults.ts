@@ -1,4 +1,4 @@
-/** What the checked run found, and how much it looked at. `findings/from-faults.ts` puts both into words. */
+/** What the checked run found, and how much it looked at. `findings/` puts both into words. */
 import type { SourcePlace } from './source';
 
 /** In the order shown: causes before the symptoms that they may have. */

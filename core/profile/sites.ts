@@ -135,7 +135,7 @@ export interface Site extends SourcePlace {
   discardable?: boolean;
   /** The load of `workgroupUniformLoad`, which lies between barriers of its own. */
   ordered?: boolean;
-  /** A write to part of a vector of this many bytes, which WGSL lets touch all of it. Its `detail` is where in it. */
+  /** A write to part of a vector of this many bytes, which WGSL lets touch all of it. Its place's `z` is where in it. */
   vectorBytes?: number;
   /** Half of `atomicStore(p, atomicLoad(p) + v)`, which together are no atomic. */
   split?: boolean;

@@ -10,7 +10,7 @@ export function isListed(command: Command): command is Exclude<Command, { kind: 
 }
 
 /** The index among the commands of each launch. */
-export function launchPositions({ commands }: Program): number[] {
+export function launchPositions({ commands }: Pick<Program, 'commands'>): number[] {
   const positions: number[] = [];
   commands.forEach(({ kind }, position) => kind === 'launch' && positions.push(position));
   return positions;

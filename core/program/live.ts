@@ -18,14 +18,14 @@ export type FloatForms = (floats: 'watched' | 'exact') => {
   notes: Note[];
 };
 
+/** A shared write's bytes are `new`, or `repeated` from the last to that range, or were `amended` after it began. */
+export type SharedContents = 'new' | 'repeated' | 'amended';
+
 /**
  * A program that its host builds as it runs. The engine carries out each command in order, and keeps it. Calls that
  * give no promise only queue their work, and a failure in it rejects the next call that waits. Writes, reads
  * and copies may have any offset and length.
  */
-/** A shared write's bytes are `new`, or `repeated` from the last to that range, or were `amended` after it began. */
-export type SharedContents = 'new' | 'repeated' | 'amended';
-
 export interface LiveProgram {
   /** Each gives the new part's index. */
   addModule(module: ShaderModule): number;

@@ -53,8 +53,7 @@ export function sampleSites(
   const samples = counted.map((): SiteSample => ({ events: 0, requests: 0, costs: new Map() }));
   const repeating = readsThatMayRepeat(kernel);
   const firsts = Array.from({ length: events.length / EVENT.length }, (_, event) => event * EVENT.length);
-  const [tagAt, threadBits] = [EVENT.tag, 2 ** SITE_SHIFT - 1];
-  const threadOf = (at: number): number => events[at + tagAt]! & threadBits;
+  const threadOf = (at: number): number => events[at + EVENT.tag]! & ((1 << SITE_SHIFT) - 1);
   const numberOf = (at: number): number => events[at + EVENT.tag]! >>> SITE_SHIFT;
   for (const warp of grouped(
     firsts,

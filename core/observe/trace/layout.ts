@@ -13,7 +13,7 @@ import { sharedBytesOf, type ProbedKernel } from '../kernel';
 export const MOST_BLOCKS = 64;
 export const MOST_WATCHED = 8;
 
-/** The header's first words. The host sets all but the last three. */
+/** The header's first words, which the host sets. */
 export const SETTINGS = [
   'blockCount',
   'quota',
@@ -29,6 +29,8 @@ export const SETTINGS = [
   'logAt',
   'logRoom',
 ] as const;
+
+/** The next three words, which the run counts in. */
 export const COUNTERS = {
   logged: SETTINGS.length,
   complementOfEnd: SETTINGS.length + 1,
@@ -36,9 +38,9 @@ export const COUNTERS = {
 };
 
 /** Then come the recorded blocks' ids, how many barriers each passed, and the watched ranges. */
-export const BLOCKS_AT = SETTINGS.length + 3;
+const BLOCKS_AT = SETTINGS.length + 3;
 export const BARRIERS_AT = BLOCKS_AT + MOST_BLOCKS;
-export const WATCHED_AT = BARRIERS_AT + MOST_BLOCKS;
+const WATCHED_AT = BARRIERS_AT + MOST_BLOCKS;
 export const HEADER_WORDS = WATCHED_AT + 3 * MOST_WATCHED;
 
 /** An entry of the log begins with a tag: the thread, then the site, then which of the recorded blocks. */

@@ -9,10 +9,10 @@ export {
   spanOf,
   totalOf,
 } from './bars';
-export { describeClock, isFaithful, showsDurations, showsOverlap, showsSpan } from './clock';
+export { describeClock, showsDurations, showsOverlap, showsSpan } from './clock';
 export { compare, isRegression, type Comparison } from './compare';
 export { imbalance, type Imbalance } from './imbalance';
-export { inFlight, inFlightAt, peakInFlight, tailOf, type InFlight } from './in-flight';
+export { inFlight, inFlightAt, peakInFlight, type InFlight } from './in-flight';
 export { interleave, type InterleavedRuns } from './interleave';
 export { durationNoise, durationsDiffer } from './noise';
-export { packLanes, packLanesBySm, type Lanes, type SmLanes } from './lanes';
+export { packLanes, packLanesBySm, type SmLanes } from './lanes';

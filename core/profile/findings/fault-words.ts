@@ -21,7 +21,7 @@ import {
 } from './wording';
 
 /** What each language calls the same thing. */
-export const TERMS = {
+const TERMS = {
   wgsl: { shared: 'workgroup memory', global: 'a storage buffer', barrier: 'workgroupBarrier()' },
   cuda: { shared: 'shared memory', global: 'global memory', barrier: '__syncthreads()' },
 } as const;

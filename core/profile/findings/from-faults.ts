@@ -1,5 +1,6 @@
 /** Findings from the checked run: one for each kind of error in each kernel. */
 import { launchesIn } from '../../program/launches';
+import { grouped } from '../collections';
 import { FAULT_IDS, isError, type Fault } from '../faults';
 import { countOf } from '../format';
 import { sameBlock, volume } from '../launch';
@@ -45,7 +46,11 @@ function rankOf({ cause, accesses = [] }: Fault): number {
   return (cause === 'plain-update' ? 0 : cause ? 1 : 2) + (accesses.length === 1 && !cause ? 1 : 0);
 }
 
-function findingOf(profile: Profile, key: string, found: Fault[]): Finding {
+function keyOf({ id, kernel, harmless }: Fault): string {
+  return [id, kernel, harmless].filter(Boolean).join(' ');
+}
+
+function findingOf(profile: Profile, found: Fault[]): Finding {
   const faults = found.toSorted((a, b) => a.launch - b.launch || rankOf(a) - rankOf(b));
   const [first] = faults as [Fault];
   const { id, launch, kernel } = first;
@@ -79,7 +84,7 @@ function findingOf(profile: Profile, key: string, found: Fault[]): Finding {
   ].sort((a, b) => a - b);
   return {
     id,
-    key,
+    key: keyOf(first),
     kind: isError(first) ? 'error' : 'advice',
     level: isError(first) ? 'warning' : 'info',
     title: words[0]!.title,
@@ -99,15 +104,11 @@ function findingOf(profile: Profile, key: string, found: Fault[]): Finding {
 
 /** Errors in the order of their launches, causes before symptoms; then what is harmless. */
 export function faultFindings(profile: Profile): Finding[] {
-  const faults = profile.faults ?? [];
-  const groups = new Map<string, Fault[]>();
-  for (const fault of faults) {
-    const key = [fault.id, fault.kernel, fault.harmless].filter(Boolean).join(' ');
-    groups.set(key, [...(groups.get(key) ?? []), fault]);
-  }
   const order = ({ id }: Finding): number => (FAULT_IDS as readonly string[]).indexOf(id);
-  return Array.from(groups, ([key, group]) => findingOf(profile, key, group)).sort(
-    (a, b) =>
-      Number(b.kind === 'error') - Number(a.kind === 'error') || a.launch - b.launch || order(a) - order(b),
-  );
+  return grouped(profile.faults ?? [], keyOf)
+    .map((group) => findingOf(profile, group))
+    .sort(
+      (a, b) =>
+        Number(b.kind === 'error') - Number(a.kind === 'error') || a.launch - b.launch || order(a) - order(b),
+    );
 }

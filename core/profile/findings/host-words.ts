@@ -35,7 +35,7 @@ export function timerWords(
   };
 }
 
-export function streamName(stream: number): string {
+function streamName(stream: number): string {
   return stream === HOST ? 'the host' : stream === 0 ? 'the default stream' : `stream ${stream}`;
 }
 

@@ -8,7 +8,7 @@ import { stragglers, tailWave, unalignedClocks } from './from-timeline';
 import { launchBound, nearPeak, noisy, transferBound } from './from-timing';
 import { conflictingBanks, divergentWarps, uncoalesced } from './from-traces';
 
-export type { Evidence, Finding } from './finding';
+export type { Finding } from './finding';
 export { describeCoverage } from './coverage';
 
 /** In the order shown: what holds the kernel back, then what surrounds it. */

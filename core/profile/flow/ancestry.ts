@@ -3,7 +3,8 @@
  * It asks for each launch's record as it comes to need it, so the engine records only what the element rests on, and a
  * view plays the same walk back from what was recorded.
  */
-import type { Command, LaunchCommand, Program } from '../../program/program';
+import { launchPositions } from '../../program/launches';
+import type { BufferRange, Command, LaunchCommand, Program } from '../../program/program';
 import type { AskedElement, BlockTrace, ExplainedElement, RecordedLaunch } from '../block-trace';
 import { entryOf } from '../collections';
 import { numberName } from '../elements';
@@ -67,10 +68,7 @@ function bytesOf({ variable, offset, size }: MemoryNode): WantedBytes {
   return { resource: variable.storage!.resource, offset: variable.storage!.offset + offset, size };
 }
 
-function overlaps(
-  a: WantedBytes,
-  { resource, offset, byteLength }: { resource: number; offset: number; byteLength: number },
-): boolean {
+function overlaps(a: WantedBytes, { resource, offset, byteLength }: BufferRange): boolean {
   return a.resource === resource && a.offset < offset + byteLength && offset < a.offset + a.size;
 }
 
@@ -160,9 +158,10 @@ class Walk {
       if (node.origin && MISSING[node.origin]) missing.add(MISSING[node.origin]!);
       if (node.origin !== 'outside' || !isRead(node)) continue;
       const seen = this.seenWithin(node, stores.to(bytesOf(node))[0] ?? [], places);
-      if (seen) links.set(node, [seen]);
-      if (seen) pending.push(seen);
-      else this.wanted.push({ ...bytesOf(node), read: node, value: node.value });
+      if (seen) {
+        links.set(node, [seen]);
+        pending.push(seen);
+      } else this.wanted.push({ ...bytesOf(node), read: node, value: node.value });
     }
   }
 
@@ -253,7 +252,7 @@ export function* followBack(
     size: SLOT_BYTES[number.type],
     value: number.value,
   }));
-  const positions = commands.flatMap(({ kind }, position) => (kind === 'launch' ? position : []));
+  const positions = launchPositions({ commands });
   let launch = before === undefined ? last : Math.min(before, positions.length) - 1;
   const start = before === undefined ? positions[last]! : (positions[before] ?? commands.length) - 1;
   for (let position = start; position >= 0 && walk.wanted.length > 0; position--) {

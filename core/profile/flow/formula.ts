@@ -30,12 +30,14 @@ export const ASSOCIATIVE = ['+', '*', 'max', 'min', '&', '|', '^'];
 const PRECEDENCE = ['|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'].map((level) =>
   level.split(' '),
 );
-const SIGNS: Record<string, string> = { '*': '×', '-': '−', '/': '÷' };
+
+/** The operators that a figure spells otherwise than the source. */
+export const SIGNS: Record<string, string> = { '*': '×', '-': '−', '/': '÷' };
 
 const MOST_TERMS = 4;
 const MOST_DEPTH = 4;
 
-export function leafOf(node: FlowNode): Formula {
+function leafOf(node: FlowNode): Formula {
   return { kind: 'node', node };
 }
 
@@ -88,12 +90,12 @@ export function isData(formula: Formula): boolean {
 }
 
 /** The operations in a node's own term, in the order in which they ran. With `onData`, only those that data went into. */
-export function operationsIn(node: FlowNode, onData: boolean, converts = false): Operation[] {
+export function operationsIn(node: FlowNode, onData: boolean): Operation[] {
   const within = (formula: Formula): Operation[] =>
     formula.kind === 'operation' && (!onData || isData(formula))
       ? [...formula.operands.flatMap(within), formula]
       : [];
-  return node.term && 'operands' in node.term ? within(formulaOf(node, converts)) : [];
+  return node.term && 'operands' in node.term ? within(formulaOf(node)) : [];
 }
 
 /** The operands of an operation, with those that are the same operation taken apart. A sum's first 0 is left out. */

@@ -3,6 +3,7 @@ import type { BlockTrace, TracedVariable } from '../block-trace';
 import { countOf, formatCount, formatDecimal } from '../format';
 import type { Profile } from '../profile';
 import { shortDecimal } from '../numbers';
+import { isFloat } from '../sites';
 import { JOINS, type BlockResults } from './block-results';
 import { simpleAxis } from './rows';
 import type { CellRow, Move, Stage } from './stage';
@@ -42,9 +43,7 @@ function joining(results: BlockResults, total: string, label: string, joiner: st
   const expected = join ? terms.reduce(join) : NaN;
   // Floats are rounded at each addition, in an order that is not recorded.
   const exact =
-    terms.every(Number.isSafeInteger) &&
-    results.variable?.scalar[0] !== 'f' &&
-    Number.isSafeInteger(expected);
+    terms.every(Number.isSafeInteger) && !isFloat(results.variable?.scalar) && Number.isSafeInteger(expected);
   const differs =
     Math.abs(expected - Number(total)) >
     (exact ? 0 : 1e-4 * terms.reduce((sum, term) => sum + Math.abs(term), 0));

@@ -4,6 +4,7 @@ import {
   formulaOf,
   isData,
   numberOf,
+  SIGNS,
   simplified,
   squaredIn,
   termsOf,
@@ -14,7 +15,6 @@ import {
 import type { FlowNode } from '../flow/node';
 import type { Held, Source } from './held';
 
-const SIGNS: Record<string, string> = { '*': '×', '-': '−', '/': '÷' };
 /** What the warp-wide functions of either language do to their lanes' values. */
 const WARP_WIDE: [RegExp, string][] = [
   [/add/i, '+'],

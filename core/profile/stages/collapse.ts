@@ -11,7 +11,7 @@ import { inputsOf, isRead, isStore, sameBits, type FlowNode, type MemoryNode } f
 import {
   bufferOf,
   placeOf,
-  withoutIdleLanes,
+  dropIdleLanes,
   type Deed,
   type Held,
   type Phase,
@@ -336,6 +336,6 @@ export function phasesOf(launches: BlockTrace[][], only?: Set<FlowNode>): Phase[
   }
   const collapser = new Collapser(phases);
   for (const phase of phases) collapser.add(phase);
-  withoutIdleLanes(phases);
+  dropIdleLanes(phases);
   return phases;
 }

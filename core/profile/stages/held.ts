@@ -69,9 +69,11 @@ export function bufferOf({ storage, name }: TracedVariable): string {
   return storage ? `${storage.resource}:${storage.offset}` : name;
 }
 
-/** The lanes' results that something goes on with. A butterfly is kept whole, since every lane of it holds a true
- * sum, and so are lanes that compare, since each comparison is drawn with what came of it. */
-export function withoutIdleLanes(phases: Phase[]): void {
+/**
+ * Removes the lanes' results that nothing goes on with. A butterfly is kept whole, since every lane of it holds a true
+ * sum, and so are lanes that compare, since each comparison is drawn with what came of it.
+ */
+export function dropIdleLanes(phases: Phase[]): void {
   const idle = new Set<Deed>();
   const compare = ({ comparisons }: Phase): boolean => comparisons.some(({ exchange }) => exchange);
   for (const held of phases.flatMap((phase) => (compare(phase) ? [] : phase.held)).reverse()) {

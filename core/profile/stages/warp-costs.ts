@@ -3,6 +3,7 @@ import { accessesOf, type Access } from '../accesses';
 import { cached } from '../analysis/cached';
 import type { AccessSite, BlockTrace, TracedVariable } from '../block-trace';
 import { entryOf, grouped } from '../collections';
+import type { ModelledCost } from '../line-figures';
 import { SLOT_BYTES } from '../sites';
 import {
   lanesServedTogether,
@@ -13,7 +14,7 @@ import {
   type WarpRequest,
 } from '../warp-model';
 
-export { BANK_BYTES, BANKS, SECTOR_BYTES } from '../warp-model';
+export { SECTOR_BYTES } from '../warp-model';
 
 /** The modelled cost of one source line's accesses to one variable. */
 export interface LineCost {
@@ -22,9 +23,7 @@ export interface LineCost {
   /** What the accesses cost, and the least that as many could: sectors, bank cycles or warps. */
   actual: number;
   ideal: number;
-  /** `actual` over `ideal`: 1 is perfect. */
-  ratio: number;
-  /** The ratio of its worst request, and the barrier interval of that request. */
+  /** The most that one request cost over its ideal, as a factor, and the barrier interval of that request. */
   worst: number;
   interval: number;
 }
@@ -37,8 +36,6 @@ export interface Execution {
   /** By warp. */
   requests: Map<number, Access[]>;
 }
-
-type Cost = Pick<LineCost, 'actual' | 'ideal'>;
 
 export const executionsOf = cached((trace: BlockTrace): Execution[] =>
   grouped(accessesOf(trace), ({ site }) => site).flatMap((accesses) =>
@@ -89,28 +86,25 @@ export function sectorCost(request: Access[]): ReturnType<typeof sectorsOf> {
 export function bankWavefronts(request: Access[]): ReturnType<typeof wavefrontsOf> & { groups: Access[][] } {
   const modelled = warpRequestOf(request);
   const lanes = lanesServedTogether(modelled);
-  const groups = new Map<number, Access[]>();
-  for (const access of request) entryOf(groups, Math.floor(access.thread / lanes), () => []).push(access);
-  return { ...wavefrontsOf(modelled), groups: [...groups.values()] };
+  return { ...wavefrontsOf(modelled), groups: grouped(request, ({ thread }) => Math.floor(thread / lanes)) };
 }
 
-function warpCost({ requests }: Execution): Cost {
+function warpCost({ requests }: Execution): ModelledCost {
   const lanes = [...requests.values()].reduce((sum, request) => sum + request.length, 0);
   return { actual: requests.size, ideal: Math.ceil(lanes / WARP) };
 }
 
 /** Sums costs by line and variable, the most wasteful first. */
-function byLine(executions: Execution[], costsOf: (execution: Execution) => Cost[]): LineCost[] {
+function byLine(executions: Execution[], costsOf: (execution: Execution) => ModelledCost[]): LineCost[] {
   const lines = new Map<string, LineCost>();
   for (const execution of executions) {
     const { site, variable, interval } = execution;
     const cost = entryOf(lines, `${site.line} ${site.variable}`, () => {
-      return { variable: variable.name, line: site.line, actual: 0, ideal: 0, ratio: 1, worst: 1, interval };
+      return { variable: variable.name, line: site.line, actual: 0, ideal: 0, worst: 1, interval };
     });
     for (const { actual, ideal } of costsOf(execution)) {
       cost.actual += actual;
       cost.ideal += ideal;
-      cost.ratio = cost.actual / cost.ideal;
       if (actual / ideal > cost.worst) Object.assign(cost, { worst: actual / ideal, interval });
     }
   }
