@@ -101,7 +101,8 @@ fn libm_pow(x: vec2u, y: vec2u) -> vec2u {
   if whole & u64_lt(count, vec2u(23u, 0u)) {
     var product = f64(1);
     for (var step = 0u; step < count.x; step++) { product = f64_mul(product, x); }
-    return select(product, f64_div(f64(1), product), negative);
+    // The inverse of a product that overflows may still be a subnormal.
+    if !negative | f64_is_finite(product) | !f64_is_finite(x) { return select(product, f64_div(f64(1), product), negative); }
   }
   if !whole & f64_is_finite(x) & f64_lt(x, vec2u()) { return F64_NAN; }
   if all(y == f64(0.5)) { return libm_sqrt(libm_fabs(x)); }

@@ -201,7 +201,11 @@ describe.each([
     ),
   )('%s is within 4 ulp', (name) => agrees(`libm_${name}${suffix}`, `${type} ${type}`, ones, Math[name], 4));
 
-  const twos = [...pairs(SPECIAL), ...many(() => [moderate(), moderate() / 4].map(round), 400)];
+  const twos = [
+    ...pairs(SPECIAL),
+    [round(-1e21), -15],
+    ...many(() => [moderate(), moderate() / 4].map(round), 400),
+  ];
   const pow = (x, y) => (x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y);
   test.each([
     ['atan2', Math.atan2, 4],
