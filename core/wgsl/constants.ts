@@ -191,12 +191,12 @@ class Evaluator {
         `the override ${name} has no value. Give it one: --set ${name}=VALUE.`,
       );
     }
-    const kind = this.#kindOf(type);
+    const kind = this.#innerKindOf(type);
     const constant =
       given === undefined
         ? this.evaluate(value!)
         : numeric(given, kind ?? (value ? this.scalar(value).kind : 'float'));
-    return kind && 'value' in constant ? numeric(constant.value, kind) : constant;
+    return kind ? componentwise([constant], (part) => numeric(part.value, kind)) : constant;
   }
 
   evaluate(expression: Expression): Constant {
@@ -242,7 +242,7 @@ class Evaluator {
 
   #call(call: Call): Constant {
     const callee = unaliased(this.shader.module, call.callee);
-    const { name, template } = callee;
+    const { name } = callee;
     const args = call.args.map((argument) => this.evaluate(argument));
     const kind = this.#kindOf(callee);
     if (kind) return componentwise([args[0] ?? numeric(0, kind)], (scalar) => converted(scalar, kind));
@@ -250,8 +250,10 @@ class Evaluator {
     if (declaration?.kind === 'struct')
       return { parts: args, names: declaration.members.map((member) => member.name) };
     if (declaration) throw this.#unknown(call);
-    if (name === 'array') return { parts: args };
-    if (/^vec[234]/.test(name)) return vector(name, args, SUFFIXES[name[4]!] ?? this.#kindOf(template[0]));
+    const inner = this.#innerKindOf(callee);
+    if (name === 'array')
+      return inner ? componentwise([{ parts: args }], (part) => converted(part, inner)) : { parts: args };
+    if (/^vec[234]/.test(name)) return vector(name, args, inner);
     if (name === 'dot' && args.length === 2)
       return partsOf(binary('*', args[0]!, args[1]!)).reduce((sum, term) => binary('+', sum, term));
     if (!Object.hasOwn(FUNCTIONS, name)) throw this.#unknown(call);
@@ -264,6 +266,14 @@ class Evaluator {
     if (type?.kind !== 'name') return undefined;
     const { name } = unaliased(this.shader.module, type);
     return Object.hasOwn(KINDS, name) ? KINDS[name] : undefined;
+  }
+
+  /** Of a scalar, or of the numbers in a vector or an array. */
+  #innerKindOf(type: Expression | undefined): Kind | undefined {
+    if (type?.kind !== 'name') return undefined;
+    const { name, template } = unaliased(this.shader.module, type);
+    if (!/^(?:vec[234]\w?|array)$/.test(name)) return this.#kindOf(type);
+    return template[0] ? this.#innerKindOf(template[0]) : name === 'array' ? undefined : SUFFIXES[name[4]!];
   }
 
   #unknown(expression: Expression): Failure {

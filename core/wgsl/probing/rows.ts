@@ -30,13 +30,20 @@ function constantOf(shader: Specialised, expression: Expression): number[] {
 }
 
 /** The constants that multiply the terms of a sum: 33 for `row * 33 + column`. */
-function factorsOf(shader: Specialised, term: Expression): number[] {
-  if (term.kind === 'group') return factorsOf(shader, term.inner);
-  if (term.kind === 'name' && term.local?.keyword === 'let') return factorsOf(shader, term.local.value!);
-  if (term.kind !== 'binary') return [];
-  const sides = [term.left, term.right];
-  if (term.operator === '+') return sides.flatMap((side) => factorsOf(shader, side));
-  return term.operator === '*' ? sides.flatMap((side) => constantOf(shader, side)) : [];
+function factorsOf(shader: Specialised, index: Expression): number[] {
+  // A set, since a chain of `let`s may name one term very many times.
+  const terms = new Set([index]);
+  const factors: number[] = [];
+  for (const term of terms) {
+    if (term.kind === 'group') terms.add(term.inner);
+    if (term.kind === 'name' && term.local?.keyword === 'let') terms.add(term.local.value!);
+    if (term.kind !== 'binary') continue;
+    for (const side of [term.left, term.right]) {
+      if (term.operator === '+') terms.add(side);
+      if (term.operator === '*') factors.push(...constantOf(shader, side));
+    }
+  }
+  return factors;
 }
 
 /** Rows and columns, where every index into a flat workgroup array is `row * K + column` for one K. */

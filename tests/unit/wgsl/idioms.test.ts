@@ -12,3 +12,14 @@ test('a split update is found at once, however many rounds of hashing give its i
   const { sites } = probeWgsl({ source: 'k.wgsl', code }, reflect(code), { entry: 'main', overrides: {} });
   expect(sites.filter(({ split }) => split).map(({ kind }) => kind)).toEqual(['read', 'write']);
 });
+
+test('a tile’s shape is found at once, however often its index names one term', () => {
+  const doublings = Array.from({ length: 40 }, (_, at) => `let i${at + 1} = i${at} + i${at};`);
+  const code = `var<workgroup> tile: array<u32, 128>;
+    @compute @workgroup_size(1) fn main(@builtin(local_invocation_index) i0: u32) {
+      ${doublings.join(' ')}
+      tile[i0 * 16u + i40] = 1u;
+    }`;
+  const probed = probeWgsl({ source: 'k.wgsl', code }, reflect(code), { entry: 'main', overrides: {} });
+  expect(probed.memoryOf({ bindings: [] }).variables[0].shape).toEqual([8, 16]);
+});
