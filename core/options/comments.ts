@@ -31,6 +31,13 @@ export function wordsOf(text: string): string[] {
   return words.map((word) => word.replace(/'([^']*)'|"([^"]*)"/g, '$1$2'));
 }
 
+/** Words as a shell takes them, with quotes around any that needs them. */
+export function asTyped(words: string[] = []): string {
+  const quoted = (word: string): string =>
+    word.includes('"') ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
+  return words.map((word) => (/^[^\s'"]+$/.test(word) ? word : quoted(word))).join(' ');
+}
+
 /** What opens or closes a comment. In CUDA a string is matched too, since it may hold such marks. */
 const MARKS: Record<Language, RegExp> = {
   wgsl: /\/\/|\/\*|\*\//g,
@@ -74,23 +81,31 @@ export function launchInComments(code: string, language: Language = 'wgsl'): Lau
   const comments = [...lineComments(code, language).entries()].filter(([, text]) => COMMENT.test(text));
   const isCopy = language === 'wgsl' && comments.some(([, text]) => /[\s:]--workload\b/.test(text));
   const kind = isCopy ? 'built-in' : language;
-  const [words, programArgs]: [string[], string[]] = [[], []];
-  let launch = readWords(words, programArgs, kind);
-  for (const [index, text] of comments) {
+  const readFirst = (count: number): LaunchOptions | Failure => {
+    const [words, programArgs]: [string[], string[]] = [[], []];
     try {
-      const own = wordsOf(text.replace(COMMENT, ''));
-      if (own.includes('--')) programArgs.push(...own.splice(own.indexOf('--')).slice(1));
-      words.push(...own);
-      launch = readWords(words, programArgs, kind);
+      for (const [, text] of comments.slice(0, count)) {
+        const own = wordsOf(text.replace(COMMENT, ''));
+        if (own.includes('--')) programArgs.push(...own.splice(own.indexOf('--')).slice(1));
+        words.push(...own);
+      }
+      return readWords(words, programArgs, kind);
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      const { message } = error;
-      throw new Failure('input', `The gridfold comment on line ${index + 1}: ${message}`, [
-        { severity: 'error', message, line: index + 1, column: 1, length: text.length },
-      ]);
+      if (error instanceof Failure) return error;
+      throw error;
     }
-  }
-  return launch;
+  };
+  const launch = readFirst(comments.length);
+  if (!(launch instanceof Failure)) return launch;
+  // An option may need one on a later line, so only the failure of all the comments together counts.
+  const { message } = launch;
+  const [index, text] = comments.find((_, at) => {
+    const early = readFirst(at + 1);
+    return early instanceof Failure && early.message === message;
+  })!;
+  throw new Failure('input', `The gridfold comment on line ${index + 1}: ${message}`, [
+    { severity: 'error', message, line: index + 1, column: 1, length: text.length },
+  ]);
 }
 
 /** Of a comma list, which is meant for a sweep, this gives the first value. */
@@ -110,14 +125,13 @@ export function commentFor({
 }: RunParameters): string {
   const input = {
     values: data?.kind === 'values' ? data.values.join(',') : undefined,
-    column: data?.kind === 'file' && data.file.column !== undefined ? `"${data.file.column}"` : undefined,
-    data:
-      data?.kind === 'file' ? `"${data.file.name}"` : data?.kind === 'generator' ? data.generator : undefined,
+    column: data?.kind === 'file' ? data.file.column : undefined,
+    data: data?.kind === 'file' ? data.file.name : data?.kind === 'generator' ? data.generator : undefined,
   };
   // Typed values and a file bring their own size.
   const size = data && data.kind !== 'generator' ? undefined : n;
   const options = Object.entries(given({ workload, variant, n: size, blocks, threads, precision, ...input }));
-  return ['// gridfold:', ...options.map(([name, value]) => `--${name} ${value}`)].join(' ');
+  return ['// gridfold:', ...options.map(([name, value]) => `--${name} ${asTyped([`${value}`])}`)].join(' ');
 }
 
 function mergeByName<Item extends { name: string }>(under: Item[] = [], over: Item[] = []): Item[] {

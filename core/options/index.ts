@@ -1,5 +1,5 @@
 export { parseCommandLine, type CommandLine } from './command-line';
-export { commentFor, completeRequest, optionsInComments, wordsOf } from './comments';
+export { asTyped, commentFor, completeRequest, optionsInComments, wordsOf } from './comments';
 export { mapDataFiles } from './data-files';
 export { evaluate, evaluateCount, evaluateDimensions, evaluateShape, type Scope } from './expression';
 export { helpText } from './help';

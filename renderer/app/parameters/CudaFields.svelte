@@ -1,10 +1,10 @@
 <!-- What nvcc's command line and the program's own would hold. An empty field leaves it to the file's comments. -->
 <script lang="ts">
+  import { asTyped } from '../../../core/options';
   import { readComments } from '../kernel/form';
   import type { Draft } from '../state/draft.svelte';
   import { getSession } from '../state/session.svelte';
   import Field from '../ui/Field.svelte';
-  import { asTyped } from './fields';
   import TextField from './TextField.svelte';
 
   let { draft }: { draft: Draft } = $props();

@@ -1,5 +1,5 @@
 /** The parameter form as typed, and its reading as a request. An empty field means the default. */
-import { mapDataFiles, parseCount, parseValues, wordsOf } from '../../../core/options';
+import { asTyped, mapDataFiles, parseCount, parseValues, wordsOf } from '../../../core/options';
 import { badInput, messageOf } from '../../../core/profile/errors';
 import type { Generator } from '../../../core/profile/fills';
 import type {
@@ -39,13 +39,6 @@ export function countText(count: number | undefined): string {
   if (count === undefined) return '';
   const power = Math.round(Math.log2(count));
   return power >= 16 && 2 ** power === count ? `2^${power}` : String(count);
-}
-
-/** Words as a shell takes them, with quotes around any that needs them. */
-export function asTyped(words: string[] = []): string {
-  const quoted = (word: string): string =>
-    word.includes('"') ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
-  return words.map((word) => (/^[^\s'"]+$/.test(word) ? word : quoted(word))).join(' ');
 }
 
 export function fieldsOf({

@@ -185,6 +185,19 @@ test("a saved copy of a workload's shader runs as that workload", () => {
   });
 });
 
+test('a comment keeps the quotes in a file’s name and its column', () => {
+  const data = { kind: 'file', file: { name: `it's 5".csv`, column: 'size "in"' } };
+  expect(optionsInComments(commentFor({ workload: 'sum-of-squares', data })).data).toEqual(data);
+});
+
+test('comments may come in any order, and a failure is put at its own line', () => {
+  const lines = ['--column x', '--buffer a=@f.csv'].map((words) => `// gridfold: ${words}`);
+  expect(optionsInComments(lines.join('\n'))).toEqual(optionsInComments(lines.toReversed().join('\n')));
+  expect(() => optionsInComments([...lines, '// gridfold: --sett', ...lines].join('\n'))).toThrow(
+    /line 3: .*--sett/,
+  );
+});
+
 test('textures, ranges, captures and saved programs', () => {
   const { launch, paths } = parse(
     'run k.wgsl --texture a=8x8x2 --texture b=@b.png --buffer c=9:random(-1,2.5)',
