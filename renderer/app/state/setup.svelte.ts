@@ -72,7 +72,10 @@ export class Setup {
     this.language = language;
     this.#builtIn = parameters;
     this.#choice = 'built-in';
+    const { args, defines, rand } = this.fields;
     this.fill(parameters);
+    // These are the draft's, which stays open.
+    Object.assign(this.fields, { args, defines, rand });
   }
 
   fill(parameters: RunParameters): void {

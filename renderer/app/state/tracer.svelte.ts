@@ -93,6 +93,7 @@ export class Tracer {
       if (!this.canRecord) throw badInput(`Run it again on this device, and then ${name} can be explained.`);
       explained = await device.engine.explain(replayOf(asked)!, element, { signal });
     });
+    if (signal.aborted) notices.dismiss('explain');
     const { profile } = focus;
     return explained && profile?.survey === asked.survey && profile!.launch === asked.launch
       ? { ...profile!, explained }

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { Launches } from '../../../renderer/app/program/launches.svelte';
+import { Draft } from '../../../renderer/app/state/draft.svelte';
 import { HistoryEntry, History, MAX_ENTRIES } from '../../../renderer/app/state/history.svelte';
 import { Jobs } from '../../../renderer/app/state/jobs.svelte';
 import { Notices } from '../../../renderer/app/state/notices.svelte';
+import { Setup } from '../../../renderer/app/state/setup.svelte';
 import { Viewer } from '../../../renderer/app/state/viewer.svelte';
 
 const entryOf = (bytes = 0) =>
@@ -74,4 +76,13 @@ test('going back to an earlier launch leaves the pinned baseline as it was', asy
 
   expect(await launches.profile(0)).toBe(true);
   expect([history.shown.profile.launch, history.baseline.profile.launch]).toEqual([0, 1]);
+});
+
+test('a draft keeps its arguments and macros while a built-in kernel is shown', () => {
+  const [setup, draft] = [new Setup(), new Draft({ name: 'a.cu', code: '' })];
+  setup.edit(draft);
+  Object.assign(setup.fields, { args: 'in.txt', defines: 'N=4' });
+  setup.load({ workload: 'pi' });
+  setup.edit(draft);
+  expect(setup.fields).toMatchObject({ args: 'in.txt', defines: 'N=4' });
 });
