@@ -9,7 +9,8 @@ import { hasProgram } from './project.js';
 function unpinKeyboardCompiler(root) {
   const path = join(root, 'usr/bin/Xvfb');
   const program = readFileSync(path);
-  program[program.indexOf('\0/usr/bin\0') + 1] = 0;
+  const at = program.indexOf('\0/usr/bin\0');
+  if (at >= 0) program[at + 1] = 0;
   writeFileSync(path, program);
 }
 

@@ -68,7 +68,11 @@ function openPage(probe: boolean): void {
     takeJob: () => job,
     readInput: async (typed) => {
       const { path, label } = locate(named(typed, (await job).line.paths));
-      return { name: basename(path), ...(await offer(label ? path : typed)), example: label };
+      return {
+        name: basename(path),
+        ...(await offer(path === resolve(typed) ? typed : path)),
+        example: label,
+      };
     },
     readHeaders: async ({ file }) => {
       const { line } = await job;

@@ -70,9 +70,11 @@ export class Exporter {
       return [...(this.chart ? PICTURE_FORMATS : []), 'html', ...data];
     });
     this.format = this.formats[0]!;
-    this.stage = source().stage ?? 0;
     this.hideLater = source().hideLater ?? false;
     this.chartId = studyChoices.get(source().document)?.pictureId;
+    // The window may ask for the last stage by any number past it.
+    const stages = Math.max(1, ...this.charts.map((chart) => chart.stageCount?.(source()) ?? 0));
+    this.stage = Math.min(source().stage ?? 0, stages - 1);
   }
 
   /** Choosing a GIF moves to a chart that can move. */

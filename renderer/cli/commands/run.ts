@@ -114,10 +114,14 @@ export const capture: Subcommand = async (job): Promise<CommandResult> => {
       }),
   }).result;
   const request = await replayRequestOf(line, recorded);
-  const profile = await profileOf(job, request).catch(async (error) => {
+  let profile: Profile | undefined;
+  try {
+    profile = await profileOf(job, request);
+    return profileOutcome(profile, line);
+  } catch (error) {
+    // The page may not do the same again, so the recording is kept whatever fails.
     const outputs = line.outputs.filter(isSavedProfile);
-    await writeOutputs({ ...line, outputs }, { document: unreplayedProfile(recorded) });
+    await writeOutputs({ ...line, outputs }, { document: profile ?? unreplayedProfile(recorded) });
     throw error;
-  });
-  return profileOutcome(profile, line);
+  }
 };
