@@ -7,7 +7,7 @@ import type { Role } from './headers';
 import { checkId } from './slices';
 
 /** What `csv-export.ts` puts before text that a spreadsheet would run as a formula. */
-const GUARD = /^'(?=['"=+\-@\s])|(?<=[;\t\r\n]["\s]*)'(?=[=+\-@])/g;
+export const GUARD = /^'(?=['"=+\-@\s])|(?<=[;\t\r\n]["\s]*)'(?=[=+\-@])/g;
 
 /** `gridX` is written `grid x` in a message. */
 const inWords = (role: Role): string => role.replace(/[XYZ]$/, (axis) => ` ${axis.toLowerCase()}`);

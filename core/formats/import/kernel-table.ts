@@ -10,6 +10,7 @@ import { badInput } from '../../profile/errors';
 import type { Profile } from '../../profile/profile';
 import { LIMITS } from '../limits';
 import type { Reader, ReadOptions } from '../reader';
+import { GUARD } from './cells';
 import { headingsOf, unitNamed } from './headers';
 import { LaunchList, shapeOf, transferKind } from './launch-list';
 import { ASSUMED_UNIT, TimeReader } from './times';
@@ -102,7 +103,7 @@ function read(table: Table, { name: title, unit: chosen }: ReadOptions): Profile
     if (cells.length > header.cells.length)
       throw badInput('It has more cells than the header. Check its separators.');
     const [began, lasted] = [numeral(start), Number(numeral(duration)) * durationScale];
-    const kernel = cells[name];
+    const kernel = cells[name]?.replace(GUARD, '');
     if (!kernel) throw badInput('Its name is missing. Is the file cut short?');
     if (TRANSFER.test(kernel)) {
       const bytes =

@@ -51,6 +51,8 @@ test("Nsight Systems' list of kernels is three launches, and is exported as one"
     { kernel: 'matmul', ns: 5000 },
   ]);
   expect(open(writeCsv(profile)).survey).toEqual(profile.survey);
+  profile.survey.commands[0].kernel = '=matmul';
+  expect(open(writeCsv(profile)).survey).toEqual(profile.survey);
 });
 
 test.each([
