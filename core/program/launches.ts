@@ -9,11 +9,16 @@ export function isListed(command: Command): command is Exclude<Command, { kind: 
   return command.kind !== 'allocate' && !(command.kind === 'write' && command.internal);
 }
 
+/** A program's commands are only added to, so each is looked at once however often its launches are asked for. */
+const scans = new WeakMap<Program['commands'], { end: number; positions: number[] }>();
+
 /** The index among the commands of each launch. */
-export function launchPositions({ commands }: Pick<Program, 'commands'>): number[] {
-  const positions: number[] = [];
-  commands.forEach(({ kind }, position) => kind === 'launch' && positions.push(position));
-  return positions;
+export function launchPositions({ commands }: Pick<Program, 'commands'>): readonly number[] {
+  const { end, positions } = scans.get(commands) ?? { end: 0, positions: [] };
+  const added = commands.slice(end).flatMap(({ kind }, at) => (kind === 'launch' ? [end + at] : []));
+  const scan = { end: commands.length, positions: added.length > 0 ? positions.concat(added) : positions };
+  scans.set(commands, scan);
+  return scan.positions;
 }
 
 export function launchesIn({ commands }: Program): LaunchCommand[] {

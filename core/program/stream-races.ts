@@ -31,7 +31,7 @@ interface Conflict {
 export class RaceSearch {
   private steps = 0;
   private readonly order = new StreamOrder();
-  private readonly positions: number[];
+  private readonly positions: readonly number[];
 
   constructor(private readonly program: Program) {
     this.positions = launchPositions(program);

@@ -32,7 +32,7 @@ function holdSame(a: BufferContents, b: BufferContents): boolean {
   const slack = isFloat(a.scalar) ? ROUNDING * largest : 0;
   const agrees = (value: number, at: number): boolean =>
     Object.is(value, b.values[at]) || Math.abs(value - b.values[at]!) <= slack;
-  return a.length === b.length && a.values.every(agrees);
+  return a.length === b.length && a.values.slice(0, b.values.length).every(agrees);
 }
 
 /** Whether they printed the same numbers, were held to the same reference, or left the same arrays. One may have more arrays. */

@@ -121,14 +121,10 @@ class LaunchStores {
 function inOrder(stores: FlowNode[]): FlowNode[] {
   const updates = stores.filter(({ found }) => found);
   const plain = stores.filter(({ found }) => !found);
-  const clears = plain.filter(
-    (store) => !updates.some(({ trace, id }) => trace === store.trace && id < store.id),
-  );
-  return [
-    ...clears,
-    ...inAtomicOrder(updates, clears.at(-1)),
-    ...plain.filter((store) => !clears.includes(store)),
-  ];
+  const firstUpdates = new Map(updates.toReversed().map(({ trace, id }) => [trace, id]));
+  const isLate = ({ trace, id }: FlowNode): boolean => (firstUpdates.get(trace) ?? id) < id;
+  const clears = plain.filter((store) => !isLate(store));
+  return [...clears, ...inAtomicOrder(updates, clears.at(-1)), ...plain.filter(isLate)];
 }
 
 class Walk {

@@ -187,7 +187,8 @@ function build(profile: Profile, trace: BlockTrace, stages: Stage[], widths: Wid
   const matrices = byVariable.slice(0, MOST_MATRICES).map((own): Matrix => {
     const { variable } = own[0]!;
     const count = Math.max(1, elementCount(variable));
-    const width = Math.min(count, widths[variable.name] ?? widthOf(profile, trace, variable) ?? count);
+    const given = Object.hasOwn(widths, variable.name) ? widths[variable.name] : undefined;
+    const width = Math.min(count, given ?? widthOf(profile, trace, variable) ?? count);
     const role = variable.space === 'workgroup' ? 'tile' : own.some(isStore) ? 'output' : 'input';
     const contents = role === 'input' ? contentsOf(profile, own) : undefined;
     return { variable, width, height: Math.ceil(count / width), role, contents };

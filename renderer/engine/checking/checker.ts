@@ -48,7 +48,7 @@ export class ProgramChecker {
   private readonly assumed = new Set<number>();
   private readonly outputs: UnwrittenOutputs;
   private readonly shadow: ShadowBuffer;
-  private readonly positions: number[];
+  private readonly positions: readonly number[];
   /** The next command that `unwritten` has yet to follow. */
   private position = 0;
 

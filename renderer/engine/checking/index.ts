@@ -34,11 +34,12 @@ interface LaunchSpan {
   force?: boolean;
 }
 
-function estimateNs({ profile, loaded }: SurveyedProgram, first: number, end: number): number {
+/** Gives the way to estimate how long checking a span of the launches takes. */
+function estimator({ profile, loaded }: SurveyedProgram): (first: number, end: number) => number {
   const slowdown = SLOWDOWN[loaded.device.gpu.report.software ? 'software' : 'hardware'];
-  return launchesOf(profile.survey)
-    .slice(first, end)
-    .reduce((sum, { ns = 0 }) => sum + slowdown * ns + LAUNCH_NS, 0);
+  const launches = launchesOf(profile.survey);
+  return (first, end) =>
+    launches.slice(first, end).reduce((sum, { ns = 0 }) => sum + slowdown * ns + LAUNCH_NS, 0);
 }
 
 /** Only memory that was allocated unwritten makes earlier launches matter. */
@@ -62,11 +63,12 @@ async function checkSpan(
     .filter(({ block }) => block === 0)
     .map((trace) => [first + trace.pass, trace] as const);
   const checker = new ProgramChecker(job.device.gpu, program, new Map(recorded));
-  watch.deadlineMs = Math.max(deadlineMs, (PATIENCE * estimateNs(surveyed, from, last)) / 1e6);
+  const estimateNs = estimator(surveyed);
+  watch.deadlineMs = Math.max(deadlineMs, (PATIENCE * estimateNs(from, last)) / 1e6);
   let races: Fault[];
   try {
     for (let launch = from; launch < last; launch++) {
-      const ns = estimateNs(surveyed, launch, launch + 1);
+      const ns = estimateNs(launch, launch + 1);
       if (force || ns < job.device.gpu.resetNs) {
         await checker.check(await PreparedChain.prepare(loaded, { first: launch, edited }), launch >= first);
       } else if (launch >= first) {
@@ -153,7 +155,7 @@ export async function checkProfiled(
   );
   const compileNs =
     SITE_NS[job.device.gpu.report.software ? 'software' : 'hardware'] * sites.reduce((a, b) => a + b, 0);
-  const ns = compileNs + estimateNs(surveyed, first, end);
+  const ns = compileNs + estimator(surveyed)(first, end);
   if (asked === false) return profile;
   if (!asked && ns > UNASKED_NS) {
     const message = `This launch was not checked for errors, since that would take roughly ${formatNs(ns)}. Choose Check now, or give --check.`;
@@ -162,7 +164,7 @@ export async function checkProfiled(
   const follows =
     needsHistory(surveyed) &&
     (asked ||
-      compileNs * Math.min(first + 1, surveyed.plan.program.kernels.length) + estimateNs(surveyed, 0, end) <=
+      compileNs * Math.min(first + 1, surveyed.plan.program.kernels.length) + estimator(surveyed)(0, end) <=
         UNASKED_NS);
   const span = { from: follows ? 0 : first, first, end, force };
   return withFaultyBlocks(
