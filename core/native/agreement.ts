@@ -27,16 +27,22 @@ function wordsOf(line = ''): string[] {
   return line.match(/[-+]?[\d.]+(?:e[-+]?\d+)?|\S/gi) ?? [];
 }
 
-/**
- * A word that differs between two runs on NVIDIA, as a time does, says nothing of WebGPU and is left out.
- * `again` is the second of those runs.
- */
-export function compareOutputs(webGpu: HostOutput, native: HostOutput, again = native): Agreement {
-  const [theirs, own, other] = [webGpu, native, again].map(({ stdout }) => stdout.split('\n')) as [
-    string[],
-    string[],
-    string[],
-  ];
+/** Whether two texts have the same words, as threads give that print in no set order. */
+function isShuffled(a: string, b: string): boolean {
+  const sorted = (text: string): string => wordsOf(text).sort().join(' ');
+  return a !== b && sorted(a) === sorted(b);
+}
+
+function agreeing(exception?: string): Agreement {
+  const message = `The outputs agree but for ${exception}.`;
+  return { agrees: true, notes: exception ? [{ id: 'outputs-vary', level: 'info', message }] : [] };
+}
+
+function compareTexts(webGpu: string, native: string, again: string): Agreement {
+  const shuffled = isShuffled(webGpu, native);
+  if (shuffled && isShuffled(native, again))
+    return agreeing('their order, which also changes from run to run on NVIDIA');
+  const [theirs, own, other] = [webGpu.split('\n'), native.split('\n'), again.split('\n')];
   const varying: number[] = [];
   for (let at = 0; at < Math.max(theirs.length, own.length); at++) {
     if ((theirs[at] ?? '') === (own[at] ?? '')) continue;
@@ -45,14 +51,24 @@ export function compareOutputs(webGpu: HostOutput, native: HostOutput, again = n
       word === a[index] || (b.length === c.length && word !== c[index]);
     if (a.length !== b.length || !b.every(isSame))
       return differing(
-        `Line ${at + 1} of the output is ${quoted(theirs[at])} on WebGPU, and ${quoted(own[at])} on NVIDIA.`,
+        `Line ${at + 1} of the output is ${quoted(theirs[at])} on WebGPU, and ${quoted(own[at])} on NVIDIA.` +
+          (shuffled ? ' Only the order differs, which is not set among warps that print.' : ''),
       );
     varying.push(at);
   }
+  if (varying.length === 0) return agreeing();
+  const lines = `${countOf(varying.length, 'line')} such as ${quoted(own[varying[0]!])}`;
+  return agreeing(`figures that also change from run to run on NVIDIA, in ${lines}`);
+}
+
+/**
+ * What differs between two runs on NVIDIA, as a time does, says nothing of WebGPU and is left out.
+ * `again` is the second of those runs.
+ */
+export function compareOutputs(webGpu: HostOutput, native: HostOutput, again = native): Agreement {
+  const printed = compareTexts(webGpu.stdout, native.stdout, again.stdout);
+  if (!printed.agrees || webGpu.exitCode === native.exitCode) return printed;
   const ending = ({ exitCode }: HostOutput): string =>
     exitCode === undefined ? 'is stopped' : `ends with status ${exitCode}`;
-  if (webGpu.exitCode !== native.exitCode)
-    return differing(`The program ${ending(webGpu)} on WebGPU, and ${ending(native)} on NVIDIA.`);
-  const message = `The outputs agree but for figures that also change from run to run on NVIDIA, in ${countOf(varying.length, 'line')} such as ${quoted(own[varying[0]!])}.`;
-  return { agrees: true, notes: varying.length > 0 ? [{ id: 'outputs-vary', level: 'info', message }] : [] };
+  return differing(`The program ${ending(webGpu)} on WebGPU, and ${ending(native)} on NVIDIA.`);
 }

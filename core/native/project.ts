@@ -43,6 +43,13 @@ export function projectOf(
   return { files, msvcRand };
 }
 
+/** A file of options for the host's compiler, with which `__FILE__` gives the user's names and not the numbers. */
+export function fileNameOptions({ files }: Project): string {
+  return files
+    .map(({ path, name }) => `-fmacro-prefix-map=${path}=${name.replace(/\W/gu, '\\$&')}\n`)
+    .join('');
+}
+
 /** The user's name for a file that a tool names; none for a library's. */
 export function usersName({ files }: Project, path: string): string | undefined {
   return files.find((file) => file.path === path.split('/').at(-1))?.name;

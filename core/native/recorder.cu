@@ -295,9 +295,11 @@ cudaError_t onLaunch(const void *kernel, bool isHandle, const cudaLaunchConfig_t
     for (const char *form : {SWAP, "bars"})
       if (!copy) copy = launch.stamped(form, stamps).function;
     launch.function = copy;
-    const bool swapped = copy && launch.blocks() <= GRIDFOLD_MOST_BLOCKS && launch.enqueue();
-    if (!swapped) write(R"({"kind":"stop","reason":"a launch had no stamps"})");
-    return swapped ? cudaSuccess : real();
+    if (copy && launch.blocks() <= GRIDFOLD_MOST_BLOCKS && launch.enqueue()) return cudaSuccess;
+    // A launch that fails unstamped too has nothing to stamp.
+    const cudaError_t status = real();
+    if (!status) write(R"({"kind":"stop","reason":"a launch had no stamps"})");
+    return status;
   }
   const std::string id = idOf(launch);
   if (REPEAT && id == REPEAT) repeat(launch);

@@ -12,6 +12,11 @@ export function guessedEncodingMessage({ name, guessedEncoding }: Source): strin
   );
 }
 
+/** A program's `argv[0]`: what a build of its first file would be started as. */
+export function commandNameOf({ name }: Pick<Source, 'name'>): string {
+  return `./${name.replace(/\.\w+$/, '')}`;
+}
+
 export type Language = 'wgsl' | 'cuda';
 
 /** A line of the user's own text, counted from 1. */

@@ -5,7 +5,7 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MOST_COMMANDS, type Project } from '../../core/native/job';
-import { usersName } from '../../core/native/project';
+import { fileNameOptions, usersName } from '../../core/native/project';
 import {
   BAR_BYTES,
   MOST_BLOCKS,
@@ -65,6 +65,7 @@ export class Build {
   async plain(): Promise<void> {
     const { cwd } = this.options;
     for (const { path, code } of this.project.files) await writeFile(join(cwd, path), code);
+    await writeFile(join(cwd, 'file-names'), fileNameOptions(this.project));
     await writeFile(join(cwd, 'recorder.cu'), RECORDER);
     // An online judge's header, which Gridfold's own compiler takes as empty too.
     await writeFile(join(cwd, 'solve.h'), '');
@@ -123,7 +124,8 @@ export class Build {
   }
 
   #compile(...more: string[]): Promise<string> {
-    return this.#nvcc([...this.#flags, '-lineinfo', '--keep', ...more, '-c', ...this.#units]);
+    const flags = [...this.#flags, '-Xcompiler=@file-names', '-lineinfo', '--keep', ...more];
+    return this.#nvcc([...flags, '-c', ...this.#units]);
   }
 
   #link(program: string): Promise<string> {

@@ -10,6 +10,7 @@ const WATCHDOG = 'read group; read never; kill -KILL -$group';
 
 export interface ProcessOptions {
   cwd: string;
+  argv0?: string;
   env?: Record<string, string>;
   signal: AbortSignal;
   deadlineMs?: number;
@@ -22,10 +23,11 @@ export function runProcess(
   args: string[],
   options: ProcessOptions,
 ): Promise<{ output: HostOutput; cut: boolean }> {
-  const { cwd, env, signal, deadlineMs, input } = options;
+  const { cwd, argv0, env, signal, deadlineMs, input } = options;
   signal.throwIfAborted();
   const child = spawn(program, args, {
     cwd,
+    argv0,
     env: { ...process.env, ...env },
     detached: true,
   });

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import type { NativeJob, NativeRecord, NativeReply } from '../../core/native/job';
 import { chooseLaunch, entriesOf, readLog, type LogEntry } from '../../core/native/log';
 import type { BarrierPlaces } from '../../core/native/ptx';
+import { commandNameOf } from '../../core/profile/source';
 import type { HostOutput, WrittenFile } from '../../core/profile/survey';
 import { Build, BuildError } from './build';
 import { runProcess } from './process';
@@ -65,7 +66,7 @@ export class NativeProgram {
     env?: Record<string, string>,
     moreMs = 0,
   ): Promise<{ output: HostOutput; cut: boolean; log: LogEntry[] }> {
-    const { args, callInput, deadlineMs } = this.job;
+    const { file, args, callInput, deadlineMs } = this.job;
     const [cwd, log] = [join(this.folder, 'work'), join(this.folder, 'log')];
     await rm(cwd, { recursive: true, force: true });
     await mkdir(cwd);
@@ -73,6 +74,7 @@ export class NativeProgram {
     if (callInput) await writeFile(join(cwd, CALL_FILES.input), callInput);
     const ended = await runProcess(join(this.folder, program), args, {
       cwd,
+      argv0: commandNameOf(file),
       env: {
         RECORDER_FOLDERS: this.surroundings.folders.join('\n'),
         // Loading a kernel at its first launch would count as part of that launch.

@@ -1,6 +1,7 @@
 /** The host's operating system: clocks, a terminal to print to, and files. */
 import { ConsoleStdout, File, OpenFile, WASI, wasi } from '@bjorn3/browser_wasi_shim';
 import { formatBytes } from '../../profile/format';
+import { commandNameOf } from '../../profile/source';
 import { HOST_MEMORY_END } from '../abi';
 import { codeOnly, compiledAmong } from '../headers';
 import type { CudaContext } from './context';
@@ -35,7 +36,7 @@ export function createWasi({ host, faults }: CudaContext, files: HostFiles): WAS
         `The host was stopped${host.where()}, having printed ${limit}. It may be in an endless loop.`,
       );
     });
-  const args = [`./${sources[0]!.name.replace(/\.\w+$/, '')}`, ...(options.args ?? [])];
+  const args = [commandNameOf(sources[0]!), ...(options.args ?? [])];
   const unread = new OpenFile(new File([]));
   const system = new WASI(args, [], [unread, terminal('stdout'), terminal('stderr'), files], {
     debug: false,

@@ -1,13 +1,13 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { compareOutputs } from '../../../core/native/agreement';
 import { commandsOf } from '../../../core/native/log';
 import { nativeProfile } from '../../../core/native/profile';
-import { buildFailure, projectOf } from '../../../core/native/project';
+import { buildFailure, fileNameOptions, projectOf } from '../../../core/native/project';
 import { runProcess } from '../../../main/native/process';
-import { runNative } from '../../../main/native/run';
+import { NativeProgram, runNative } from '../../../main/native/run';
 import { findToolkit } from '../../../main/native/toolkit';
 import { fixture, standIn } from './stand-in';
 
@@ -117,6 +117,13 @@ describe('a run with nvcc', () => {
     expect((await runProcess('yes', [], options)).output.stopped).toContain('16 million');
   });
 
+  test('a program is started under the name that it has on WebGPU', async () => {
+    symlinkSync('/bin/sh', join(folder, 'plain'));
+    const job = { file: source, project: projectOf([source], []), args: ['-c', 'echo $0'], stamps: false };
+    const { output } = await new NativeProgram(job, folder, new AbortController().signal).run('plain');
+    expect(output.stdout).toBe('./shapes\n');
+  });
+
   test('says which of nvcc and the card is missing', async () => {
     vi.stubEnv('CUDACXX', join(folder, 'nvcc'));
     expect((await findToolkit()).missing).toMatch(/^nvcc was not found.*CUDACXX\.$/);
@@ -161,4 +168,26 @@ test('outputs agree but for the figures that change between runs on the card', (
     'Line 2 of the output is “b” on WebGPU, and nothing on NVIDIA',
   );
   expect(compareOutputs({ stdout: '', exitCode: 1 }, { stdout: '', exitCode: 0 }).agrees).toBe(false);
+});
+
+test('outputs in another order agree only where the order changes on the card too', () => {
+  const compared = (...texts) =>
+    compareOutputs(...texts.map((stdout) => ({ stdout, stderr: '', exitCode: 0 })));
+  expect(compared('a 1\nb 2\nc 3', 'c 3\na 1\nb 2', 'c 3\nb 2\na 1')).toMatchObject({
+    agrees: true,
+    notes: [{ message: expect.stringContaining('their order') }],
+  });
+  expect(compared('2 1', '1 2', '1 2')).toMatchObject({
+    agrees: false,
+    notes: [{ message: expect.stringContaining('Only the order differs') }],
+  });
+});
+
+test("__FILE__ is given the user's names, as text", () => {
+  const project = projectOf([{ name: 'a "b".cu', code: '' }], [{ name: 'inc/é.h', code: '' }]);
+  expect(fileNameOptions(project).split('\n')).toEqual([
+    String.raw`-fmacro-prefix-map=0.cu=a\ \"b\"\.cu`,
+    '-fmacro-prefix-map=1.h=inc\\/\\é\\.h',
+    '',
+  ]);
 });
