@@ -14,6 +14,13 @@ function gpuProcessGone(): Promise<void> {
   });
 }
 
+/** Tells of each end of the GPU process that was its own fault, and not that of `restartGpu`. */
+export function onGpuCrash(listener: () => void): void {
+  app.on('child-process-gone', (_, { type, reason }) => {
+    if (type === 'GPU' && (reason === 'crashed' || reason === 'abnormal-exit')) listener();
+  });
+}
+
 /** Nothing in WebGPU stops a running kernel. Chromium starts a new GPU process when this one has gone. */
 export async function restartGpu(): Promise<void> {
   const gpu = app.getAppMetrics().find(({ type }) => type === 'GPU');

@@ -226,6 +226,7 @@ export interface Events {
   headerChanged: string;
   capture: CaptureStatus;
   notice: Note;
+  gpuCrash: undefined;
 }
 
 export const bridgeCalls = { ...windowCalls, ...commandLineCalls };

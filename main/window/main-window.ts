@@ -11,7 +11,7 @@ import { forgetSoftware } from '../devices/discover';
 import { allSwitches, cardSwitches, SOFTWARE } from '../devices/switches';
 import { EXAMPLES } from '../files/examples';
 import { PiecewiseWrites } from '../files/piecewise-writes';
-import { restartGpu } from '../gpu-process';
+import { onGpuCrash, restartGpu } from '../gpu-process';
 import { emit, serve, type Handlers } from '../ipc';
 import { askingOnce, nativeHandlers } from '../native/handlers';
 import { ICON, PRELOAD } from '../paths';
@@ -91,6 +91,7 @@ export class MainWindow {
     rememberBounds(this.#window, config);
     serve(this.#window.webContents, this.#handlers());
     this.#window.webContents.on('render-process-gone', (_, { reason }) => void this.#recover(reason));
+    onGpuCrash(() => this.#emit('gpuCrash', undefined));
     this.#window.on('closed', () => void this.#dropUnfinished().finally(() => app.quit()));
     void this.#window.loadURL(`${ORIGIN}/index.html`);
     this.#showMenu();

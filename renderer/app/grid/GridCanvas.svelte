@@ -4,6 +4,7 @@
   import { GridView, type Drawing } from '../../views/grid/grid-view';
   import { describePass, describeSelected, threadLegend } from '../../views/grid/picture';
   import { getFocus } from '../state/focus.svelte';
+  import { getSession } from '../state/session.svelte';
   import { hoverAt } from '../tree/thread-focus.svelte';
   import BlockTip from './BlockTip.svelte';
   import { derivePicture, moveSelection } from './grid-state.svelte';
@@ -16,8 +17,11 @@
   /** A press that moves further than this is a drag of the camera, not a pick. */
   const CLICK_PIXELS = 4;
   const TURN = 0.12;
+  /** A driver that crashes on drawing would do so for ever, and take every run with it. */
+  const MOST_CRASHES = 2;
 
   const focus = getFocus();
+  const { device } = getSession();
   let width = $state(0);
   let height = $state(0);
   let view = $state.raw<GridView>();
@@ -51,6 +55,9 @@
   }
 
   $effect(() => view?.hold(focus.frozen));
+  $effect(() => {
+    if (device.crashes >= MOST_CRASHES) view?.giveUpWebGl();
+  });
   $effect(() => {
     if (width > 0 && height > 0) view?.show(picture(), width, height);
   });

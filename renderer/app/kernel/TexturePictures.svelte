@@ -1,13 +1,19 @@
 <!-- A kernel's textures as they were after one launch. -->
 <script lang="ts">
+  import type { Attachment } from 'svelte/attachments';
+  import { on } from 'svelte/events';
   import { formatDim } from '../../../core/profile/format';
   import type { TexturePicture } from '../../../core/profile/profile';
 
   let { textures }: { textures: TexturePicture[] } = $props();
 
-  function paint({ pixels, width, height }: TexturePicture): (canvas: HTMLCanvasElement) => void {
+  function paint({ pixels, width, height }: TexturePicture): Attachment<HTMLCanvasElement> {
     const image = new ImageData(new Uint8ClampedArray(pixels), width, height);
-    return (canvas) => canvas.getContext('2d')!.putImageData(image, 0, 0);
+    return (canvas) => {
+      const draw = (): void => canvas.getContext('2d')!.putImageData(image, 0, 0);
+      draw();
+      return on(canvas, 'contextrestored', draw);
+    };
   }
 
   function about({ size, format, width, range, written }: TexturePicture): string {

@@ -51,6 +51,7 @@ export function connectMenus(session: Session): void {
   gridfold.on('kernel', (id) => session.examples.open(id));
   gridfold.on('changed', (file) => session.editor.onFileChanged(file));
   gridfold.on('headerChanged', (fileId) => session.editor.onHeaderChanged(fileId));
+  gridfold.on('gpuCrash', () => session.device.crashes++);
   gridfold.on('notice', (note) => session.notices.post(note));
 
   void session.examples.catalogue.then(({ SHIPPED }) =>

@@ -8,6 +8,8 @@ export class Device {
   report = $state.raw<DeviceReport>();
   /** Why there is no device. */
   problem = $state<string>();
+  /** How often the GPU process has ended by its own fault. */
+  crashes = $state(0);
   #engine!: Engine;
   readonly #restrictions: Restriction[];
 

@@ -1,4 +1,5 @@
 import type { Attachment } from 'svelte/attachments';
+import { on } from 'svelte/events';
 import { Redraw } from '../../views/common/redraw';
 import type { Focus } from '../state/focus.svelte';
 
@@ -22,6 +23,8 @@ export function drawing<Target extends Element>(
       target.ariaBusy = 'true';
       redraw.request();
     });
+    // A canvas comes back empty once the GPU process has ended, as it does on Cancel.
+    $effect(() => on(target, 'contextrestored', () => redraw.request()));
     return () => redraw.cancel();
   };
 }

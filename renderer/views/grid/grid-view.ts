@@ -89,6 +89,12 @@ export class GridView {
     this.redraw.hold(held);
   }
 
+  giveUpWebGl(): void {
+    this.tries = Infinity;
+    this.onLost();
+    this.events.onDrawing('flat');
+  }
+
   home(): void {
     const { view, picture } = this;
     if (picture) view.home(picture.scene, view.width, view.height);
