@@ -258,15 +258,20 @@ std::string idOf(const Launch &launch) {
   return id + ' ' + std::to_string(state().launches[id]++);
 }
 
-void describe(const Launch &launch, const std::string &id, double ns) {
-  char *readable = abi::__cxa_demangle(launch.symbol(), nullptr, nullptr, nullptr);
-  std::string name = readable ? readable : launch.symbol();
+// Asked before the launch, since the driver answers nothing once a kernel has faulted.
+struct KernelFacts {
+  std::string symbol;
+  int registers, blocksPerMultiprocessor;
+};
+
+void describe(const CUlaunchConfig &c, const KernelFacts &kernel, const std::string &id, double ns) {
+  char *readable = abi::__cxa_demangle(kernel.symbol.c_str(), nullptr, nullptr, nullptr);
+  std::string name = readable ? readable : kernel.symbol;
   free(readable);
   std::replace(name.begin(), name.end(), '"', '\'');
-  const CUlaunchConfig &c = launch.config;
   write(R"({"kind":"launch","id":"%s","symbol":"%s","name":"%s","blocks":[%u,%u,%u],"threads":[%u,%u,%u],"ns":%.0f,"registers":%d,"blocksPerMultiprocessor":%d})",
-        id.c_str(), launch.symbol(), name.c_str(), c.gridDimX, c.gridDimY, c.gridDimZ, c.blockDimX, c.blockDimY, c.blockDimZ, ns,
-        launch.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS), launch.blocksPerMultiprocessor());
+        id.c_str(), kernel.symbol.c_str(), name.c_str(), c.gridDimX, c.gridDimY, c.gridDimZ, c.blockDimX, c.blockDimY, c.blockDimZ, ns,
+        kernel.registers, kernel.blocksPerMultiprocessor);
 }
 
 // Work that is captured into a graph does not run now.
@@ -305,10 +310,11 @@ cudaError_t onLaunch(const void *kernel, bool isHandle, const cudaLaunchConfig_t
   if (REPEAT && id == REPEAT) repeat(launch);
   if (REPEAT) return real();
   countCommand();
+  const KernelFacts facts{launch.symbol(), launch.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS), launch.blocksPerMultiprocessor()};
   cudaError_t status;
   cudaDeviceSynchronize();
   const double ns = timeNs(c.stream, [&] { return !(status = real()); });
-  if (!status) describe(launch, id, ns);
+  if (!status) describe(launch.config, facts, id, ns);
   return status;
 }
 
