@@ -2,7 +2,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
 
 /** These read clocks. A software adapter uses every core, so they run last, and one at a time. */
-const CLOCKED = 'tests/gpu/{clocks,corpus,engine,findings}.test.ts';
+const CLOCKED = 'tests/gpu/{clocks,corpus,findings}.test.ts';
 
 /** These are left to `npm run test:long`. */
 const LONG = 'tests/gpu/**/*.long.test.ts';
@@ -15,6 +15,8 @@ export default defineConfig({
     maxWorkers: 2,
     // Files share a process, so that each does not load Clang and the engine again.
     isolate: false,
+    // As in the app on few cores: optimising Clang in the background takes more time than it saves.
+    execArgv: ['--wasm-tiering-budget=2000000000'],
     projects: [
       { name: 'unit', include: ['tests/unit/**/*.test.ts'], testTimeout: 60_000 },
       { name: 'gpu', include: ['tests/gpu/**/*.test.ts'], exclude: [CLOCKED, LONG], ...onAdapter },
