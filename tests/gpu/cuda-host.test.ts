@@ -254,6 +254,10 @@ describe('the compiler', () => {
     ],
     ['#include "mine.h"', { line: 1, message: /mine.h was not found/ }],
     ['\ntexture<float, 2> picture;', { line: 2, message: /does not support textures/ }],
+    [
+      '#include <omp.h>\nint main() { return omp_get_thread_num(); }',
+      { line: 2, message: /does not support OpenMP’s threads/ },
+    ],
     ['int main() {\n\n  cudaGraph_t graph; }', { line: 3, message: /does not support CUDA graphs/ }],
     [
       '__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }',

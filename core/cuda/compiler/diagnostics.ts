@@ -46,7 +46,7 @@ function reworded(message: string, absent: string[]): string {
     absent.length > 0 &&
     /^(?:use of undeclared|unknown type|no (?:template|member|type) named|expected namespace)/.test(message)
   )
-    return `${message}. It may belong to ${absent.join(' or ')}, which Gridfold does not support.`;
+    return `${message.replace(/[^?]$/, '$&.')} It may belong to ${absent.join(' or ')}, which Gridfold does not support.`;
   const member = /^no \w+ named '(\w+)' in namespace 'cooperative_groups'$/.exec(message)?.[1];
   if (member)
     return `cooperative_groups::${member} is not declared. If it is CUDA's, Gridfold does not support it.`;

@@ -16,6 +16,7 @@ const UNSUPPORTED: [feature: string, sign: RegExp][] = [
   ['NPP', /^npp\w*\.h/],
   ['NVRTC', /^nvrtc/],
   ['NVIDIA’s other libraries', /^(?:cupti|nvperf|nvml|nvjpeg|nvvm|nvtx3(?:$|\/nvtx3)|cutensor|cufile)/],
+  ['OpenMP’s threads', /^omp_/],
   ['MPI', /^(?:mpi\.h$|MPI_)/],
   ['sharing memory with other interfaces', /^cuda(?:EGL|VDPAU|D3D|_\w+(?<!_gl)_interop\.h)/],
   ['tensor cores', /^(?:mma\.h|nvcuda|wmma)$/],
