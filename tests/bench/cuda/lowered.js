@@ -9,9 +9,6 @@ import { heading, row } from './tables.js';
 
 const LADDER = '../../../cuda/ladder';
 
-/** nvcc makes one load of two, as docs/performance.md explains. It is shown, but fails no run. */
-const KNOWN_MISS = '2-strided.cu wavefronts';
-
 const COUNTERS = {
   sectors: 'l1tex__t_sectors_pipe_lsu_mem_global_op',
   wavefronts: 'l1tex__data_pipe_lsu_wavefronts_mem_shared_op',
@@ -105,8 +102,7 @@ async function model(programs) {
     for (const figure of Object.keys(COUNTERS)) {
       const ours = lines.reduce((sum, line) => sum + (line[figure]?.actual ?? 0), 0);
       const ratio = ours / theirs[figure];
-      const cells = [label, figure, ours, theirs[figure], ratio.toFixed(3)];
-      row(cells, 'within 5%', Math.abs(ratio - 1) <= 0.05, `${label} ${figure}` === KNOWN_MISS);
+      row([label, figure, ours, theirs[figure], ratio.toFixed(3)], 'within 5%', Math.abs(ratio - 1) <= 0.05);
     }
   }
 }
