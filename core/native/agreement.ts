@@ -27,21 +27,22 @@ function wordsOf(line = ''): string[] {
   return line.match(/[-+]?[\d.]+(?:e[-+]?\d+)?|\S/gi) ?? [];
 }
 
-/** Whether two texts have the same words, as threads give that print in no set order. */
-function isShuffled(a: string, b: string): boolean {
-  const sorted = (text: string): string => wordsOf(text).sort().join(' ');
-  return a !== b && sorted(a) === sorted(b);
+/** The same for two texts that threads printed in different orders. */
+function sortedWords(text: string): string {
+  return wordsOf(text).sort().join(' ');
 }
 
-function agreeing(exception?: string): Agreement {
+function agreeingBut(exception: string): Agreement {
   const message = `The outputs agree but for ${exception}.`;
-  return { agrees: true, notes: exception ? [{ id: 'outputs-vary', level: 'info', message }] : [] };
+  return { agrees: true, notes: [{ id: 'outputs-vary', level: 'info', message }] };
 }
 
 function compareTexts(webGpu: string, native: string, again: string): Agreement {
-  const shuffled = isShuffled(webGpu, native);
-  if (shuffled && isShuffled(native, again))
-    return agreeing('their order, which also changes from run to run on NVIDIA');
+  const words = webGpu === native ? undefined : sortedWords(native);
+  const isShuffled = (text: string): boolean => text !== native && sortedWords(text) === words;
+  const shuffled = isShuffled(webGpu);
+  if (shuffled && isShuffled(again))
+    return agreeingBut('their order, which also changes from run to run on NVIDIA');
   const [theirs, own, other] = [webGpu.split('\n'), native.split('\n'), again.split('\n')];
   const varying: number[] = [];
   for (let at = 0; at < Math.max(theirs.length, own.length); at++) {
@@ -56,9 +57,9 @@ function compareTexts(webGpu: string, native: string, again: string): Agreement 
       );
     varying.push(at);
   }
-  if (varying.length === 0) return agreeing();
+  if (varying.length === 0) return { agrees: true, notes: [] };
   const lines = `${countOf(varying.length, 'line')} such as ${quoted(own[varying[0]!])}`;
-  return agreeing(`figures that also change from run to run on NVIDIA, in ${lines}`);
+  return agreeingBut(`figures that also change from run to run on NVIDIA, in ${lines}`);
 }
 
 /**

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect } from './harness';
 import { descendantsOf, isAlive, NOBODY, statusOf } from './processes';
 import { ENDLESS_KERNEL, test } from './terminal';
-import { button, choose, idle, metric, QUICK, region, run } from './window';
+import { button, choose, gpuProcessId, idle, metric, QUICK, region, run } from './window';
 
 /** Starts an endless kernel on the command line, and waits until the GPU process is spinning in it. */
 async function hang(gridfold, folder: string) {
@@ -65,7 +65,6 @@ test('a command whose GPU process ends exits with 3', async ({ gridfold, folder 
   await leavesNothing();
 });
 
-// Chromium ends its GPU process when the software adapter is refused memory.
 test('the timeline outlives the GPU process, and the grid gives up WebGL at the second crash @long', async ({
   launch,
 }) => {
@@ -74,14 +73,13 @@ test('the timeline outlives the GPU process, and the grid gives up WebGL at the 
   const [grid, bars] = [region(page, 'Grid'), region(page, 'Timeline').locator('.plot canvas')];
   const pixels = () => bars.evaluate((canvas) => canvas.toDataURL());
   const before = await pixels();
-  const gpu = () => app.evaluate(({ app }) => app.getAppMetrics().find(({ type }) => type === 'GPU')?.pid);
   // Cancel's signal is no crash.
   for (const signal of ['SIGKILL', 'SIGKILL', 'SIGABRT', 'SIGABRT']) {
     await expect(grid.locator('canvas')).toHaveCount(1);
-    const [pid, old] = [await gpu(), await grid.locator('canvas').elementHandle()];
+    const [pid, old] = [await gpuProcessId(app), await grid.locator('canvas').elementHandle()];
     process.kill(pid, signal);
     await old.waitForElementState('hidden');
-    await expect.poll(async () => (await gpu()) ?? pid).not.toBe(pid);
+    await expect.poll(async () => (await gpuProcessId(app)) ?? pid).not.toBe(pid);
   }
   await expect(grid).toContainText('WebGL is not available');
   await expect.poll(async () => (await pixels()) === before).toBe(true);
@@ -89,10 +87,11 @@ test('the timeline outlives the GPU process, and the grid gives up WebGL at the 
   await expect(grid.locator('canvas')).toHaveCount(0);
 });
 
+// Chromium ends its GPU process when the software adapter is refused memory.
 test('an allocation fails in the GPU process, and a smaller run works @long', async ({ launch }) => {
   const { app, page } = await launch({ settings: QUICK, args: ['--device', 'software'] });
   await idle(page);
-  const pid = await app.evaluate(({ app }) => app.getAppMetrics().find(({ type }) => type === 'GPU').pid);
+  const pid = await gpuProcessId(app);
   execFileSync('prlimit', [`--pid=${pid}`, `--data=${statusOf(pid, 'VmData') * 1024 + 400e6}`]);
 
   await choose(page, 'sum-of-squares', 'tuned', { Size: '2^27' });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ROOT } from '../../scripts/project.js';
 import { expect, test } from './harness';
 import { ENDLESS_KERNEL } from './terminal';
-import { button, earlierRuns, field, idle, metric, QUICK, region, run } from './window';
+import { button, earlierRuns, field, gpuProcessId, idle, metric, QUICK, region, run } from './window';
 import { editor, marked, problems, replace, saved, type } from './window-editor';
 
 const WIDE = { settings: QUICK, size: { width: 1440, height: 900 } };
@@ -186,13 +186,11 @@ test('a kernel that never ends is stopped by the deadline, ten times over @long'
       postMessage.call(this, message, ...rest);
     };
   });
-  const gpuProcess = () =>
-    app.evaluate(({ app }) => app.getAppMetrics().find(({ type }) => type === 'GPU')?.pid);
 
   for (let round = 0; round < 10; round++) {
-    const before = await gpuProcess();
+    const before = await gpuProcessId(app);
     await menu('run');
-    await expect.poll(async () => (await gpuProcess()) ?? before, { intervals: [200] }).not.toBe(before);
+    await expect.poll(async () => (await gpuProcessId(app)) ?? before, { intervals: [200] }).not.toBe(before);
     await idle(page);
     await expect(page.getByRole('alert')).toContainText('The GPU gave no answer for 2');
   }

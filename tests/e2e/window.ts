@@ -60,3 +60,8 @@ export const QUICK = {
     samples: 5,
   },
 };
+
+/** Nothing while the GPU process is being replaced. */
+export function gpuProcessId(app): Promise<number | undefined> {
+  return app.evaluate(({ app }) => app.getAppMetrics().find(({ type }) => type === 'GPU')?.pid);
+}

@@ -148,6 +148,7 @@ export async function checkProfiled(
   profile: Profile,
   { check: asked, force }: Measure,
 ): Promise<Profile> {
+  if (asked === false) return profile;
   const { launch: first = 0, passes } = profile;
   const end = first + passes.length;
   const sites = passes.map(
@@ -155,8 +156,8 @@ export async function checkProfiled(
   );
   const compileNs =
     SITE_NS[job.device.gpu.report.software ? 'software' : 'hardware'] * sites.reduce((a, b) => a + b, 0);
-  const ns = compileNs + estimator(surveyed)(first, end);
-  if (asked === false) return profile;
+  const estimateNs = estimator(surveyed);
+  const ns = compileNs + estimateNs(first, end);
   if (!asked && ns > UNASKED_NS) {
     const message = `This launch was not checked for errors, since that would take roughly ${formatNs(ns)}. Choose Check now, or give --check.`;
     return { ...profile, notes: [...profile.notes, { id: 'check-offered', level: 'info', message }] };
@@ -164,7 +165,7 @@ export async function checkProfiled(
   const follows =
     needsHistory(surveyed) &&
     (asked ||
-      compileNs * Math.min(first + 1, surveyed.plan.program.kernels.length) + estimator(surveyed)(0, end) <=
+      compileNs * Math.min(first + 1, surveyed.plan.program.kernels.length) + estimateNs(0, end) <=
         UNASKED_NS);
   const span = { from: follows ? 0 : first, first, end, force };
   return withFaultyBlocks(

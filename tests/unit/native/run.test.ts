@@ -155,9 +155,10 @@ test("a library's long name loses its namespaces", () => {
   expect(commandsOf([{ kind: 'launch', name }])[0].kernel).toBe('reduce<plus<int>, 4>');
 });
 
+const compared = (...texts) =>
+  compareOutputs(...texts.map((stdout) => ({ stdout, stderr: '', exitCode: 0 })));
+
 test('outputs agree but for the figures that change between runs on the card', () => {
-  const compared = (...texts) =>
-    compareOutputs(...texts.map((stdout) => ({ stdout, stderr: '', exitCode: 0 })));
   expect(compared('sum 3\n', 'sum 3\n')).toEqual({ agrees: true, notes: [] });
   expect(compared('sum 3 in 12.5 ms', 'sum 3 in  0.1 ms', 'sum 3 in  0.2 ms')).toMatchObject({
     agrees: true,
@@ -171,8 +172,6 @@ test('outputs agree but for the figures that change between runs on the card', (
 });
 
 test('outputs in another order agree only where the order changes on the card too', () => {
-  const compared = (...texts) =>
-    compareOutputs(...texts.map((stdout) => ({ stdout, stderr: '', exitCode: 0 })));
   expect(compared('a 1\nb 2\nc 3', 'c 3\na 1\nb 2', 'c 3\nb 2\na 1')).toMatchObject({
     agrees: true,
     notes: [{ message: expect.stringContaining('their order') }],
