@@ -85,7 +85,14 @@ function lowerForm(job: LoweringJob, probed: boolean): Form {
     withUniformBarriers(structure(flowOf(graph)), probed);
   if (!reason && values.some(({ op }) => op === 'barrier') && !direct()) reason = 'barriers';
   const { heapBarriers, ranks } = effects;
-  lowerWaits(graph, { resumable: reason !== undefined, memory, sites, heapBarriers, ranks });
+  lowerWaits(graph, {
+    resumable: reason !== undefined,
+    threads: plan.threads,
+    memory,
+    sites,
+    heapBarriers,
+    ranks,
+  });
   afterPass?.('waits', graph);
 
   const rounds = reason && {

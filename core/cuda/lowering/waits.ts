@@ -1,4 +1,5 @@
 /** Rewrites barriers, warp operations and yields as WGSL of the direct or the resumable form. It changes no branch. */
+import { WARP_SIZE } from '../abi';
 import { rewrite, type CodeBuilder } from './builder';
 import { builtin, constant, isWarpOp, word, type SsaGraph, type SsaValue } from './graph';
 import { isUnmasked, ordersMemory } from './lockstep';
@@ -9,6 +10,8 @@ import type { SiteTable } from './site-table';
 
 export interface WaitContext {
   resumable: boolean;
+  /** In a block. */
+  threads: number;
   memory: KernelMemory;
   sites: SiteTable;
   /** The barriers that must order the heap too. */
@@ -39,7 +42,7 @@ function barrier(
 function warpOp(
   code: CodeBuilder,
   value: SsaValue,
-  { resumable, sites, ranks, memory }: WaitContext,
+  { resumable, threads, sites, ranks, memory }: WaitContext,
 ): SsaValue {
   const { op, args, site } = value;
   const [given, operand = word(0), lane] = args as [SsaValue, SsaValue?, SsaValue?];
@@ -61,13 +64,19 @@ function warpOp(
     code.binary('and', read(inRounds, 'subgroupBallot($0).x', predicate), mask);
   let result = word(0);
   if (ordersMemory(value) && !resumable) code.effect(memory.warpBarrier(), 'void');
-  if (op === 'shuffle')
+  const first = code.binary('and', builtin('thread'), ~31);
+  const source = lane ? code.binary('or', first, code.binary('and', lane, 31)) : word(0);
+  if (op === 'shuffle') {
     result = read('shuffled(thread)', 'subgroupShuffle', bits, code.binary('and', lane!, 31));
+    // A lane past the block's end gives 0 in CUDA, and the last lane's value through NVIDIA's Vulkan driver.
+    if (!resumable && threads % WARP_SIZE > 0) {
+      const exists = code.pure('ult', 'i1', [source, word(threads)]);
+      result = code.pure('select', 'i32', [exists, result, word(0)]);
+    }
+  }
   if (op === 'ballot') result = votes('warp_votes(thread)', operand);
   if (site?.outcome) {
     const lanes = votes('warp_lanes(thread)', constant('i1', 1));
-    const first = code.binary('and', builtin('thread'), ~31);
-    const source = lane ? code.binary('or', first, code.binary('and', lane, 31)) : word(0);
     sites.call(code, site.outcome, [first, lanes, source], [result]);
   }
   return result;

@@ -108,6 +108,18 @@ __global__ void shuffles(int *out) {
   CHECK(__shfl(t, -1, 4) == (t | 3));
 }
 
+// 1 x 20
+__global__ void shortWarp(int *out) {
+  int t = threadIdx.x;
+  CHECK(__shfl_xor_sync(FULL, t + 1, 8) == ((t ^ 8) < 20 ? (t ^ 8) + 1 : 0));
+}
+
+// 1 x 48
+__global__ void shortLastWarp(int *out) {
+  int t = threadIdx.x;
+  CHECK(__shfl_down_sync(FULL, t + 1, 4) == (t >= 44 ? 0 : t % 32 >= 28 ? t + 1 : t + 5));
+}
+
 // 1 x 48
 __global__ void votes(int *out) {
   int lane = threadIdx.x % 32;
