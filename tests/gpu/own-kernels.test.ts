@@ -135,6 +135,21 @@ describe('options', () => {
     expect([await check(''), await check('--tolerance 1e-3')]).toEqual([false, true]);
   });
 
+  it.each([
+    ['has the rounding error of the rest, where terms cancel', '-1 1 1 1e-3', '1.001e-3', '', true],
+    ['has no more than that', '-1 1 1 1e-3', '1.1e-3', '', false],
+    ['has no more among large values', '-1e3 1e3 1e3 1e-3', '1.1e-3', '', false],
+    ['has less among small values', '-1e-3 1e-3 1e-3 1e-6', '1.1e-6', '', false],
+    ['is judged alone where all have one sign', '1 1 1 1e-3', '1.001e-3', '', false],
+    ['is judged alone under a given tolerance', '-1 1 1 1e-3', '1.001e-3', '--tolerance 1e-5', false],
+  ])('a value near zero %s', async (_, values, last, more, ok) => {
+    const lines = values.split(' ');
+    const files = { 'in.txt': lines.with(-1, last).join('\n'), 'e.txt': lines.join('\n') };
+    const options = `--buffer input=@in.txt --set params.factor=1 --expect output=@e.txt ${more}`;
+    const ofFloats = SCALE.replace('array<i32>', 'array<f32>').replace(' + params.shift.y', '');
+    expect((await runPlain(request(ofFloats, options, files))).check.ok).toBe(ok);
+  });
+
   it('random(LOW,HIGH) fills floats and integers from LOW up to HIGH', async () => {
     const { input, output: floats } = await output(
       SCALE,

@@ -42,10 +42,27 @@ export function expectationOf({ declared, type }: SizedBuffer, file: DataFile, n
   return { ...read, name: declared.name, from: file.name };
 }
 
-function isClose(actual: number, expected: number, tolerance: number): boolean {
+/**
+ * A value near zero, among others of both signs, is what is left of larger terms, and has their rounding errors. This
+ * gives the size of those terms: the mean size of the floats, up to 1. It is 0 where all have one sign.
+ */
+function cancelledSize(type: BufferType, values: DataView): number {
+  let [above, below, count] = [0, 0, 0];
+  forEachSlot(type, type.size, (offset, scalar) => {
+    const value = isFloat(scalar) ? numberAt(values, offset, scalar) : NaN;
+    if (!Number.isFinite(value)) return;
+    if (value < 0) below -= value;
+    else above += value;
+    count++;
+  });
+  return above > 0 && below > 0 ? Math.min((above + below) / count, 1) : 0;
+}
+
+function isClose(actual: number, expected: number, tolerance: number, leastSize: number): boolean {
   if (!Number.isFinite(expected)) return Object.is(actual, expected);
   // No error is small beside 0, so there the tolerance is absolute.
-  return Math.abs(actual - expected) <= tolerance * (Math.abs(expected) || 1);
+  const size = expected === 0 ? 1 : Math.max(Math.abs(expected), leastSize);
+  return Math.abs(actual - expected) <= tolerance * size;
 }
 
 /** With every digit of a 64-bit integer. */
@@ -60,9 +77,10 @@ const spelt = (value: number | bigint): string =>
 async function checkExpectations(
   buffers: InspectedBuffer[],
   expectations: Expectation[],
-  tolerance: number,
+  given: number | undefined,
   read: ReadBuffer,
 ): Promise<ResultCheck> {
+  const tolerance = given ?? DEFAULT_TOLERANCE;
   let [seen, matching] = [0, 0];
   let first: Pick<ResultCheck, 'reason' | 'wrong'> | undefined;
   for (const { name, from, type, bytes } of expectations) {
@@ -76,10 +94,11 @@ async function checkExpectations(
     }
     const gpu = new DataView(await read(name));
     const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    const leastSize = given === undefined ? cancelledSize(type, file) : 0;
     let slot = 0;
     forEachSlot(type, type.size, (offset, scalar) => {
       const [actual, wanted] = [exactAt(gpu, offset, scalar), exactAt(file, offset, scalar)];
-      if (isFloat(scalar) ? isClose(Number(actual), Number(wanted), tolerance) : actual === wanted)
+      if (isFloat(scalar) ? isClose(Number(actual), Number(wanted), tolerance, leastSize) : actual === wanted)
         matching++;
       else if (!first) {
         const wrong = {
@@ -105,7 +124,7 @@ async function checkExpectations(
 export async function inspectBuffers(
   buffers: InspectedBuffer[],
   expectations: Expectation[],
-  { print = [], tolerance = DEFAULT_TOLERANCE, timingOnly }: KernelOptions & { timingOnly?: boolean },
+  { print = [], tolerance, timingOnly }: KernelOptions & { timingOnly?: boolean },
   read: ReadBuffer,
 ): Promise<Inspection> {
   const most = timingOnly ? KEPT_SLOTS.timingOnly : KEPT_SLOTS.full;
