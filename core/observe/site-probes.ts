@@ -6,6 +6,7 @@
  * slot, which takes no branch, and the sites that flush hand them on from one loop.
  */
 import type { Site } from '../profile/sites';
+import { probeName } from '../program/probes';
 
 export interface SiteProbe {
   /** The arguments of `probe_event`, as WGSL over `place` and `value`. Those left out or absent hold anything. */
@@ -71,7 +72,7 @@ export function siteProbes(sites: Site[], { arity, mostCopies, probeOf }: Observ
       const call = `probe_event(${Array.from({ length: arity }, (_, at) => event[at] ?? '0u').join(', ')});`;
       body = when ? `if ${when} { ${call} }` : call;
     }
-    const probe = `fn probe_${index}(place: vec3<u32>, value: vec4<u32>) { ${body}${queued && (flushes || urgent) ? ' probe_flush();' : ''} ${then} }`;
+    const probe = `fn ${probeName(index)}(place: vec3<u32>, value: vec4<u32>) { ${body}${queued && (flushes || urgent) ? ' probe_flush();' : ''} ${then} }`;
     return replaceable ? `${probe}\nfn probe_loaded${index}(bits: u32) -> u32 { return ${loaded}; }` : probe;
   });
   return [

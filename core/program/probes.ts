@@ -5,7 +5,7 @@
  *
  *     fn probe_start(block: u32, invocation: u32)   First, in uniform control flow, with flat ids.
  *     fn probe_thread(thread: u32, turn: u32)       The invocation begins or resumes this thread, its `turn`th.
- *     fn probe_N(place: vec3u, value: vec4u)        The thread is at site N. `Site.kind` says what the two hold.
+ *     fn probe_siteN(place: vec3u, value: vec4u)    The thread is at site N. `Site.kind` says what the two hold.
  *     fn probe_loadedN(bits: u32) -> u32            After a `replaceable` read. The thread goes on with the result.
  *     fn probe_barrier(shared: bool, global: bool)  In uniform control flow, once every thread has arrived or ended.
  *                                                   It may hold barriers of its own.
@@ -37,6 +37,10 @@ export const MOST_SITES = 65_000;
 
 /** A thread passes at most this many sites between two that flush. */
 const PROBE_SLOTS = 128;
+
+export function probeName(site: number): string {
+  return `probe_site${site}`;
+}
 
 export type NumberType = SlotType;
 

@@ -62,8 +62,8 @@ export class FunctionWriter {
   private nameOf(value: SsaValue): string {
     if (!this.names.has(value)) {
       const users = /^[a-z]\w*$/i.test(value.name ?? '') ? value.name : undefined;
-      // A `probe_3` would hide the probe of site 3.
-      const name = `${users && users !== 'probe' ? users : 'v'}_${this.names.size}`;
+      // No other generated name ends in an underscore and a number, so these hide none.
+      const name = `${users ?? 'v'}_${this.names.size}`;
       this.names.set(value, name);
       if (users && value.op !== 'variable') this.userNames[name] = users;
     }

@@ -4,7 +4,7 @@ import { indicesIn } from '../../profile/elements';
 import { badInput } from '../../profile/errors';
 import { formatCount } from '../../profile/format';
 import { isFloat, isHalf, SLOT_BYTES, type Site, type Term } from '../../profile/sites';
-import { MOST_SITES, SlotCounter, type LocalVariable, type ValueType } from '../../program/probes';
+import { MOST_SITES, probeName, SlotCounter, type LocalVariable, type ValueType } from '../../program/probes';
 import type { CodeBuilder } from './builder';
 import { draftsWithin, type DraftSite, type DraftTerm } from './draft-sites';
 import {
@@ -309,7 +309,7 @@ export class SiteTable {
     const filled = (given: SsaValue[], count: number): SsaValue[] =>
       Array.from({ length: count }, (_, at) => given[at] ?? word(0));
     code.effect(
-      `probe_${number}(vec3u($0, $1, $2), vec4u($3, $4, $5, $6))`,
+      `${probeName(number)}(vec3u($0, $1, $2), vec4u($3, $4, $5, $6))`,
       'void',
       ...filled(place, 3),
       ...filled(words, 4),

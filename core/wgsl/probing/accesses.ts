@@ -7,7 +7,7 @@
  * One of the thread's own variables is read with no probe, unless its index varies.
  */
 import type { Site, Term } from '../../profile/sites';
-import { DISCARDED } from '../../program/probes';
+import { DISCARDED, probeName } from '../../program/probes';
 import type { Call, Node } from '../syntax';
 import type { Span } from '../text';
 import { firstScalar, scalarType, typeName, type DataType } from '../types';
@@ -290,8 +290,8 @@ export class Accesses {
       : `let probe_before = ${name}(${pointer}, probe_value); let probe_done = true;`;
     const after =
       UPDATES[operation] ?? `probe_before ^ (${scalar}(probe_done) * (probe_before ^ probe_value))`;
-    const body = `probe_${site}(${probePlaceOf(place)}, vec4<u32>(${bits('probe_value')}, ${addend ? bitsOf('f32', 'probe_addend') : '0u'}, 0u, 0u));
-      ${update} probe_${outcome}(${NO_PLACE}, vec4<u32>(${bits('probe_before')}, ${bits(after)}, u32(probe_done), 0u));
+    const body = `${probeName(site)}(${probePlaceOf(place)}, vec4<u32>(${bits('probe_value')}, ${addend ? bitsOf('f32', 'probe_addend') : '0u'}, 0u, 0u));
+      ${update} ${probeName(outcome)}(${NO_PLACE}, vec4<u32>(${bits('probe_before')}, ${bits(after)}, u32(probe_done), 0u));
       return ${compares ? `${typeName(type)}(probe_before, probe_done)` : 'probe_before'};`;
     const declared = [
       ...(compares ? [`probe_expected: ${scalar}`] : []),

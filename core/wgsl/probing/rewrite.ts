@@ -1,8 +1,8 @@
 /**
  * Rewrites a kernel's functions so that they call the probes of program/probes.ts.
  *
- *     let v = a + b;    becomes    let v = a + b; probe_7(…, bits of v);
- *     while c { … }     becomes    loop { probe_8(…); if !pass(c) { break; } … }
+ *     let v = a + b;    becomes    let v = a + b; probe_site7(…, bits of v);
+ *     while c { … }     becomes    loop { probe_site8(…); if !pass(c) { break; } … }
  *
  * A function is written out afresh for each call, as a GPU's compiler inlines it anyway, so that every site has one
  * caller and every pointer one variable. A pointer into memory is passed as its indices: a barrier may then copy that

@@ -3,7 +3,7 @@ import { badInput } from '../../profile/errors';
 import { formatCount } from '../../profile/format';
 import type { Site, Term } from '../../profile/sites';
 import type { SourcePlace } from '../../profile/source';
-import { MOST_SITES, SlotCounter, type LocalVariable } from '../../program/probes';
+import { MOST_SITES, probeName, SlotCounter, type LocalVariable } from '../../program/probes';
 import type { Span } from '../text';
 import { scalarCount, typeName, type DataType } from '../types';
 import { bitsOf, LOCAL_UNIT, sizeOf, type ScalarPart } from './memory';
@@ -80,7 +80,7 @@ export class SiteWriter {
 
   /** A site with no value, and the statement that calls its probe. */
   mark(at: Span, facts: SiteFacts): string {
-    return `probe_${this.add(at, facts)}(${NO_PLACE}, vec4<u32>());`;
+    return `${probeName(this.add(at, facts))}(${NO_PLACE}, vec4<u32>());`;
   }
 
   /**
@@ -107,7 +107,7 @@ export class SiteWriter {
       const words = [0, 1, 2, 3].map((word) =>
         own[word] ? bitsOf(own[word].type, value + own[word].part) : '0u',
       );
-      return `probe_${site}(${place}, vec4<u32>(${words.join(', ')}));`;
+      return `${probeName(site)}(${place}, vec4<u32>(${words.join(', ')}));`;
     });
     const results = scalars.map((_, part): Term => ({
       kind: 'result',
