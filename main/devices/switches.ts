@@ -53,13 +53,15 @@ const VULKAN = [
   '--use-angle=vulkan',
   '--enable-dawn-features=vulkan_enable_f16_on_nvidia',
 ];
+/** Frames are copied to the screen. A card that presents them itself loses its context on a display that is not its own. */
+const NO_SURFACE = '--disable-vulkan-surface';
 const VULKAN_OFFSCREEN: SwitchSet = {
   id: 'vulkan-offscreen',
-  switches: [...VULKAN, '--enable-features=Vulkan', '--disable-vulkan-surface', '--disable-gpu-compositing'],
+  switches: [...VULKAN, '--enable-features=Vulkan', NO_SURFACE, '--disable-gpu-compositing'],
 };
 const VULKAN_X11: SwitchSet = {
   id: 'vulkan-x11',
-  switches: ['--ozone-platform=x11', ...VULKAN, '--enable-features=Vulkan,VulkanFromANGLE'],
+  switches: ['--ozone-platform=x11', ...VULKAN, '--enable-features=Vulkan,VulkanFromANGLE', NO_SURFACE],
 };
 /** Cloud containers mount NVIDIA's driver where the Vulkan and EGL loaders do not look. */
 const MOUNTED_DRIVER = '/usr/local/nvidia/share';
@@ -97,7 +99,7 @@ export function pageSwitches(platform: NodeJS.Platform, own: string[]): string[]
   if (!own.includes(ON_SWIFTSHADER)) return switches;
   // On the software adapter a WebGPU canvas stays blank without GPU compositing, and on Linux loses its device
   // without Vulkan.
-  const vulkan = ['--enable-features=Vulkan', '--use-vulkan=swiftshader', '--disable-vulkan-surface'];
+  const vulkan = ['--enable-features=Vulkan', '--use-vulkan=swiftshader', NO_SURFACE];
   return [
     ...switches.filter((word) => word !== '--disable-gpu-compositing'),
     ...(platform === 'linux' ? vulkan : []),

@@ -17,7 +17,7 @@ import { locate } from '../files/examples';
 import { offer } from '../files/offers';
 import { PiecewiseWrites } from '../files/piecewise-writes';
 import { onScratchFile } from '../files/replace-file';
-import { restartGpu } from '../gpu-process';
+import { onGpuCrash, restartGpu } from '../gpu-process';
 import { emit, serve } from '../ipc';
 import { nativeHandlers } from '../native/handlers';
 import { CONFIG_FOLDER, PRELOAD } from '../paths';
@@ -134,7 +134,9 @@ function openPage(probe: boolean): void {
   page
     .loadURL(`${ORIGIN}/cli.html${probe ? '?probe' : ''}`)
     .catch(({ message }) => tell({ type: 'crash', reason: message }));
-  if (!probe) tell({ type: 'ready', hardware: false });
+  // Switches that end the GPU process have failed their trial, even if the next such process offers the card.
+  if (probe) onGpuCrash(() => tell({ type: 'ready', hardware: false }));
+  else tell({ type: 'ready', hardware: false });
 }
 
 export function serveJob(probe: boolean): void {
