@@ -12,7 +12,7 @@ import { innerLoops, SLOT_BYTES, type Site, type SlotType, type Term } from '../
 import { BlockMemory } from './block-memory';
 import { HeldValues } from './held-values';
 import { asOffered, joinLanes, withWholeNumbers, type LanePart } from './lanes';
-import { asHalves, loggedNumbers, type LoggedNumber } from './logged-numbers';
+import { loggedNumbers, type LoggedNumber, withHalves } from './logged-numbers';
 import { OPERAND, sameBits, type FlowNode, type MemoryNode } from './node';
 
 /** How the source spells each atomic function's operation. The others only store their operand. */
@@ -150,7 +150,7 @@ class Decoder {
       terms?.[0]?.kind === 'bytes' ? this.copied(terms[0].site, within, 2)[0]?.type : undefined;
     const numbers: LoggedNumber[] =
       this.site.numbers.length > 0
-        ? this.numbers(variable, offset).flatMap((number) => asHalves(this.site, number, moved))
+        ? withHalves(this.site, this.numbers(variable, offset), moved)
         : [{ type: 'u32', offset: 0, word: -1 }];
     return numbers.map((number, at) => {
       const term =
@@ -184,7 +184,7 @@ class Decoder {
   private get(address: number | undefined): FlowNode[] {
     if (this.site.terms) return this.computed('set');
     const held = (offset: number): SlotType | undefined => this.state.locals.at(address! + offset)?.type;
-    const numbers = this.numbers().flatMap((number) => asHalves(this.site, number, held));
+    const numbers = withHalves(this.site, this.numbers(), held);
     return numbers.map(({ type, offset, word, shift }) => {
       const definition = address === undefined ? undefined : this.variable(address + offset, type);
       const read =

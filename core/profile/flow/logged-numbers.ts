@@ -6,14 +6,12 @@ import { isHalf, SLOT_BYTES, type Site, type SlotType } from '../sites';
 /** A number of an entry. It lies `shift` bits into its word of the log. */
 export type LoggedNumber = Site['numbers'][number] & { word: number; shift?: number };
 
+type TypeFinder = (offset: number) => SlotType | undefined;
+
 /** A word that is only moved is two numbers, where `typeOf` says that 16-bit floats lie in it. */
-export function asHalves(
-  site: Site,
-  number: LoggedNumber,
-  typeOf: (offset: number) => SlotType | undefined,
-): LoggedNumber[] {
+function asHalves(number: LoggedNumber, typeOf: TypeFinder): LoggedNumber[] {
   const { offset, word, part, upperPart } = number;
-  const types = site.copy && number.type === 'u32' ? [offset, offset + 2].map(typeOf) : [];
+  const types = number.type === 'u32' ? [offset, offset + 2].map(typeOf) : [];
   if (types.length === 0 || !types.every(isHalf)) return [number];
   return types.map((type, at) => ({
     type,
@@ -22,6 +20,10 @@ export function asHalves(
     shift: 16 * at,
     part: at ? upperPart : part,
   }));
+}
+
+export function withHalves(site: Site, numbers: LoggedNumber[], typeOf: TypeFinder): LoggedNumber[] {
+  return site.copy ? numbers.flatMap((number) => asHalves(number, typeOf)) : numbers;
 }
 
 /** The numbers of the entry at `firstWord`. Words that are only moved take the types that their variable has there. */
@@ -35,8 +37,9 @@ export function loggedNumbers(
   let word = firstWord + (gathers && kind === 'outcome' ? 3 : 0);
   const own = numbers.map((number) => {
     const type = variable && !copy ? typeAt(variable, offset + number.offset, number.type) : number.type;
+    const logged = { type, offset: number.offset, part: number.part, upperPart: number.upperPart, word };
     word += SLOT_BYTES[type] > 4 ? 2 : 1;
-    return { ...number, type, word: word - (SLOT_BYTES[type] > 4 ? 2 : 1) };
+    return logged;
   });
   if (!copy || !variable) return own;
   return own.flatMap((number, at) => {
@@ -48,6 +51,6 @@ export function loggedNumbers(
       type && (SLOT_BYTES[type] === SLOT_BYTES[number.type] || (SLOT_BYTES[type] === 8 && own[at + 1]));
     return fits
       ? { ...number, type }
-      : asHalves(site, number, (within) => numberWithin(variable, offset + within)?.type);
+      : asHalves(number, (within) => numberWithin(variable, offset + within)?.type);
   });
 }
