@@ -74,7 +74,7 @@ async function drop(page: Page, path: string | string[]) {
 /** Now and then Playwright attaches while the first page is changing processes, and then waits for it for ever. */
 async function startElectron(options: Parameters<typeof _electron.launch>[0]) {
   try {
-    return await _electron.launch({ ...options, timeout: 30_000 });
+    return await _electron.launch({ ...options, timeout: 15_000 });
   } catch (error) {
     if (error.name !== 'TimeoutError') throw error;
     return _electron.launch({ ...options, timeout: 90_000 });
