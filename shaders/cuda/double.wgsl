@@ -281,12 +281,13 @@ fn libm_scalbn(a: vec2u, power: i32) -> vec2u {
   return libm_ldexp(a, power);
 }
 
+// Of two zeros, the negative one is the less.
 fn libm_fmin(a: vec2u, b: vec2u) -> vec2u {
-  return select(a, b, f64_is_nan(a) | f64_lt(b, a));
+  return select(select(a, b, f64_is_nan(a) | f64_lt(b, a)), a | b, f64_eq(a, b));
 }
 
 fn libm_fmax(a: vec2u, b: vec2u) -> vec2u {
-  return select(a, b, f64_is_nan(a) | f64_lt(a, b));
+  return select(select(a, b, f64_is_nan(a) | f64_lt(a, b)), a & b, f64_eq(a, b));
 }
 
 fn libm_fdim(a: vec2u, b: vec2u) -> vec2u {

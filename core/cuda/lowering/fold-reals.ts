@@ -43,6 +43,9 @@ const ARITHMETIC: Record<Exclude<RealOp, 'fma'>, Computation> = {
   feq: (a, b) => a === b,
 };
 
+/** Functions of doubles that round nothing, so that floats give a float. */
+const GIVE_FLOATS = new Set<string | undefined>(['libm_fmax', 'libm_fmin', 'libm_fabs']);
+
 const CASTS: RealCast[] = ['sitofp', 'uitofp', 'fptosi', 'fptoui', 'fpext', 'fptrunc'];
 
 export function isRealOp(op: SsaOp): op is RealOp | RealCast {
@@ -66,12 +69,17 @@ function asFloat(double: SsaValue): SsaValue | undefined {
   return isExact ? floatConstant(realOf(double)) : undefined;
 }
 
+/** The floats that doubles were widened from or are equal to, where that holds for all and one was widened. */
+export function asFloats(values: SsaValue[]): SsaValue[] | undefined {
+  const doubles = values.map(resolved);
+  const floats = doubles.some(({ op }) => op === 'fpext') ? doubles.map(asFloat) : undefined;
+  return floats?.every((each) => each !== undefined) ? floats : undefined;
+}
+
 /** An operation on doubles that are all floats, as one on those floats. */
 function inFloats({ op, type, callee, args }: SsaValue, make: MakeValue): SsaValue | undefined {
-  if (!(op in ARITHMETIC || callee === 'libm_sqrt') || args[0]!.type !== 'i64') return undefined;
-  const floats = args.map((arg) => asFloat(resolved(arg)));
-  if (!floats.every((each) => each !== undefined)) return undefined;
-  return make(op as PureOp, type === 'i1' ? type : 'f32', floats, callee && 'libm_sqrtf');
+  const floats = op in ARITHMETIC || callee === 'libm_sqrt' ? asFloats(args) : undefined;
+  return floats && make(op as PureOp, type === 'i1' ? type : 'f32', floats, callee && 'libm_sqrtf');
 }
 
 export function foldReal(value: SsaValue, make: MakeValue): SsaValue | undefined {
@@ -82,6 +90,8 @@ export function foldReal(value: SsaValue, make: MakeValue): SsaValue | undefined
     if (typeof result === 'number') return type === 'f32' ? floatConstant(result) : doubleConstant(result);
     return result === undefined ? undefined : constant('i1', result);
   }
+  const floats = GIVE_FLOATS.has(value.callee) && asFloats(args);
+  if (floats) return make('fpext', type, [make('call', 'f32', floats, `${value.callee}f`)]);
   if (op === 'fptrunc') return asFloat(a) ?? inFloats(a, make);
   if (op === 'fdiv' && type === 'f32' && b.op === 'constant') {
     const power = Math.log2(Math.abs(realOf(b)));

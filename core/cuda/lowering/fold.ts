@@ -1,6 +1,6 @@
 /** Computes what is constant, and drops operations that change nothing. Every rule is exact. */
 import { entryOf } from '../../profile/collections';
-import { foldReal, isRealOp } from './fold-reals';
+import { asFloats, foldReal, isRealOp } from './fold-reals';
 import {
   BITS,
   constant,
@@ -93,6 +93,8 @@ function foldSelect({ type, args }: SsaValue, make: MakeValue): SsaValue | undef
   const [condition, yes, no] = args as [SsaValue, SsaValue, SsaValue];
   if (condition.op === 'constant') return condition.bits ? yes : no;
   if (yes === no) return yes;
+  const floats = asFloats([yes, no]);
+  if (floats) return make('fpext', type, [make('select', 'f32', [condition, ...floats])]);
   if (type !== 'i1') return undefined;
   if (yes.bits === 1n) return make('or', type, [condition, no]);
   return no.bits === 0n ? make('and', type, [condition, yes]) : undefined;

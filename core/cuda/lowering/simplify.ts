@@ -4,13 +4,14 @@
  */
 import { CodeBuilder } from './builder';
 import { fold } from './fold';
-import { isRealOp } from './fold-reals';
+import { asFloats, isRealOp } from './fold-reals';
 import {
   applyReplacements,
   hasEffect,
   isLeaf,
   isPure,
   keyOf,
+  newValue,
   resolved,
   reversePostorder,
   sizeOf,
@@ -34,6 +35,21 @@ function isWholeLoad({ op, type, volatile, site }: SsaValue): boolean {
   return op === 'load' && !volatile && (!site || (site.kind === 'read' && site.byteLength === sizeOf(type)));
 }
 
+/** C computes `inside ? x[i] : 0.0` as a double. Choosing among the floats, as nvcc does, emulates nothing. */
+function narrowChoices(block: SsaBlock): boolean {
+  const widened: SsaValue[] = [];
+  for (const phi of [...block.phis]) {
+    const floats = phi.replacement ? undefined : asFloats(phi.args);
+    if (!floats) continue;
+    const choice = newValue('phi', 'f32', floats, { place: phi.place });
+    block.phis.push(choice);
+    widened.push(newValue('fpext', phi.type, [choice], { place: phi.place }));
+    replace(phi, widened.at(-1)!);
+  }
+  block.code.unshift(...widened);
+  return widened.length > 0;
+}
+
 /** Folds a block's code, and computes each pure value once. */
 function foldBlock(block: SsaBlock): boolean {
   let changed = false;
@@ -43,6 +59,7 @@ function foldBlock(block: SsaBlock): boolean {
     replace(phi, others[0]!);
     changed = true;
   }
+  changed = narrowChoices(block) || changed;
   const builder = new CodeBuilder();
   const known = new Map<string, SsaValue>();
   let effects = 0;

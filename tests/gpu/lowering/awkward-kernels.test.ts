@@ -56,3 +56,14 @@ test('the low word of a long 64-bit hash is right', async () => {
   }
   expect((await launch(module, 'xorshift', { threads: 2 })).out[1]).toBe(Number(BigInt.asIntN(32, x)));
 });
+
+test.each([
+  ['x[t] = t < n ? x[t + 1] : 0.0;', undefined],
+  ['x[t] = x[t] > 0 ? x[t] : t < n ? 1.5 : x[0];', undefined],
+  ['x[t] += t < n ? x[t + 1] : 0.0;', undefined],
+  ['x[t] = min(max(x[t], 0.0), 6.0) * 0.5;', undefined],
+  ['x[t] = x[t] * (t < n ? x[t + 1] : 0.1);', ['doubles']],
+])('%s emulates %s', async (statement, emulated) => {
+  const own = await compile(`__global__ void k(float *x, int n) { int t = threadIdx.x; ${statement} }`);
+  expect(lower(own, 'k').kernel.emulated).toEqual(emulated);
+});

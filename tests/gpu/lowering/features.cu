@@ -409,3 +409,16 @@ __global__ void numbers(int *out) {
   long long start = clock64();
   CHECK(clock64() > start);
 }
+
+// 1 x 4
+__global__ void choices(int *out) {
+  int t = threadIdx.x;
+  float x = OPAQUE(0.3f) * (t - 1);
+  // A double that no compiler knows to be a float.
+  double wide = OPAQUE((double)x), zero = OPAQUE(0.0);
+  CHECK(float(t < 3 ? x : 0.5) == (t < 3 ? wide : 0.5) && (t < 3 ? x : 0.1) == (t < 3 ? wide : 0.1));
+  CHECK((t % 2 ? x : 0.25) * x == (t % 2 ? wide : 0.25) * wide);
+  CHECK(max(x, 0.5) == (t == 3 ? wide : 0.5) && min(x, 0.0) == (t == 0 ? wide : 0) && fabs((double)x) == fabs(wide));
+  // As in PTX, -0 is less than 0.
+  CHECK(!signbit(fmax(-zero, zero)) && !signbit(fmax(zero, -zero)) && signbit(fmin(-zero, zero)) && signbit(fmin(zero, -zero)));
+}
