@@ -1,7 +1,13 @@
 import { expect, test } from 'vitest';
 import { openConfig } from '../../../main/config/config';
 import { discover, forgetSoftware } from '../../../main/devices/discover';
-import { allSwitches, cardSwitches, pageSwitches, softwareSet } from '../../../main/devices/switches';
+import {
+  allSwitches,
+  cardSwitches,
+  hardwareSets,
+  pageSwitches,
+  softwareSet,
+} from '../../../main/devices/switches';
 import { emptyFolder } from './folder';
 
 const LINUX = { platform: 'linux', mayHaveGpu: true, fingerprint: 'one card' };
@@ -69,6 +75,14 @@ test.each(['darwin', 'win32'])(
     expect(await start('plain', { ...LINUX, platform })).toEqual({ id: 'plain', tried: [] });
   },
 );
+
+test('on Linux the card never presents frames itself, which it cannot on a display that is not its own', () => {
+  const onVulkan = hardwareSets('linux', 'window').filter(({ switches }) =>
+    /features=Vulkan/.test(switches.join()),
+  );
+  expect(onVulkan).toHaveLength(2);
+  for (const { switches } of onVulkan) expect(switches).toContain('--disable-vulkan-surface');
+});
 
 test('only Windows chooses its card by a switch', () => {
   expect(cardSwitches('win32', 'high-performance')).toEqual(['--force_high_performance_gpu']);
