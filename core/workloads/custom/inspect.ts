@@ -94,12 +94,15 @@ async function checkExpectations(
     }
     const gpu = new DataView(await read(name));
     const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-    const leastSize = given === undefined ? cancelledSize(type, file) : 0;
+    // Finding it takes a pass over the buffer, so it waits for a value that needs it.
+    let leastSize = given === undefined ? undefined : 0;
+    const agrees = (actual: number, wanted: number): boolean =>
+      isClose(actual, wanted, tolerance, 0) ||
+      isClose(actual, wanted, tolerance, (leastSize ??= cancelledSize(type, file)));
     let slot = 0;
     forEachSlot(type, type.size, (offset, scalar) => {
       const [actual, wanted] = [exactAt(gpu, offset, scalar), exactAt(file, offset, scalar)];
-      if (isFloat(scalar) ? isClose(Number(actual), Number(wanted), tolerance, leastSize) : actual === wanted)
-        matching++;
+      if (isFloat(scalar) ? agrees(Number(actual), Number(wanted)) : actual === wanted) matching++;
       else if (!first) {
         const wrong = {
           name: `${name}[${slot}]`,
